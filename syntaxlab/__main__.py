@@ -1,0 +1,5 @@
+import sys
+
+from syntaxlab.cli import main
+
+sys.exit(main())

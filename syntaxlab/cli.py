@@ -1,0 +1,113 @@
+"""The `syntaxlab` command. Each command imports what it needs, so that --help answers at once."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from syntaxlab import __version__
+from syntaxlab.errors import NotebookError, UserError
+from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0, 2 for bad input, 1 for any other failure, or 130 after Ctrl-C."""
+    options = _parser().parse_args(arguments)
+    try:
+        options.command(options)
+    except (UserError, NotebookError) as error:
+        sys.stdout.flush()
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, UserError) else 1
+    except KeyboardInterrupt:
+        print("\nInterrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    from syntaxlab.study import run_study
+
+    study = run_study(options.params, out=options.out, settings=options.set)
+    print(f"Done. The tables, figures/ and the executed notebooks/ are in {study.folder}")
+
+
+def _measure(options: argparse.Namespace) -> None:
+    from syntaxlab.files import write_csv
+    from syntaxlab.metrics import measure, read_conllu
+
+    for output in filter(None, [options.out, options.problems]):
+        _check_output(output, options.files)
+    several = len(options.files) > 1
+    trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several))
+    result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words)
+    write_csv(result.table, options.out)
+    if options.problems:
+        write_csv(result.problems, options.problems)
+    print(result.summary(), file=sys.stderr)
+
+
+def _trends(options: argparse.Namespace) -> None:
+    from syntaxlab.files import write_csv
+    from syntaxlab.trends import LengthBins, find_trends
+    from syntaxlab.trends.reading import read_metrics, summary
+
+    _check_output(options.out, [options.table])
+    table = read_metrics(options.table, metrics=options.metrics, date_order=options.date_order)
+    bins = None
+    if options.length_bins or options.bin_width is not None:
+        width = PAPER_BIN_WIDTH if options.bin_width is None else options.bin_width
+        bins = LengthBins(options.length_bins or PAPER_BINS, width)
+    periods = sorted(set(options.periods)) or None
+    results = find_trends(table, method=options.method, bins=bins, periods=periods, alpha=options.alpha)
+    write_csv(results, options.out)
+    print(summary(table, results, bins), file=sys.stderr)
+
+
+def _check_output(out: Path, inputs: Sequence[Path]) -> None:
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise UserError(f"{out} is an input, and would be overwritten. Give the output another name.")
+
+
+def _numbers(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.strip("[]").split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a list of whole numbers such as 5,10,15') from None
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="syntaxlab", description="Did this syntax change, and can I trust that?")
+    parser.add_argument("--version", action="version", version=f"syntaxlab {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, action: object, purpose: str) -> argparse.ArgumentParser:
+        # Abbreviated flags would stop working when a later release adds a similar one.
+        added = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        added.set_defaults(command=action)
+        return added
+
+    add = command("run", _run, "Run a study's notebooks, from dated text to trend figures.").add_argument
+    add("params", nargs="?", type=Path, metavar="PARAMS.yml", help="the study (default: the quick start)")
+    add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
+
+    add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument
+    add("files", nargs="+", type=Path, metavar="FILE.conllu", help="plain or gzipped")
+    add("--out", required=True, type=Path, metavar="F.csv", help="one row a tree")
+    add("--problems", type=Path, metavar="F.csv", help="also list every sentence that is left out or has one word")
+    add("--seed", type=int, default=0, help="for the random trees (default: %(default)s)")
+    add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="skip longer sentences (default: %(default)s)")
+    add("--engine", choices=["numba", "zss"], default="numba", help="for tree edit distance (default: %(default)s)")
+
+    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.").add_argument
+    add("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet: document, date, length and metrics")
+    add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus, parser, metric and bin")
+    add("--method", choices=METHODS, default="paper", help="the test (default: %(default)s)")
+    add("--metrics", type=lambda text: text.split(","), default=[], metavar="A,B", help="default: all numeric columns")
+    add("--length-bins", type=_numbers, metavar="5,10", help="lower bounds (default: the table's, else the paper's)")
+    add("--bin-width", type=int, metavar="N", help=f"in words (default: {PAPER_BIN_WIDTH})")
+    add("--periods", type=_numbers, default=[], metavar="1860,1880", help="first years, for the tests on means")
+    add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
+    add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
+    return parser

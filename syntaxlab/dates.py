@@ -1,0 +1,121 @@
+"""Dates as ISO text, as precise as their source: "1883", "1883-04" or "1883-04-06".
+
+Text sorts in date order, keeps the precision, and has none of the limits of timestamps.
+"""
+
+import datetime
+import re
+from functools import cache
+from typing import Literal
+
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.tables import MISSING, as_text
+
+DateOrder = Literal["auto", "dmy", "mdy"]
+
+_TIME = re.compile(r"(?:t|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:z|utc|[+-]\d\d:?\d\d)?$")
+_YEAR_FIRST = re.compile(r"(\d{3,4})(?:\.0|[-/.](\d\d?)(?:[-/.](\d\d?))?)?|(\d{4})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})")
+_MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+
+
+def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", language: str = "en") -> pd.Series:
+    """Each cell as an ISO date, or "" where it has none. The index gives the row numbers for messages.
+
+    Whether 03/04/1921 begins with the day is settled by `order`, else by the rest of the column. With
+    dots (02.12.1949) it does unless the column shows otherwise. Month names may be in `language`,
+    English or German.
+    """
+    text = as_text(column)
+    distinct = text.drop_duplicates()
+    plain = distinct.map(lambda cell: _TIME.sub("", " ".join(cell.lower().split())))
+    day_first = order == "dmy" or (order == "auto" and _begins_with_day(plain, source))
+    dates = {}
+    for row, written, cell in zip(distinct.index, distinct, plain, strict=True):
+        try:
+            dates[written] = "" if cell in MISSING else _iso(*_parts(cell, day_first, language))
+        except ValueError:
+            raise UserError(
+                f'{source}, row {row}: "{written[:60]}" is not a date that can be read. Write it as '
+                "1921-04-03, 1921-04 or 1921, with all the year's digits, or leave the cell empty."
+            ) from None
+    return text.map(dates).astype(str)
+
+
+def years(dates: pd.Series) -> pd.Series:
+    return dates.str[:4].astype(int)
+
+
+def decimal_years(dates: pd.Series) -> pd.Series:
+    """The middle of each day, month or year, in years."""
+
+    def middle(date: str) -> float:
+        year, month, day = (*map(int, date.split("-")), 0, 0)[:3]
+        if day:
+            return year + (datetime.date(year, month, day).timetuple().tm_yday - 0.5) / 366
+        return year + ((month - 0.5) / 12 if month else 0.5)
+
+    return dates.map({date: middle(date) for date in dates.unique()}).astype(float)
+
+
+def _begins_with_day(cells: pd.Series, source: str) -> bool:
+    found = [(row, match) for row, cell in cells.items() if (match := _YEAR_LAST.fullmatch(cell))]
+    days = [(row, match[0]) for row, match in found if int(match[1]) > 12]
+    months = [(row, match[0]) for row, match in found if int(match[3]) > 12]
+    if days and months:
+        raise UserError(
+            f'{source}: "{days[0][1]}" in row {days[0][0]} begins with the day, but "{months[0][1]}" in row '
+            f"{months[0][0]} with the month. Write all dates in one order, best as 1921-04-03."
+        )
+    if not days and not months:
+        for row, match in found:
+            a, b = int(match[1]), int(match[3])
+            if match[2] != "." and a != b and a and b:
+                one, other = datetime.date(2000, b, a), datetime.date(2000, a, b)
+                raise UserError(
+                    f'{source}, row {row}: "{match[0]}" could be {a} {one:%B} or {b} {other:%B}. '
+                    "Set date_order to dmy or mdy."
+                )
+    return not months
+
+
+def _parts(cell: str, day_first: bool, language: str) -> tuple[int, ...]:
+    if match := _YEAR_FIRST.fullmatch(cell):
+        return tuple(int(part) for part in match.groups() if part)
+    if match := _YEAR_LAST.fullmatch(cell):
+        a, b, year = int(match[1]), int(match[3]), int(match[4])
+        return (year, b, a) if day_first else (year, a, b)
+    if match := _MONTH_YEAR.fullmatch(cell):
+        return int(match[2]), int(match[1])
+    months, fillers = _calendar_words(language)
+    words = re.findall(r"[^\W\d]+", cell)
+    named = [months[word] for word in words if word in months]
+    numbers = sorted(re.findall(r"\d+", cell), key=len, reverse=True)
+    unknown = set(words) - months.keys() - fillers
+    if unknown or len(named) != 1 or [len(number) > 2 for number in numbers] not in ([True], [True, False]):
+        raise ValueError(cell)
+    return int(numbers[0]), named[0], *map(int, numbers[1:])
+
+
+def _iso(*parts: int) -> str:
+    year, month, day = (*parts, 1, 1)[:3]
+    return "-".join(datetime.date(year, month, day).isoformat().split("-")[: len(parts)])
+
+
+@cache
+def _calendar_words(language: str) -> tuple[dict[str, int], set[str]]:
+    """The month names of a language, English and German, and the other words that a date may hold."""
+    import babel
+    from babel.dates import get_day_names, get_month_names
+
+    months = {"sept": 9, "mrz": 3, "jänner": 1}
+    fillers = {"st", "nd", "rd", "th", "of", "the", "den", "am", "de", "er"}
+    for locale in filter(babel.localedata.exists, ("de", "en", language)):
+        for width in ("wide", "abbreviated"):
+            fillers |= {name.lower().rstrip(".") for name in get_day_names(width, locale=locale).values()}
+            for context in ("format", "stand-alone"):
+                names = get_month_names(width, context, locale)
+                months |= {name.lower().rstrip("."): number for number, name in names.items()}
+    return months, fillers

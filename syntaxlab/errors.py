@@ -1,0 +1,28 @@
+"""Our exceptions, and the phrases that their messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Bad input. The message names the file, the place and the cure; commands exit with status 2."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Make Jupyter show the message alone."""
+        return [f"\x1b[31m{self}\x1b[0m"]
+
+
+class NotebookError(Exception):
+    """A notebook failed for another reason than bad input. The message ends with the cause."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the choice nearest to a misspelt word, or else lists them all."""
+    options = list(choices)
+    close = difflib.get_close_matches(word.lower(), options, n=1)
+    return f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(options)}."
+
+
+def count_of(number: int, noun: str) -> str:
+    """'1 sentence', '1,200 sentences'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,27 @@
+"""Fingerprints of data, models and code, under which results are reused."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    """The SHA-256 of the files' contents, end to end."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()
+
+
+def digest_folder(folder: Path) -> str:
+    return digest_files(path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc")
+
+
+@cache
+def digest_code(*parts: str) -> str:
+    """A fingerprint of subpackages or files of ours, so that a corrected step is never answered from old results."""
+    paths = (Path(__file__).parent / part for part in parts)
+    return digest_files(file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path]))

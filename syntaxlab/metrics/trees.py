@@ -1,0 +1,133 @@
+"""One dependency tree as users see it, and many as flat arrays for the kernels."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+
+_PUNCT = frozenset({"punct", "PUNCT", "Punct"})
+FAULTS = ("", "head outside the sentence", "several roots", "cycle")
+
+
+class Word(NamedTuple):
+    """A syntactic word. Positions count from 1; the root's head is 0."""
+
+    position: int
+    form: str
+    tag: str
+    head: int
+    relation: str
+
+    @property
+    def is_punct(self) -> bool:
+        return self.relation in _PUNCT
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Tree:
+    """A parsed sentence. Iterating over it gives each `Word`, punctuation included."""
+
+    sent_id: str
+    heads: Sequence[int]
+    relations: Sequence[str]
+    forms: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    place: str = ""  #: where it was read, for messages
+
+    def __post_init__(self) -> None:
+        if len(self.heads) != len(self.relations):
+            raise ValueError(f"{self.sent_id} has {len(self.heads)} heads but {len(self.relations)} relations")
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    def __iter__(self) -> Iterator[Word]:
+        blank = ["_"] * len(self)
+        forms, tags = (column if len(column) else blank for column in (self.forms, self.tags))
+        return map(Word, range(1, len(self) + 1), forms, tags, map(int, self.heads), self.relations)
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Valid trees end to end: tree t owns the slice offsets[t]:offsets[t + 1] of each array."""
+
+    heads: Ints
+    offsets: Ints
+
+    @cached_property
+    def order(self) -> Ints:
+        """Each tree's positions in post-order, children from left to right."""
+        return _post_order(self.heads, self.offsets)
+
+
+def flatten(trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.bool_], Ints]:
+    """The heads, the punctuation marks and the offsets of trees that are not yet checked."""
+    offsets = np.zeros(len(trees) + 1, np.int64)
+    np.cumsum([len(tree.heads) for tree in trees], out=offsets[1:])
+    heads: list[int] = []
+    relations: list[str] = []
+    for tree in trees:
+        heads.extend(tree.heads)
+        relations.extend(tree.relations)
+    # struct and bytes convert Python's numbers several times faster than NumPy does.
+    packed = bytearray(struct.pack(f"{len(heads)}q", *heads))
+    marks = bytearray([relation in _PUNCT for relation in relations])
+    return np.frombuffer(packed, np.int64), np.frombuffer(marks, np.bool_), offsets
+
+
+@njit(cache=True, nogil=True)
+def find_faults(heads: Ints, offsets: Ints) -> Ints:
+    """For each tree, an index into FAULTS; 0 for a valid tree. A tree without a root has a cycle."""
+    faults = np.zeros(len(offsets) - 1, np.int64)
+    visitor = np.zeros(len(heads), np.int64)
+    for t in range(len(faults)):
+        start, n = offsets[t], offsets[t + 1] - offsets[t]
+        roots = 0
+        for i in range(start, start + n):
+            roots += heads[i] == 0
+            if heads[i] < 0 or heads[i] > n:
+                faults[t] = 1
+        if faults[t] == 0 and roots > 1:
+            faults[t] = 2
+        if faults[t]:
+            continue
+        # Climb from each word; a climb that meets its own trail has gone round.
+        for first in range(1, n + 1):
+            word = first
+            while word != 0 and visitor[start + word - 1] == 0:
+                visitor[start + word - 1] = first
+                word = heads[start + word - 1]
+            if word != 0 and visitor[start + word - 1] == first:
+                faults[t] = 3
+    return faults
+
+
+@njit(cache=True, nogil=True)
+def _post_order(heads: Ints, offsets: Ints) -> Ints:
+    order = np.empty(len(heads), np.int64)
+    for t in range(len(offsets) - 1):
+        start, n = offsets[t], offsets[t + 1] - offsets[t]
+        next_child = np.zeros(n + 1, np.int64)
+        sibling = np.zeros(n + 1, np.int64)
+        for word in range(n, 0, -1):
+            head = heads[start + word - 1]
+            sibling[word] = next_child[head]
+            next_child[head] = word
+        word, done = next_child[0], start
+        while word != 0:
+            child = next_child[word]
+            if child:
+                next_child[word] = sibling[child]
+                word = child
+            else:
+                order[done] = word
+                done += 1
+                word = heads[start + word - 1]
+    return order

@@ -1,0 +1,39 @@
+"""What syntaxlab asks of a dependency parser."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from syntaxlab.text import Sentence
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parse:
+    """A head and a relation for each word. Positions count from 1, the root's head is 0, and
+    punctuation has the relation `punct`."""
+
+    heads: Sequence[int]
+    relations: Sequence[str]
+
+
+class Parser(Protocol):
+    """Any object with these four attributes and this method is a parser."""
+
+    @property
+    def name(self) -> str:
+        """Its name in tables, figures and file names."""
+
+    @property
+    def scheme(self) -> str:
+        """Its annotation scheme, such as "UD" or "ClearNLP". Schemes differ in heads, not only in labels."""
+
+    @property
+    def crossing_arcs(self) -> bool:
+        """Whether it can produce crossing arcs. If not, it has no vote on `crossings`."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Must change whenever its parses could, because stored parses are reused under it."""
+
+    def parse(self, sentences: Sequence[Sentence]) -> Sequence[Parse]:
+        """One parse for each sentence, over exactly its `words`."""

@@ -1,0 +1,66 @@
+"""From parses to the table of metrics, on the sentences that every parser gave a valid tree."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from syntaxlab import metrics
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.hashing import digest_code
+from syntaxlab.metrics.custom import Metric, check_names, custom_columns
+from syntaxlab.names import METRICS
+from syntaxlab.stages.parsing import trees_of
+from syntaxlab.study import Study
+from syntaxlab.study.shards import map_shards, split
+
+_TREE = ["words", "tags", "heads", "relations"]
+_SHARD_WORDS = {"numba": 200_000, "zss": 5_000}
+
+
+def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ()) -> metrics.Measurement:
+    """Compute the 15 metrics and each function in `extra`, and save them as metrics.parquet.
+
+    A sentence with one invalid tree is left out for every parser, so that all are compared on the same
+    sentences; tables/problems.csv lists them. Functions in `extra` are run afresh each time.
+    """
+    check_names(extra, taken=parses.columns)
+    params, parts = study.params, []
+    options = {"seed": params.seed, "engine": params.tree_distance_engine, "max_words": params.max_words}
+    parses = parses.reset_index(drop=True)
+    for (corpus, parser), rows in parses.groupby(["corpus", "parser"], sort=False):
+        results = map_shards(
+            partial(_measure, options),
+            split(rows[["sent_id", *_TREE]], rows.length, size=_SHARD_WORDS[params.tree_distance_engine]),
+            folder=study.folder / "shards" / "measure",
+            recipe=[options, digest_code("metrics", "stages/measuring.py")],
+            label=f"Measuring {corpus} by {parser}",
+        )
+        parts.append(pd.concat(results).set_axis(rows.index))
+    measured = pd.concat(parts).sort_index()
+
+    problems = parses[["corpus", "parser", "sent_id"]].join(measured[["problem", "left_out"]])
+    problems = problems.assign(place=parses.parser, text=parses.text)[measured.problem != ""]
+    study.save_table("problems", problems.drop(columns="place"))
+    kept = parses[~parses.sent_id.isin(problems.sent_id[problems.left_out])]
+    if kept.empty:
+        raise UserError(f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv.")
+
+    custom = pd.DataFrame(custom_columns(trees_of(kept), extra), index=kept.index)
+    about = kept.drop(columns=_TREE)
+    before, after = about.loc[:, :"length_bin"], about.loc[:, "text":]
+    table = before.join([measured[list(METRICS)].loc[kept.index], custom, after]).reset_index(drop=True)
+    study._store("metrics", table, parsers=study._facts("parses").get("parsers", []))
+    result = metrics.Measurement(table=table, problems=problems.reset_index(drop=True))
+    print(result.summary())
+    if lost := problems.sent_id[problems.left_out].nunique():
+        print(f"So {count_of(lost, 'sentence')} of the sample are left out for every parser.")
+    return result
+
+
+def _measure(options: dict, shard: pd.DataFrame) -> pd.DataFrame:
+    """One row for each tree, measured or not."""
+    result = metrics.measure(trees_of(shard), **options)
+    problems = result.problems.set_index("sent_id").reindex(shard.sent_id)
+    table = result.table.set_index("sent_id").reindex(shard.sent_id)
+    return table.assign(problem=problems.problem.fillna("").astype(str), left_out=problems.left_out.isin([True]))

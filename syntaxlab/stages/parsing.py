@@ -1,0 +1,124 @@
+"""From the sample to parses: each parser reads the same words."""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.files import atomic
+from syntaxlab.hashing import digest_code
+from syntaxlab.metrics import Tree
+from syntaxlab.metrics.conllu import format_conllu
+from syntaxlab.parsers import Parser, load_parser
+from syntaxlab.stages.sampling import SHARD_WORDS
+from syntaxlab.study import Study
+from syntaxlab.study.shards import map_shards, split
+from syntaxlab.text import Sentence
+
+#: The parsers of each corpus, by the corpus's name.
+Panel = dict[str, list[Parser]]
+
+
+def load_parsers(study: Study) -> Panel:
+    """Each corpus's own `parsers`, else the study's, else the spaCy model that segments it."""
+    return {
+        name: [
+            load_parser(parser, language=corpus.language)
+            for parser in corpus.parsers or study.params.parsers or [f"spacy:{corpus.text_model}"]
+        ]
+        for name, corpus in study.params.corpora.items()
+    }
+
+
+def describe_parsers(panel: Panel) -> pd.DataFrame:
+    """Each parser's annotation scheme, and whether it can produce crossing arcs."""
+    rows = [(corpus, p.name, p.scheme, p.crossing_arcs) for corpus, parsers in panel.items() for p in parsers]
+    return pd.DataFrame(rows, columns=["corpus", "parser", "scheme", "crossing_arcs"])
+
+
+def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+    """The sample once for each parser, with `parser`, `heads` and `relations` added.
+
+    The trees are also saved as parses/CORPUS.PARSER.conllu.
+    """
+    described = describe_parsers(panel)
+    _check(described, sample)
+    tables, files = [], []
+    for corpus, rows in sample.groupby("corpus", sort=False):
+        shards = split(rows[["text", "words", "tags"]], rows.length, size=SHARD_WORDS)
+        for parser in panel[corpus]:
+            results = map_shards(
+                partial(_parse, parser),
+                shards,
+                folder=study.folder / "shards" / "parse",
+                recipe=[parser.name, parser.fingerprint, digest_code("text", "parsers", "stages/parsing.py")],
+                label=f"Parsing {corpus} with {parser.name}",
+            )
+            table = rows.join(pd.concat(results).set_axis(rows.index))
+            table.insert(1, "parser", parser.name)
+            tables.append(table)
+            files.append(f"{corpus}.{parser.name}.conllu")
+            with atomic(study.folder / "parses" / files[-1]) as scratch, scratch.open("w", encoding="utf-8") as file:
+                file.writelines(_conllu(table))
+
+    earlier = set(study._facts("parses").get("files", ())) - set(files)
+    for path in (study.folder / "parses").iterdir():
+        if path.name in earlier:  # of a parser that has left the study
+            path.unlink()
+    described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
+    study._record("parses", parsers=described.to_dict("records"), files=files)
+    return pd.concat(tables, ignore_index=True)
+
+
+def trees_of(parses: pd.DataFrame) -> Iterator[Tree]:
+    for row in parses[["sent_id", "words", "tags", "heads", "relations"]].itertuples(index=False):
+        yield Tree(
+            sent_id=row.sent_id,
+            forms=list(row.words),
+            tags=list(row.tags),
+            heads=list(map(int, row.heads)),
+            relations=list(row.relations),
+        )
+
+
+def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
+    for corpus in sample.corpus.unique():
+        names = described.parser[described.corpus == corpus]
+        if names.empty:
+            raise UserError(f"The corpus {corpus} has no parser. Add one to its `parsers`.")
+        for name, twice in zip(names, names.duplicated(), strict=True):
+            if twice or not re.fullmatch(r"\w[\w .+-]*", name):
+                raise UserError(
+                    f'The corpus {corpus} cannot have {"a second" if twice else "a"} parser named "{name}". '
+                    "Give each its own name, of letters, digits, - and _."
+                )
+    if described.scheme.nunique() > 1:
+        schemes = ", ".join(f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples())
+        print(
+            f"Warning: the parsers follow different annotation schemes ({schemes}). Schemes choose different "
+            "heads, so the metrics' levels cannot be compared across them, and trends may differ for that reason.",
+            file=sys.stderr,
+        )
+
+
+def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
+    sentences = [Sentence(text=row.text, words=list(row.words), tags=list(row.tags)) for row in shard.itertuples()]
+    parses = list(parser.parse(sentences))
+    if len(parses) != len(sentences):
+        raise UserError(f"The parser {parser.name} gave {len(parses)} parses for {len(sentences)} sentences.")
+    for sentence, found in zip(sentences, parses, strict=True):
+        if not len(found.heads) == len(found.relations) == len(sentence.words):
+            raise UserError(
+                f'The parser {parser.name} did not give one head and one relation for each word of "{sentence.text}". '
+                "It must keep the given words."
+            )
+    return pd.DataFrame({"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]})
+
+
+def _conllu(parses: pd.DataFrame) -> Iterator[str]:
+    for tree, document, date, text in zip(trees_of(parses), parses.document, parses.date, parses.text, strict=True):
+        spaces = Sentence(text=text, words=tree.forms).spaces
+        yield format_conllu(tree, spaces=spaces, comments={"document": document, "date": date, "text": text})

@@ -1,0 +1,96 @@
+"""From sentences to the sample: tag those next in line, apply the verb filter, and fill the cells."""
+
+from functools import partial
+
+import pandas as pd
+
+from syntaxlab.cells import periods_from, periods_of
+from syntaxlab.corpora.profile import count_cells
+from syntaxlab.corpora.sampling import balance
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.hashing import digest_code
+from syntaxlab.stages.reading import text_pipeline
+from syntaxlab.study import Study
+from syntaxlab.study.shards import map_shards, split
+from syntaxlab.text import Sentence
+from syntaxlab.text.filters import has_verb
+from syntaxlab.text.protocol import TextPipeline
+
+SHARD_WORDS = 10_000
+
+
+def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
+    """Draw the balanced sample, and save it as sample.parquet.
+
+    Tagging is slow, so only the sentences that sampling reaches are tagged and meet the verb filter.
+    sentences.parquet gets all sentences, with `period`, `length_bin`, `tagged` and `sampled` added.
+    """
+    params = study.params
+    periods = periods_from(sentences.date) if params.periods == "auto" else params.periods
+    table = sentences.reset_index(drop=True)
+    table.insert(table.columns.get_loc("length"), "period", periods_of(table.date, periods))
+    table.insert(table.columns.get_loc("length") + 1, "length_bin", study.bins.of(table.length))
+
+    tags: dict[int, list[str]] = {}
+    drawn: list[int] = []
+    for name, corpus in params.corpora.items():
+        candidates = table[(table.corpus == name) & (table.removed_by == "")]
+        accept = partial(_accept, study, text_pipeline(corpus), tags)
+        chosen = balance(candidates, per_cell=params.per_cell, seed=params.seed, accept=accept) if len(candidates) else []
+        if not len(chosen):
+            raise _nothing_drawn(name, table[table.corpus == name])
+        drawn.extend(chosen)
+
+    if params.filters.verb:
+        table.loc[[row for row, found in tags.items() if not has_verb(found)], "removed_by"] = "verb"
+    sample = table.loc[drawn].drop(columns="removed_by")
+    sample.insert(sample.columns.get_loc("words") + 1, "tags", [tags[row] for row in drawn])
+    table = table.drop(columns="words").assign(tagged=table.index.isin(tags), sampled=table.index.isin(drawn))
+    study._store("sentences", table)
+    study._store("sample", sample, periods=periods)
+    print(_summary(study, table, periods))
+    return sample.reset_index(drop=True)
+
+
+def _accept(study: Study, pipeline: TextPipeline, tags: dict[int, list[str]], rows: pd.DataFrame) -> pd.Series:
+    """Tag these rows, keep their tags in `tags`, and say which pass the verb filter."""
+    results = map_shards(
+        partial(_tag, pipeline),
+        split(rows[["text", "words"]], rows.length, size=SHARD_WORDS),
+        folder=study.folder / "shards" / "tag",
+        recipe=[pipeline.fingerprint, digest_code("text", "stages/sampling.py")],
+        label=f"Tagging {count_of(len(rows), 'sentence')} of {rows.corpus.iloc[0]}",
+    )
+    found = pd.concat(results).tags
+    tags.update(zip(rows.index, found, strict=True))
+    return found.map(has_verb) | (not study.params.filters.verb)
+
+
+def _tag(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
+    sentences = [Sentence(text=text, words=words) for text, words in zip(shard.text, shard.words, strict=True)]
+    return pd.DataFrame({"tags": list(pipeline.tag(sentences))})
+
+
+def _nothing_drawn(name: str, sentences: pd.DataFrame) -> UserError:
+    kept = sentences[sentences.removed_by == ""]
+    removed = ", ".join(f"{key} {n:,}" for key, n in sentences.removed_by.value_counts().items() if key) or "none"
+    return UserError(
+        f"No sentence of the corpus {name} is left for the sample. Of {len(sentences):,}, the text filters "
+        f"removed: {removed}. Of the other {len(kept):,}, {kept.period.isna().sum():,} lie before the first period "
+        f"and {kept.length_bin.isna().sum():,} outside the length bins; any others have no verb. "
+        "Switch a filter off, or change periods or length_bins."
+    )
+
+
+def _summary(study: Study, sentences: pd.DataFrame, periods: list[int]) -> str:
+    cells = count_cells(sentences, bins=study.bins, per_cell=study.params.per_cell, periods=periods)
+    unused = sentences[~sentences.sampled & (sentences.removed_by == "")]
+    counts = sentences.removed_by.value_counts().drop("", errors="ignore").rename(lambda key: f"removed ({key})")
+    counts["before the first period"] = unused.period.isna().sum()
+    counts["outside the length bins"] = (unused.period.notna() & unused.length_bin.isna()).sum()
+    counts["not needed"] = (unused.period.notna() & unused.length_bin.notna()).sum()
+    rest = ", ".join(f"{n:,} {what}" for what, n in counts.items() if n) or "none"
+    return (
+        f"Drew {sentences.sampled.sum():,} of {count_of(len(sentences), 'sentence')}; "
+        f"{(cells.short > 0).sum()} of {count_of(len(cells), 'cell')} are short.\nThe rest: {rest}."
+    )

@@ -1,0 +1,124 @@
+"""Reading a parameter file, and laying single settings over it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from syntaxlab.corpora.reading import BUILT_IN
+from syntaxlab.errors import UserError
+from syntaxlab.files import open_text
+from syntaxlab.study.schema import Parameters
+
+#: Changes to a parameter file: {"filters.verb": False}, or ["filters.verb=false"] as on the command line.
+Settings = Mapping[str, Any] | Sequence[str]
+
+_WORDS = {"per_cell": "all", "periods": "auto"}
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves every value as text for the schema to convert; else Norwegian's `no` would become False."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = []
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f'"{key.value}" is set twice', problem_mark=key.start_mark)
+            seen.append(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
+    """Validated parameters with absolute paths: the file's are relative to it, the settings' to here."""
+    with open_text(path) as file:
+        text = file.read()
+    values = _yaml(text, str(path))
+    if not isinstance(values, dict):
+        raise UserError(f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.')
+    values = _anchored(values, path.absolute().parent)
+    changes: dict[str, Any] = {}
+    for key, value in setting_pairs(settings):
+        *sections, last = key.split(".")
+        nested = {last: value}
+        for section in reversed(sections):
+            nested = {section: nested}
+        changes = _merged(changes, nested)
+    try:
+        return Parameters.model_validate(_merged(values, _anchored(changes, Path.cwd())))
+    except ValidationError as error:
+        raise UserError(_explain(error.errors()[0], path, text, changes)) from None
+
+
+def _yaml(text: str, source: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+        raise UserError(
+            f"{source}{f', line {mark.line + 1}' if mark else ''}: {problem}. Write each key once, indent with "
+            "spaces, close each bracket, and put single quotes round text with a colon or a backslash."
+        ) from None
+
+
+def setting_pairs(settings: Settings) -> Iterator[tuple[str, Any]]:
+    if isinstance(settings, Mapping):
+        yield from settings.items()
+        return
+    for setting in [settings] if isinstance(settings, str) else settings:
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or not key:
+            raise UserError(f'The setting "{setting}" is not key=value. Write it like per_cell=100.')
+        yield key, _yaml(value, f'The setting "{setting}"') if value.startswith(("[", "{", "'", '"')) else value
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    def both(key: str) -> bool:
+        return isinstance(base.get(key), dict) and isinstance(changes[key], dict)
+
+    return base | {key: _merged(base[key], value) if both(key) else value for key, value in changes.items()}
+
+
+def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
+    """Make each path absolute. A model, parser or notebook is a path when it has a slash."""
+    if isinstance(value, Mapping):
+        return {key: _anchored(inner, folder, (*keys, key)) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_anchored(inner, folder, keys) for inner in value]
+    key = keys[-1] if len(keys) == 1 or (len(keys) == 3 and keys[0] == "corpora") else ""
+    if not isinstance(value, str | Path) or key not in ("source", "model", "parsers", "notebooks"):
+        return value
+    text = str(value)
+    library, colon, name = text.partition(":") if key == "parsers" else ("", "", text)
+    is_path = name not in ("", *BUILT_IN) if key == "source" else "/" in name or name.endswith(".ipynb")
+    return f"{library}{colon}{(folder / Path(name).expanduser()).resolve()}" if is_path else text
+
+
+def _explain(error: Any, path: Path, text: str, changes: dict[str, Any]) -> str:
+    keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"]
+    name, given = ".".join(keys), error["input"]
+    if error["type"] == "value_error":
+        problem = f"{name}: " * bool(name) + str(error["ctx"]["error"])
+        if isinstance(given, dict):  # the place to show is that of the key which the message quotes
+            keys += [key for key in given if f'"{key}"' in problem][:1]
+    elif error["type"] == "missing":
+        problem = f'the parameter "{name}" is missing. Add it, as in params/quickstart.yml.'
+    else:
+        need = error["msg"].removeprefix("Input ").partition(", unable")[0].partition(" or instance of")[0]
+        need = need.replace("a valid dictionary", 'a block of indented "key: value" lines').replace("a valid", "a")
+        need = need.replace("a integer", "a whole number").replace("a boolean", "true or false")
+        other = f', or the word "{_WORDS[name]}"' if name in _WORDS else ""
+        problem = f"{name} is {given!r}: it {need[0].lower()}{need[1:]}{other}."
+    return f"{_place(keys, path, text, changes)}: {problem}"
+
+
+def _place(keys: list[str], path: Path, text: str, changes: Any) -> str:
+    node, line = yaml.compose(text, _Loader), ""
+    for key in keys:
+        changes = changes.get(key) if isinstance(changes, dict) else None
+        for name, value in node.value if isinstance(node, yaml.MappingNode) else ():
+            if name.value == key:
+                node, line = value, f", line {name.start_mark.line + 1}"
+                break
+    return f"{path} with your settings" if changes else f"{path}{line}"

@@ -1,0 +1,91 @@
+"""Running a study's notebooks headless, with papermill."""
+
+import re
+import sys
+from pathlib import Path
+
+import yaml
+
+from syntaxlab.errors import NotebookError, UserError, suggest
+from syntaxlab.files import atomic
+from syntaxlab.study.folder import Study
+from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
+from syntaxlab.study.parameters import Settings
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def run_study(params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()) -> Study:
+    """Run the study's notebooks in order, and keep the executed copies in the run folder.
+
+    The arguments are those of `open_study`. Bad input raises `UserError`, and any other failure of
+    a notebook `NotebookError`. What was computed before a failure is reused by the next call.
+    """
+    study = open_study(params, out=out, settings=settings)
+    own = Path(params or QUICK_START).expanduser().absolute().parent.parent / "notebooks"
+    notebooks = [_find(name, [own, BUNDLED / "notebooks"], study) for name in study.params.notebooks]
+    # The notebooks get a file and a folder, as by hand: papermill mistypes dates and nested values.
+    used = study.folder / "parameters-used.yml"
+    with atomic(used) as scratch:
+        text = yaml.safe_dump(study.params.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+        scratch.write_text(text, encoding="utf-8")
+    for number, notebook in enumerate(notebooks, 1):
+        print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)
+        study._forget_figures(f"{notebook.stem.partition('_')[0]}_")
+        _execute(notebook, study.folder / "notebooks" / notebook.name, {"params": str(used), "out": str(study.folder)})
+    return study
+
+
+def _find(name: str, folders: list[Path], study: Study) -> Path:
+    """A path as it is; a name among the notebooks beside the study's params folder, else among ours."""
+    folders = [folder for folder in folders if folder.resolve() != (study.folder / "notebooks").resolve()]
+    for path in [Path(name)] if Path(name).is_absolute() else [folder / f"{name}.ipynb" for folder in folders]:
+        if path.is_file():
+            return path
+    known = sorted({path.stem for folder in folders for path in folder.glob("*.ipynb")})
+    raise UserError(f'notebooks: there is no notebook "{name}". {suggest(Path(name).stem, known)}')
+
+
+def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
+    import nbformat
+    import papermill
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient.exceptions import DeadKernelError
+
+    class OwnKernel(AsyncKernelManager):
+        """Ignores all installed kernels, which leaves "python3" to mean the Python that runs syntaxlab."""
+
+        def _kernel_spec_manager_default(self) -> KernelSpecManager:
+            return KernelSpecManager(kernel_dirs=[])
+
+    def literal(path: Path) -> str:  # papermill reads paths as format strings
+        return str(path).replace("{", "{{").replace("}", "}}")
+
+    try:
+        nbformat.read(notebook, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise UserError(f"{notebook} is damaged, or is no notebook. Restore it, or save it again in JupyterLab.") from None
+    copy.parent.mkdir(exist_ok=True)
+    failed = f"Notebook {notebook.stem} failed; it is saved as {copy}"
+    try:
+        papermill.execute_notebook(
+            literal(notebook),
+            literal(copy),
+            parameters,
+            kernel_name="python3",
+            kernel_manager_class=OwnKernel,
+            cwd=notebook.parent,
+            progress_bar=False,
+            stdout_file=sys.stdout,
+            stderr_file=sys.stderr,
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename == UserError.__name__:
+            raise UserError(f"{failed}\n{error.evalue}") from None
+        trace = _COLOURS.sub("", "\n".join(error.traceback[:-1]))
+        raise NotebookError(f"{trace}\n\n{failed}\nIn cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
+    except DeadKernelError:
+        raise NotebookError(
+            f"{failed}\nIts Python process died, most often for lack of memory. Run the same command to resume."
+        ) from None

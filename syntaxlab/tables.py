@@ -1,0 +1,205 @@
+"""Reading a table as people save it: CSV, TSV, xlsx or Parquet, the header wherever it stands."""
+
+import csv
+import datetime
+import re
+import zipfile
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.files import open_bytes, open_text
+
+Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and its cells
+Needs = Sequence[Sequence[str]]  # for each column that must be there, the names that it may have
+
+#: What spreadsheets, R and people write in a cell that has no value, in lower case.
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "–", "—", "?", "n.d.", "unknown")
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 50
+_CHUNK = 5000
+
+
+def column_key(name: str) -> str:
+    """The form in which headers are compared: "Length Bin " is "length_bin"."""
+    return re.sub(r"[\s_-]+", "_", name.strip("\ufeff").strip()).casefold()
+
+
+def read_table(path: Path, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+    """Yield a table in chunks, indexed by row number, without its empty rows.
+
+    The header is the first row that has all of `needs`; if none has, the error ends with `cure`.
+    Cells are stripped text, except in Parquet, which keeps its types.
+    """
+    with open_bytes(path) as file:
+        magic = file.read(4)
+    if magic == b"PAR1":
+        yield from _parquet(path, needs, cure)
+    elif magic == b"PK\x03\x04":
+        yield from _chunks(_sheet_rows(path, needs), path, needs, cure)
+    else:
+        yield from _chunks(_text_rows(path, needs), path, needs, cure)
+
+
+def _lacking(cells: Iterable[str], needs: Needs) -> list[str]:
+    keys = set(map(column_key, cells))
+    return [names[0] for names in needs if keys.isdisjoint(map(column_key, names))]
+
+
+def _header_fit(rows: Iterable[list[str]], needs: Needs) -> int:
+    """How many needed columns the best of the first rows lacks."""
+    return min((len(_lacking(cells, needs)) for cells in islice(rows, _HEADER_WITHIN)), default=len(needs))
+
+
+def _no_header(path: Path, cells: list[str], needs: Needs, cure: str) -> UserError:
+    lacking = " and no ".join(f'"{name}"' for name in _lacking(cells, needs))
+    found = ", ".join(cell[:30] for cell in cells[:30] if cell)
+    return UserError(f"{path} has no {lacking} column; its header reads: {found}. {cure}")
+
+
+def _chunks(rows: Iterator[Row], path: Path, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+    filled = ((number, cells) for number, raw in rows if any(cells := [cell.strip() for cell in raw]))
+    above: list[list[str]] = []
+    for _, header in islice(filled, _HEADER_WITHIN):
+        above.append(header)
+        if not _lacking(header, needs):
+            break
+    if not above:
+        raise UserError(f"{path} is empty. {cure}")
+    header = min(above, key=lambda cells: len(_lacking(cells, needs)))
+    if _lacking(header, needs):
+        raise _no_header(path, header, needs, cure)
+    named = [i for i, name in enumerate(header) if name]
+    names = [header[i] for i in named]
+    _check_distinct(names, path)
+
+    def fitted(number: int, cells: list[str]) -> list[str]:
+        if any(cells[len(header) :]):
+            raise UserError(
+                f"{path}, row {number} has {len(cells)} cells, but the header has {len(header)}. "
+                "Put double quotes round a cell that holds the separator."
+            )
+        cells += [""] * (len(header) - len(cells))
+        return [cells[i] for i in named]
+
+    body = ((number, fitted(number, cells)) for number, cells in filled if cells != header)
+    while chunk := dict(islice(body, _CHUNK)):
+        yield pd.DataFrame(list(chunk.values()), index=list(chunk), columns=names)
+
+
+def _check_distinct(names: list[str], path: Path) -> None:
+    keys = list(map(column_key, names))
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise UserError(f'{path} has two columns named "{twice[0]}". Rename or delete one.')
+
+
+def _text_rows(path: Path, needs: Needs) -> Iterator[Row]:
+    csv.field_size_limit(2**31 - 1)
+    with open_text(path) as file:
+        top = list(islice(filter(str.strip, file), _HEADER_WITHIN))
+
+    def fit(delimiter: str) -> int:
+        return _header_fit((next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in top), needs)
+
+    delimiter = min(_DELIMITERS, key=fit)
+    quoted = not fit(delimiter)  # without a header, its absence is the error to report
+    if delimiter == "\t":  # many programs write TSV with quotation marks as plain characters
+        try:
+            deque(_delimited(path, delimiter, quoted=True), maxlen=0)
+        except UserError:
+            quoted = False
+    return _delimited(path, delimiter, quoted=quoted)
+
+
+def _delimited(path: Path, delimiter: str, *, quoted: bool) -> Iterator[Row]:
+    number = 0
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    with open_text(path) as file:
+        reader = csv.reader(file, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+        try:
+            for number, cells in enumerate(reader, 1):
+                yield number, cells
+        except csv.Error as error:
+            raise UserError(
+                f"{path}, row {number + 1}: a quoted cell is not closed properly ({error}). Check that "
+                'the file is whole, and write a quotation mark inside a cell twice ("").'
+            ) from None
+
+
+def _sheet_rows(path: Path, needs: Needs) -> Iterator[Row]:
+    import openpyxl
+
+    def text(cell: object) -> str:
+        if isinstance(cell, datetime.datetime):
+            return cell.date().isoformat()
+        return "" if cell is None else str(cell)
+
+    with open_bytes(path) as file:
+        try:
+            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+        except (zipfile.BadZipFile, KeyError, OSError):
+            raise UserError(f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx.") from None
+        for sheet in sheets:
+            sheet.reset_dimensions()
+        best = min(sheets, key=lambda sheet: _header_fit((list(map(text, row)) for row in sheet.values), needs))
+        yield from enumerate((list(map(text, row)) for row in best.values), 1)
+
+
+def _parquet(path: Path, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    first = 1
+    with open_bytes(path) as file:
+        try:
+            source = pq.ParquetFile(file)
+            names = [name for name in source.schema_arrow.names if not name.startswith("__index_level_")]
+            if _lacking(names, needs):
+                raise _no_header(path, names, needs, cure)
+            _check_distinct(names, path)
+            for batch in source.iter_batches(_CHUNK, columns=names):
+                chunk = batch.to_pandas(ignore_metadata=True)
+                yield chunk.set_axis(range(first, first + len(chunk)))
+                first += len(chunk)
+        except (pa.ArrowException, OSError) as error:
+            raise UserError(f"{path} is damaged or cut short ({error}). Copy or write it again.") from None
+
+
+def in_corpus_order(table: pd.DataFrame, model: pd.DataFrame) -> pd.DataFrame:
+    """`table` with its corpora in the order of `model`'s, which gives each its place and colour in figures."""
+    rank = {name: i for i, name in enumerate(model.corpus.unique())}
+    return table.sort_values("corpus", key=lambda names: names.map(rank), kind="stable", ignore_index=True)
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """A column of any type as text, with "" for a missing value."""
+    return column.convert_dtypes().astype("string").fillna("").astype(str)
+
+
+def as_numbers(column: pd.Series, *, source: str) -> pd.Series:
+    """A column as floats. Decimal commas are read; any other text that is no number is an error."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column.astype(float)
+    written = as_text(column)
+    text = written.mask(written.str.lower().isin(MISSING), "nan").str.replace("−", "-")
+    commas = text[text.str.contains(",", regex=False)]
+    if len(commas):
+        if commas.str.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}").all():
+            raise UserError(
+                f'{source}, row {commas.index[0]}: the comma of "{commas.iloc[0]}" in the column {column.name} '
+                "could mark decimals or thousands. Save the numbers with a decimal point and no grouping."
+            )
+        text = text.str.replace(",", ".")
+    try:
+        return text.astype(float)
+    except ValueError:
+        row = text.index[pd.to_numeric(text, errors="coerce").isna() & (text != "nan")][0]
+        raise UserError(
+            f'{source}, row {row}: "{written[row]}" in the column {column.name} is not a number. '
+            "Correct it, or leave the cell empty."
+        ) from None

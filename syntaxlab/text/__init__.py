@@ -1,0 +1,5 @@
+"""Cleaning, segmenting, tokenizing, tagging and filtering text."""
+
+from syntaxlab.text.protocol import Sentence
+
+__all__ = ["Sentence"]

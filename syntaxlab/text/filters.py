@@ -1,0 +1,40 @@
+"""Mending and filtering segmented sentences (Chen et al., section 3, steps 3 and 4)."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from syntaxlab.text.protocol import Sentence
+
+_DOUBLE_QUOTES = '"“”„‟«»'
+
+#: The four filters that need only the text, each true of a sentence that passes.
+TEXT_FILTERS: dict[str, Callable[[str], bool]] = {
+    "capital": lambda text: text[0].isupper(),
+    "ending": lambda text: text.endswith((".", "?", "!")),
+    "quotes": lambda text: sum(map(text.count, _DOUBLE_QUOTES)) % 2 == 0,
+    "brackets": lambda text: all(map(int.__eq__, map(text.count, "([{"), map(text.count, ")]}"))),
+}
+
+
+def first_failed(text: str, *, filters: Collection[str]) -> str:
+    """The first of the chosen text filters that a sentence fails, or ""."""
+    return next((name for name, passes in TEXT_FILTERS.items() if name in filters and not passes(text)), "")
+
+
+def has_verb(tags: Iterable[str]) -> bool:
+    """The fifth filter. Auxiliaries count, since the copula is one in Universal Dependencies."""
+    return any(tag in ("VERB", "AUX") for tag in tags)
+
+
+def rejoin_semicolons(paragraph: str, sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Undo each sentence break that stands next to a semicolon."""
+    joined: list[Sentence] = []
+    start = end = 0
+    for sentence in sentences:
+        here = paragraph.index(sentence.text, end)
+        end = here + len(sentence.text)
+        if joined and (joined[-1].text.endswith(";") or sentence.text.startswith(";")):
+            joined[-1] = Sentence(text=paragraph[start:end], words=[*joined[-1].words, *sentence.words])
+        else:
+            joined.append(sentence)
+            start = here
+    return joined

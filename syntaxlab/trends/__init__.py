@@ -1,0 +1,21 @@
+"""Trend tests on tables of metrics, agreement between parsers, the vote, and two corpora compared."""
+
+from syntaxlab.cells import LengthBins
+from syntaxlab.trends.agreement import cohen_kappa, fleiss_kappa, vote
+from syntaxlab.trends.comparison import compare, count_outcomes
+from syntaxlab.trends.grid import find_trends
+from syntaxlab.trends.means import period_means
+from syntaxlab.trends.significance import Verdict, mann_kendall
+
+__all__ = [
+    "LengthBins",
+    "Verdict",
+    "cohen_kappa",
+    "compare",
+    "count_outcomes",
+    "find_trends",
+    "fleiss_kappa",
+    "mann_kendall",
+    "period_means",
+    "vote",
+]

@@ -1,0 +1,25 @@
+"""Figures and tables for the notebooks. They draw what they are given, and compute nothing."""
+
+from syntaxlab.views.agreement import cohen_kappa, fleiss_kappa, vote_table
+from syntaxlab.views.chart import Chart
+from syntaxlab.views.comparison import comparison_by, comparison_overall
+from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
+from syntaxlab.views.html import show
+from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
+
+__all__ = [
+    "Chart",
+    "cell_counts",
+    "cohen_kappa",
+    "compared_trends",
+    "comparison_by",
+    "comparison_overall",
+    "filter_counts",
+    "fleiss_kappa",
+    "length_distribution",
+    "length_within_bins",
+    "mean_length",
+    "metric_trends",
+    "show",
+    "vote_table",
+]

@@ -1,0 +1,119 @@
+"""A figure with its numbers, and the look that all our figures share."""
+
+import io
+import math
+import textwrap
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import matplotlib
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from syntaxlab.files import atomic, write_csv
+from syntaxlab.names import METRICS
+
+# Okabe and Ito's palette, which stays distinct under each kind of colour blindness.
+BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
+PALE, GREY, INK = "#EFEFEF", "#BBBBBB", "#333333"
+
+_SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v"), (SKY, "P"), (INK, "X")]
+_STYLE: Any = {
+    **sns.axes_style("whitegrid"),
+    **sns.plotting_context("paper", font_scale=1.1),
+    "font.family": ["DejaVu Sans"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "text.parse_math": False,  # a $ in a user's label stays a $
+    "pdf.fonttype": 42,
+}
+_DPI = 150
+
+Arguments = ParamSpec("Arguments")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Chart:
+    """A matplotlib `figure` and the `table` that it shows. A notebook displays it as the figure."""
+
+    figure: Figure
+    table: pd.DataFrame
+
+    def save(self, stem: str | Path) -> None:
+        """Write STEM.png, STEM.pdf and STEM.csv."""
+        for kind in ("png", "pdf"):
+            content = self._render(kind)
+            with atomic(Path(f"{stem}.{kind}")) as scratch:
+                scratch.write_bytes(content)
+        write_csv(self.table, Path(f"{stem}.csv"), encoding="utf-8-sig")
+
+    def __repr__(self) -> str:
+        return f"Chart: {self.figure.get_suptitle()}"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self._render("png"), {"width": round(self.figure.get_figwidth() * 90)}
+
+    def _render(self, kind: str) -> bytes:
+        buffer = io.BytesIO()
+        with matplotlib.rc_context(_STYLE):
+            self.figure.savefig(buffer, format=kind, dpi=_DPI, metadata={"CreationDate": None} if kind == "pdf" else {})
+        return buffer.getvalue()
+
+
+def styled(draw: Callable[Arguments, Chart]) -> Callable[Arguments, Chart]:
+    """Draw in our style, and leave the user's own matplotlib settings alone."""
+
+    @wraps(draw)
+    def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Chart:
+        with matplotlib.rc_context(_STYLE):
+            return draw(*args, **kwargs)
+
+    return wrapper
+
+
+def page(
+    title: str, note: str, *, panels: int = 1, columns: int = 1, size: tuple[float, float] = (7, 3.6)
+) -> tuple[Figure, list[Axes]]:
+    """A figure with a title above, a note below on how to read it, and panels of this size in inches."""
+    columns = min(columns, panels)
+    rows, width = math.ceil(panels / columns), max(6.5, size[0] * columns)
+    title, note = textwrap.fill(title, int(width * 9)), textwrap.fill(note, int(width * 15))
+    height = size[1] * rows + 0.25 * (title.count("\n") + 2) + 0.16 * (note.count("\n") + 1)
+    figure = Figure(figsize=(width, height), layout="constrained")
+    FigureCanvasAgg(figure)
+    figure.suptitle(title, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
+    figure.supxlabel(note, x=0.01, ha="left", fontsize=8.5, color="#555555")
+    return figure, [figure.add_subplot(rows, columns, number + 1) for number in range(panels)]
+
+
+def nothing_to_draw(title: str, reason: str, table: pd.DataFrame) -> Chart:
+    figure, (axes,) = page(title, "", size=(7, 0.6))
+    axes.set_axis_off()
+    axes.text(0, 0.5, reason, va="center")
+    return Chart(figure=figure, table=table)
+
+
+def grid(axes: Axes, values: pd.DataFrame, labels: pd.DataFrame, **options: Any) -> None:
+    """A heat map in which every cell carries its label, so that none is read by colour alone."""
+    options = {"cbar": False, "linewidths": 1, "annot_kws": {"fontsize": 8.5}} | options
+    sns.heatmap(values.astype(float).fillna(0), annot=labels, fmt="", ax=axes, xticklabels=True, yticklabels=True, **options)
+    axes.set(xlabel="", ylabel="")
+    axes.tick_params(length=0, labelrotation=0)
+
+
+def series_styles(names: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """A colour and a marker for each corpus."""
+    return {name: _SERIES[i % len(_SERIES)] for i, name in enumerate(dict.fromkeys(names))}
+
+
+def metric_label(metric: str) -> str:
+    return METRICS.get(metric, metric)
