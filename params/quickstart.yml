@@ -16,7 +16,7 @@ seed: 1
 # The paper's bins go on to 70 words, but such sentences are too scarce here after 1940.
 length_bins: [5, 10, 15, 20, 30, 40]
 bin_width: 3          # so the first bin holds 5, 6 and 7 words
-periods: auto         # or the first year of each: [1790, 1850, 1900, 1950]
+periods: [1790, 1820, 1850, 1880, 1910, 1940, 1970, 2000]   # first years, or `auto`
 per_cell: 150
 
 # The paper's five filters. Set one to false to keep what it would remove.

@@ -39,7 +39,9 @@ def _measure(options: argparse.Namespace) -> None:
     for output in filter(None, [options.out, options.problems]):
         _check_output(output, options.files)
     several = len(options.files) > 1
-    trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several))
+    trees = (
+        tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several)
+    )
     result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words)
     write_csv(result.table, options.out)
     if options.problems:
@@ -77,7 +79,9 @@ def _numbers(text: str) -> list[int]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="syntaxlab", description="Did this syntax change, and can I trust that?")
+    parser = argparse.ArgumentParser(
+        prog="syntaxlab", description="Did this syntax change, and can I trust that?"
+    )
     parser.add_argument("--version", action="version", version=f"syntaxlab {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -95,19 +99,59 @@ def _parser() -> argparse.ArgumentParser:
     add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument
     add("files", nargs="+", type=Path, metavar="FILE.conllu", help="plain or gzipped")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a tree")
-    add("--problems", type=Path, metavar="F.csv", help="also list every sentence that is left out or has one word")
+    add(
+        "--problems",
+        type=Path,
+        metavar="F.csv",
+        help="also list every sentence that is left out or has one word",
+    )
     add("--seed", type=int, default=0, help="for the random trees (default: %(default)s)")
-    add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="skip longer sentences (default: %(default)s)")
-    add("--engine", choices=["numba", "zss"], default="numba", help="for tree edit distance (default: %(default)s)")
+    add(
+        "--max-words",
+        type=int,
+        default=MAX_WORDS,
+        metavar="N",
+        help="skip longer sentences (default: %(default)s)",
+    )
+    add(
+        "--engine",
+        choices=["numba", "zss"],
+        default="numba",
+        help="for tree edit distance (default: %(default)s)",
+    )
 
-    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.").add_argument
-    add("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet: document, date, length and metrics")
+    add = command(
+        "trends", _trends, "Test each metric of a table for a trend, in each length bin."
+    ).add_argument
+    add(
+        "table",
+        type=Path,
+        metavar="TABLE",
+        help="CSV, TSV, xlsx or Parquet: document, date, length and metrics",
+    )
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus, parser, metric and bin")
     add("--method", choices=METHODS, default="paper", help="the test (default: %(default)s)")
-    add("--metrics", type=lambda text: text.split(","), default=[], metavar="A,B", help="default: all numeric columns")
-    add("--length-bins", type=_numbers, metavar="5,10", help="lower bounds (default: the table's, else the paper's)")
+    add(
+        "--metrics",
+        type=lambda text: text.split(","),
+        default=[],
+        metavar="A,B",
+        help="default: all numeric columns",
+    )
+    add(
+        "--length-bins",
+        type=_numbers,
+        metavar="5,10",
+        help="lower bounds (default: the table's, else the paper's)",
+    )
     add("--bin-width", type=int, metavar="N", help=f"in words (default: {PAPER_BIN_WIDTH})")
-    add("--periods", type=_numbers, default=[], metavar="1860,1880", help="first years, for the tests on means")
+    add(
+        "--periods",
+        type=_numbers,
+        default=[],
+        metavar="1860,1880",
+        help="first years, for the tests on means",
+    )
     add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
     add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
     return parser

@@ -21,7 +21,9 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 
 
-def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", language: str = "en") -> pd.Series:
+def iso_dates(
+    column: pd.Series, *, source: str, order: DateOrder = "auto", language: str = "en"
+) -> pd.Series:
     """Each cell as an ISO date, or "" where it has none. The index gives the row numbers for messages.
 
     Whether 03/04/1921 begins with the day is settled by `order`, else by the rest of the column. With

@@ -18,7 +18,23 @@ Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and i
 Needs = Sequence[Sequence[str]]  # for each column that must be there, the names that it may have
 
 #: What spreadsheets, R and people write in a cell that has no value, in lower case.
-MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "–", "—", "?", "n.d.", "unknown")
+MISSING = (
+    "",
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "-",
+    "–",
+    "—",
+    "?",
+    "n.d.",
+    "unknown",
+)
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50
@@ -104,7 +120,9 @@ def _text_rows(path: Path, needs: Needs) -> Iterator[Row]:
         top = list(islice(filter(str.strip, file), _HEADER_WITHIN))
 
     def fit(delimiter: str) -> int:
-        return _header_fit((next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in top), needs)
+        return _header_fit(
+            (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in top), needs
+        )
 
     delimiter = min(_DELIMITERS, key=fit)
     quoted = not fit(delimiter)  # without a header, its absence is the error to report
@@ -143,10 +161,14 @@ def _sheet_rows(path: Path, needs: Needs) -> Iterator[Row]:
         try:
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
         except (zipfile.BadZipFile, KeyError, OSError):
-            raise UserError(f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx.") from None
+            raise UserError(
+                f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx."
+            ) from None
         for sheet in sheets:
             sheet.reset_dimensions()
-        best = min(sheets, key=lambda sheet: _header_fit((list(map(text, row)) for row in sheet.values), needs))
+        best = min(
+            sheets, key=lambda sheet: _header_fit((list(map(text, row)) for row in sheet.values), needs)
+        )
         yield from enumerate((list(map(text, row)) for row in best.values), 1)
 
 

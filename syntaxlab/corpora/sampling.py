@@ -11,12 +11,20 @@ CELL = ["corpus", "period", "length_bin"]
 
 def draw_order(sent_ids: pd.Series, *, seed: int) -> pd.Series:
     """A random number for each sentence that depends on the seed and its id alone."""
-    digests = (hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=7, person=b"sample") for name in sent_ids)
-    return pd.Series([int.from_bytes(digest.digest()) for digest in digests], index=sent_ids.index, dtype="int64")
+    digests = (
+        hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=7, person=b"sample") for name in sent_ids
+    )
+    return pd.Series(
+        [int.from_bytes(digest.digest()) for digest in digests], index=sent_ids.index, dtype="int64"
+    )
 
 
 def balance(
-    sentences: pd.DataFrame, *, per_cell: int | Literal["all"], seed: int, accept: Callable[[pd.DataFrame], pd.Series]
+    sentences: pd.DataFrame,
+    *,
+    per_cell: int | Literal["all"],
+    seed: int,
+    accept: Callable[[pd.DataFrame], pd.Series],
 ) -> pd.Index:
     """The index of up to `per_cell` random sentences from each corpus, period and length bin.
 

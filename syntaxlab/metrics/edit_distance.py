@@ -140,7 +140,10 @@ def _distance(a_heads: Ints, a_order: Ints, b_heads: Ints, b_order: Ints) -> int
     n = len(a_heads)
     a_node_at, a_parent, a_leftmost = _describe(a_heads, a_order)
     b_node_at, b_parent, b_leftmost = _describe(b_heads, b_order)
-    (a_straight, a_mirrored), (b_straight, b_mirrored) = _work(a_parent, a_leftmost), _work(b_parent, b_leftmost)
+    (a_straight, a_mirrored), (b_straight, b_mirrored) = (
+        _work(a_parent, a_leftmost),
+        _work(b_parent, b_leftmost),
+    )
     if a_mirrored * b_mirrored < a_straight * b_straight:
         a_order, b_order = _mirror(a_order, a_parent, a_leftmost), _mirror(b_order, b_parent, b_leftmost)
         a_node_at, a_parent, a_leftmost = _describe(a_heads, a_order)
@@ -175,7 +178,9 @@ def _distance(a_heads: Ints, a_order: Ints, b_heads: Ints, b_order: Ints) -> int
             best = np.float32(0)
             if earlier:
                 for c in range(width):
-                    best = _max(best, _max(forests[last, c], forests[earlier, before[c]] + subtrees[x, nodes[c]]))
+                    best = _max(
+                        best, _max(forests[last, c], forests[earlier, before[c]] + subtrees[x, nodes[c]])
+                    )
                     forests[row, c] = best
             else:  # the forest that ends in x is a whole subtree, which may be matched root to root
                 twin, diagonal = b_node_at[a_order[x]], np.float32(0)

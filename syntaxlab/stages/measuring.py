@@ -44,7 +44,9 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     study.save_table("problems", problems.drop(columns="place"))
     kept = parses[~parses.sent_id.isin(problems.sent_id[problems.left_out])]
     if kept.empty:
-        raise UserError(f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv.")
+        raise UserError(
+            f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv."
+        )
 
     custom = pd.DataFrame(custom_columns(trees_of(kept), extra), index=kept.index)
     about = kept.drop(columns=_TREE)
@@ -63,4 +65,6 @@ def _measure(options: dict, shard: pd.DataFrame) -> pd.DataFrame:
     result = metrics.measure(trees_of(shard), **options)
     problems = result.problems.set_index("sent_id").reindex(shard.sent_id)
     table = result.table.set_index("sent_id").reindex(shard.sent_id)
-    return table.assign(problem=problems.problem.fillna("").astype(str), left_out=problems.left_out.isin([True]))
+    return table.assign(
+        problem=problems.problem.fillna("").astype(str), left_out=problems.left_out.isin([True])
+    )

@@ -55,14 +55,22 @@ def read_sentences(study: Study) -> Reading:
         removals += [(name, rule, text) for found in removed for rule, text in found]
         fate[table.index[[not found for found in paragraphs]]] = "no text after cleaning"
         if not any(paragraphs):
-            raise UserError(f"{corpora[name].source}: cleaning leaves no text. Check text_column and `cleaning`.")
+            raise UserError(
+                f"{corpora[name].source}: cleaning leaves no text. Check text_column and `cleaning`."
+            )
         rows += [(name, what, len(group), group.index[0]) for what, group in fate.groupby(fate, sort=False)]
         tables.append(_sentences(study, name, table.assign(text=paragraphs), pipelines[name]))
-        left_out = "".join(f"; {n:,} left out: {what}" for what, n in fate[fate != "read"].value_counts().items())
-        print(f"{name}: {count_of(len(tables[-1]), 'sentence')} from {count_of((fate == 'read').sum(), 'row')}{left_out}.")
+        left_out = "".join(
+            f"; {n:,} left out: {what}" for what, n in fate[fate != "read"].value_counts().items()
+        )
+        print(
+            f"{name}: {count_of(len(tables[-1]), 'sentence')} from {count_of((fate == 'read').sum(), 'row')}{left_out}."
+        )
 
     inputs = {name: hashlib.sha256(table.to_json().encode()).hexdigest() for name, table in passages.items()}
-    study._record("reading", inputs=inputs, models={name: found.fingerprint for name, found in pipelines.items()})
+    study._record(
+        "reading", inputs=inputs, models={name: found.fingerprint for name, found in pipelines.items()}
+    )
     return Reading(
         sentences=pd.concat(tables, ignore_index=True),
         rows=study.save_table("rows", pd.DataFrame(rows, columns=["corpus", "fate", "rows", "first_row"])),
@@ -74,7 +82,9 @@ def _passages(corpus: Corpus) -> pd.DataFrame:
     if corpus.source == "sotu":
         return read_sotu()
     columns = {"text": corpus.text_column, "date": corpus.date_column, "document": corpus.document_column}
-    return read_passages(Path(corpus.source), columns=columns, date_order=corpus.date_order, language=corpus.language)
+    return read_passages(
+        Path(corpus.source), columns=columns, date_order=corpus.date_order, language=corpus.language
+    )
 
 
 def _fates(passages: pd.DataFrame, corpus: Corpus) -> pd.Series:
@@ -101,16 +111,19 @@ def _sentences(study: Study, name: str, passages: pd.DataFrame, pipeline: TextPi
         recipe=[pipeline.fingerprint, digest_code("text", "stages/reading.py")],
         label=f"Segmenting {name}",
     )
-    found = pd.concat(result.set_axis(shard.index[result.paragraph]) for shard, result in zip(shards, results, strict=True))
+    found = pd.concat(
+        result.set_axis(shard.index[result.paragraph]) for shard, result in zip(shards, results, strict=True)
+    )
     source = passages.drop(columns="text").loc[found.index].reset_index(drop=True)
     found = found.reset_index(drop=True)
 
-    position, length = source.groupby("document").cumcount() + 1, found.words.map(len)
+    prefix = (f"{name}:" + source.document).str.replace(r"\s+", "_", regex=True)  # CoNLL-U ids hold no spaces
+    position, length = prefix.groupby(prefix).cumcount() + 1, found.words.map(len)
     filters = [key for key, on in study.params.filters if on]
     failed = found.text.map(partial(first_failed, filters=filters))
     table = {
         "corpus": name,
-        "sent_id": f"{name}:" + source.document + ":" + position.astype(str),
+        "sent_id": prefix + ":" + position.astype(str),
         "document": source.pop("document"),
         "position": position,
         "date": source.pop("date"),
@@ -125,7 +138,9 @@ def _sentences(study: Study, name: str, passages: pd.DataFrame, pipeline: TextPi
 def _segment(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
     rows = [
         (number, sentence.text, list(sentence.words))
-        for number, (paragraph, sentences) in enumerate(zip(shard.text, pipeline.segment(shard.text), strict=True))
+        for number, (paragraph, sentences) in enumerate(
+            zip(shard.text, pipeline.segment(shard.text), strict=True)
+        )
         for sentence in rejoin_semicolons(paragraph, sentences)
     ]
     return pd.DataFrame(rows, columns=["paragraph", "text", "words"])

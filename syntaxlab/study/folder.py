@@ -21,8 +21,28 @@ if TYPE_CHECKING:
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
 FORMAT = 1
 
-_LIBRARIES = ("spacy", "numba", "numpy", "pandas", "scipy", "statsmodels", "pymannkendall", "papermill", "zss")
-_SENTENCE_KEYS = ("corpora", "cleaning", "filters", "max_words", "seed", "length_bins", "bin_width", "periods", "per_cell")
+_LIBRARIES = (
+    "spacy",
+    "numba",
+    "numpy",
+    "pandas",
+    "scipy",
+    "statsmodels",
+    "pymannkendall",
+    "papermill",
+    "zss",
+)
+_SENTENCE_KEYS = (
+    "corpora",
+    "cleaning",
+    "filters",
+    "max_words",
+    "seed",
+    "length_bins",
+    "bin_width",
+    "periods",
+    "per_cell",
+)
 
 # For each stage's table: the notebook that makes it, the table that it is made from, and its parameters.
 _STAGES = {
@@ -30,7 +50,15 @@ _STAGES = {
     "sample": ("01_prepare_corpus", None, _SENTENCE_KEYS),
     "metrics": ("05_parse_and_measure", "sample", (*_SENTENCE_KEYS, "parsers")),
 }
-_OURS = ("notebooks", "figures", "parses", "tables", "shards", "trends.csv", *(f"{name}.parquet" for name in _STAGES))
+_OURS = (
+    "notebooks",
+    "figures",
+    "parses",
+    "tables",
+    "shards",
+    "trends.csv",
+    *(f"{name}.parquet" for name in _STAGES),
+)
 
 
 class Study:
@@ -105,7 +133,9 @@ class Study:
         versions = {"syntaxlab": __version__, "python": platform.python_version()}
         versions |= {library: metadata.version(library) for library in _LIBRARIES}
         manifest["stages"][name] = facts | {"parameters": parameters, "versions": versions}
-        self._write_manifest(manifest | {"seed": self.params.seed, "parameters": parameters, "versions": versions})
+        self._write_manifest(
+            manifest | {"seed": self.params.seed, "parameters": parameters, "versions": versions}
+        )
 
     def _facts(self, name: str) -> dict[str, Any]:
         return self._manifest()["stages"].get(name, {})
@@ -129,7 +159,9 @@ class Study:
                 )
             return manifest | {"stages": dict(manifest["stages"]), "figures": list(manifest["figures"])}
         except (OSError, ValueError, KeyError, TypeError):
-            raise UserError(f"{path} is damaged, or is not syntaxlab's. Choose another folder for the run.") from None
+            raise UserError(
+                f"{path} is damaged, or is not syntaxlab's. Choose another folder for the run."
+            ) from None
 
     def _write_manifest(self, manifest: dict[str, Any]) -> None:
         with atomic(self.folder / "manifest.json") as scratch:
@@ -142,5 +174,7 @@ def _select(params: Parameters, keys: tuple[str, ...]) -> dict[str, Any]:
     corpora = values.pop("corpora")
     values["corpora"] = list(corpora)
     for name, corpus in corpora.items():
-        values |= {f"corpora.{name}.{key}": value for key, value in corpus.items() if key != "parsers" or key in keys}
+        values |= {
+            f"corpora.{name}.{key}": value for key, value in corpus.items() if key != "parsers" or key in keys
+        }
     return values

@@ -36,7 +36,9 @@ def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
         text = file.read()
     values = _yaml(text, str(path))
     if not isinstance(values, dict):
-        raise UserError(f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.')
+        raise UserError(
+            f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.'
+        )
     values = _anchored(values, path.absolute().parent)
     changes: dict[str, Any] = {}
     for key, value in setting_pairs(settings):
@@ -70,7 +72,10 @@ def setting_pairs(settings: Settings) -> Iterator[tuple[str, Any]]:
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or not key:
             raise UserError(f'The setting "{setting}" is not key=value. Write it like per_cell=100.')
-        yield key, _yaml(value, f'The setting "{setting}"') if value.startswith(("[", "{", "'", '"')) else value
+        yield (
+            key,
+            _yaml(value, f'The setting "{setting}"') if value.startswith(("[", "{", "'", '"')) else value,
+        )
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -96,7 +101,9 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
 
 
 def _explain(error: Any, path: Path, text: str, changes: dict[str, Any]) -> str:
-    keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"]
+    keys = [
+        key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"
+    ]
     name, given = ".".join(keys), error["input"]
     if error["type"] == "value_error":
         problem = f"{name}: " * bool(name) + str(error["ctx"]["error"])
@@ -106,7 +113,9 @@ def _explain(error: Any, path: Path, text: str, changes: dict[str, Any]) -> str:
         problem = f'the parameter "{name}" is missing. Add it, as in params/quickstart.yml.'
     else:
         need = error["msg"].removeprefix("Input ").partition(", unable")[0].partition(" or instance of")[0]
-        need = need.replace("a valid dictionary", 'a block of indented "key: value" lines').replace("a valid", "a")
+        need = need.replace("a valid dictionary", 'a block of indented "key: value" lines').replace(
+            "a valid", "a"
+        )
         need = need.replace("a integer", "a whole number").replace("a boolean", "true or false")
         other = f', or the word "{_WORDS[name]}"' if name in _WORDS else ""
         problem = f"{name} is {given!r}: it {need[0].lower()}{need[1:]}{other}."

@@ -1,8 +1,11 @@
 """Running a study's notebooks headless, with papermill."""
 
+import os
 import re
 import sys
+import tempfile
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -15,7 +18,9 @@ from syntaxlab.study.parameters import Settings
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
-def run_study(params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()) -> Study:
+def run_study(
+    params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()
+) -> Study:
     """Run the study's notebooks in order, and keep the executed copies in the run folder.
 
     The arguments are those of `open_study`. Bad input raises `UserError`, and any other failure of
@@ -32,14 +37,20 @@ def run_study(params: str | Path | None = None, *, out: str | Path | None = None
     for number, notebook in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)
         study._forget_figures(f"{notebook.stem.partition('_')[0]}_")
-        _execute(notebook, study.folder / "notebooks" / notebook.name, {"params": str(used), "out": str(study.folder)})
+        _execute(
+            notebook,
+            study.folder / "notebooks" / notebook.name,
+            {"params": str(used), "out": str(study.folder)},
+        )
     return study
 
 
 def _find(name: str, folders: list[Path], study: Study) -> Path:
     """A path as it is; a name among the notebooks beside the study's params folder, else among ours."""
     folders = [folder for folder in folders if folder.resolve() != (study.folder / "notebooks").resolve()]
-    for path in [Path(name)] if Path(name).is_absolute() else [folder / f"{name}.ipynb" for folder in folders]:
+    for path in (
+        [Path(name)] if Path(name).is_absolute() else [folder / f"{name}.ipynb" for folder in folders]
+    ):
         if path.is_file():
             return path
     known = sorted({path.stem for folder in folders for path in folder.glob("*.ipynb")})
@@ -56,6 +67,9 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
     class OwnKernel(AsyncKernelManager):
         """Ignores all installed kernels, which leaves "python3" to mean the Python that runs syntaxlab."""
 
+        def __init__(self, **options: Any) -> None:
+            super().__init__(transport="ipc" if sockets else "tcp", ip=sockets or "127.0.0.1", **options)
+
         def _kernel_spec_manager_default(self) -> KernelSpecManager:
             return KernelSpecManager(kernel_dirs=[])
 
@@ -65,8 +79,13 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
     try:
         nbformat.read(notebook, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise UserError(f"{notebook} is damaged, or is no notebook. Restore it, or save it again in JupyterLab.") from None
+        raise UserError(
+            f"{notebook} is damaged, or is no notebook. Restore it, or save it again in JupyterLab."
+        ) from None
     copy.parent.mkdir(exist_ok=True)
+    # Sockets in a private folder keep the kernel from other users of the machine. Their paths must be short.
+    private = tempfile.TemporaryDirectory()
+    sockets = f"{private.name}/kernel" if os.name == "posix" and len(private.name) < 80 else ""
     failed = f"Notebook {notebook.stem} failed; it is saved as {copy}"
     try:
         papermill.execute_notebook(
@@ -84,8 +103,12 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
         if error.ename == UserError.__name__:
             raise UserError(f"{failed}\n{error.evalue}") from None
         trace = _COLOURS.sub("", "\n".join(error.traceback[:-1]))
-        raise NotebookError(f"{trace}\n\n{failed}\nIn cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
+        raise NotebookError(
+            f"{trace}\n\n{failed}\nIn cell [{error.exec_count}]: {error.ename}: {error.evalue}"
+        ) from None
     except DeadKernelError:
         raise NotebookError(
             f"{failed}\nIts Python process died, most often for lack of memory. Run the same command to resume."
         ) from None
+    finally:
+        private.cleanup()

@@ -29,8 +29,12 @@ def cohen_kappa(verdicts: pd.DataFrame) -> pd.DataFrame:
         for first, second in permutations(group.parser.unique(), 2):
             counts = [[((wide[first] == a) & (wide[second] == b)).sum() for b in VERDICTS] for a in VERDICTS]
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-                rows.append((corpus, first, second, cohens_kappa(counts, return_results=False), np.sum(counts)))
-    table = pd.DataFrame(rows, columns=["corpus", "parser", "other", "kappa", "cells"]).astype({"kappa": float})
+                rows.append(
+                    (corpus, first, second, cohens_kappa(counts, return_results=False), np.sum(counts))
+                )
+    table = pd.DataFrame(rows, columns=["corpus", "parser", "other", "kappa", "cells"]).astype(
+        {"kappa": float}
+    )
     return table.assign(mean=table.groupby(["corpus", "parser"]).kappa.transform("mean"))
 
 
@@ -66,7 +70,9 @@ def vote(
     ballots, thresholds = _checked(verdicts), thresholds or {}
     for metric, needed in thresholds.items():
         if metric not in set(ballots.metric):
-            raise UserError(f'A vote threshold names the metric "{metric}". {suggest(metric, ballots.metric.unique())}')
+            raise UserError(
+                f'A vote threshold names the metric "{metric}". {suggest(metric, ballots.metric.unique())}'
+            )
         if not 1 <= needed <= ballots.parser.nunique():
             raise UserError(
                 f"The vote threshold for {metric} is {needed}, with {count_of(ballots.parser.nunique(), 'parser')}. "
@@ -96,5 +102,7 @@ def _checked(verdicts: pd.DataFrame) -> pd.DataFrame:
     if strange := set(table.trend) - set(VERDICTS):
         raise UserError(f'"{strange.pop()}" is no verdict. The trend column may hold: {", ".join(VERDICTS)}.')
     if table.duplicated([*_CELL, "parser"]).any():
-        raise UserError("A parser has two verdicts on one metric and length bin. Pass one method's results at a time.")
+        raise UserError(
+            "A parser has two verdicts on one metric and length bin. Pass one method's results at a time."
+        )
     return table

@@ -63,13 +63,19 @@ def find_trends(
     return results
 
 
-def _in_test_order(table: pd.DataFrame, bins: LengthBins | None, periods: Sequence[int] | None) -> pd.DataFrame:
+def _in_test_order(
+    table: pd.DataFrame, bins: LengthBins | None, periods: Sequence[int] | None
+) -> pd.DataFrame:
     """The dated rows by date, document and position, indexed by their place in `table`."""
     for name in ("document", "date", "length"):
         if name not in table:
-            raise UserError(f'The table has no "{name}" column. A trend test needs document, date and length.')
+            raise UserError(
+                f'The table has no "{name}" column. A trend test needs document, date and length.'
+            )
     table = table.reset_index(drop=True)
-    rows = pd.DataFrame({name: as_text(table[name]) if name in table else "" for name in ("document", "corpus", "parser")})
+    rows = pd.DataFrame(
+        {name: as_text(table[name]) if name in table else "" for name in ("document", "corpus", "parser")}
+    )
     rows["date"] = iso_dates(table.date, source="The table")
     rows["position"] = table.get("position", 0)
     rows["length_bin"] = bins_of(table, bins)
@@ -89,7 +95,12 @@ def _in_test_order(table: pd.DataFrame, bins: LengthBins | None, periods: Sequen
 
 
 def _tests(
-    table: pd.DataFrame, rows: pd.DataFrame, metrics: Sequence[str], method: str, alpha: float, bins: LengthBins | None
+    table: pd.DataFrame,
+    rows: pd.DataFrame,
+    metrics: Sequence[str],
+    method: str,
+    alpha: float,
+    bins: LengthBins | None,
 ) -> Iterator[tuple]:
     values = {metric: table[metric].to_numpy(float, na_value=np.nan) for metric in metrics}
     starts = bins.starts if bins else sorted(map(int, rows.length_bin.dropna().unique()))
@@ -102,7 +113,18 @@ def _tests(
                 series = values[metric][cell.index]
                 known = np.isfinite(series)
                 verdict, slope = _test(series[known].round(9), cell[known], method, alpha)
-                yield corpus, parser, metric, start, verdict.trend, verdict.p, np.nan, slope, known.sum(), verdict.reason
+                yield (
+                    corpus,
+                    parser,
+                    metric,
+                    start,
+                    verdict.trend,
+                    verdict.p,
+                    np.nan,
+                    slope,
+                    known.sum(),
+                    verdict.reason,
+                )
 
 
 def _test(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -> tuple[Verdict, float]:
@@ -112,7 +134,9 @@ def _test(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -> 
     if method == "paper":
         return mann_kendall(series, alpha=alpha), _slope(year, series)
     means = pd.DataFrame({"year": year, "value": series}).groupby(rows.period.array).mean()
-    return means_test(means.value, method=method, alpha=alpha), _slope(means.year.to_numpy(), means.value.to_numpy())
+    return means_test(means.value, method=method, alpha=alpha), _slope(
+        means.year.to_numpy(), means.value.to_numpy()
+    )
 
 
 def _slope(year: np.ndarray, series: np.ndarray) -> float:

@@ -5,7 +5,18 @@ import seaborn as sns
 from matplotlib.colors import LinearSegmentedColormap
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.views.chart import BLUE, PALE, VERMILION, Chart, grid, metric_label, nothing_to_draw, page, series_styles, styled
+from syntaxlab.views.chart import (
+    BLUE,
+    PALE,
+    VERMILION,
+    Chart,
+    grid,
+    metric_label,
+    nothing_to_draw,
+    page,
+    series_styles,
+    styled,
+)
 
 _ONE_PARSER = "Agreement needs at least two parsers."
 _KAPPA = "1 is full agreement on rise, fall or no trend, and 0 is what chance would give."
@@ -14,7 +25,10 @@ _KAPPA = "1 is full agreement on rise, fall or no trend, and 0 is what chance wo
 @styled
 def cohen_kappa(kappas: pd.DataFrame) -> Chart:
     """`trends.cohen_kappa`'s table: the counterpart of the paper's Figure 9."""
-    title, corpora = "Agreement between parsers on trends (Cohen's kappa)", kappas.groupby("corpus", sort=False)
+    title, corpora = (
+        "Agreement between parsers on trends (Cohen's kappa)",
+        kappas.groupby("corpus", sort=False),
+    )
     if kappas.empty:
         return nothing_to_draw(title, _ONE_PARSER, kappas)
     most = corpora.parser.nunique().max()
@@ -27,7 +41,15 @@ def cohen_kappa(kappas: pd.DataFrame) -> Chart:
         labels = values.map(lambda kappa: "n/a" if pd.isna(kappa) else f"{kappa:.2f}")
         for parser in parsers:
             labels.loc[parser, parser] = ""
-        grid(axes, values, labels, cmap=sns.light_palette(BLUE, as_cmap=True), vmin=0, vmax=1, annot_kws={"fontsize": 10})
+        grid(
+            axes,
+            values,
+            labels,
+            cmap=sns.light_palette(BLUE, as_cmap=True),
+            vmin=0,
+            vmax=1,
+            annot_kws={"fontsize": 10},
+        )
         axes.axhline(len(parsers), color="white", linewidth=6)
         axes.set_title(corpus)
     return Chart(figure=figure, table=kappas)
@@ -36,19 +58,34 @@ def cohen_kappa(kappas: pd.DataFrame) -> Chart:
 @styled
 def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
     """`trends.fleiss_kappa`'s table: the counterpart of the paper's Figure 10."""
-    title, corpora = "Agreement among parsers for each metric (Fleiss' kappa)", kappas.groupby("corpus", sort=False)
+    title, corpora = (
+        "Agreement among parsers for each metric (Fleiss' kappa)",
+        kappas.groupby("corpus", sort=False),
+    )
     if kappas.empty:
         return nothing_to_draw(title, _ONE_PARSER, kappas)
     metrics, styles = list(kappas.metric.unique()), series_styles(kappas.corpus)
-    note = f"Over the length bins, which are few, so each value is rough. {_KAPPA} n/a: all verdicts are the same."
-    figure, panels = page(title, note, panels=len(corpora), columns=len(corpora), size=(4.4, 0.8 + 0.27 * len(metrics)))
+    note = f"Over the length bins, which are few, so each value is rough. {_KAPPA} All alike: every parser gives one verdict in every bin, and kappa is undefined."
+    figure, panels = page(
+        title, note, panels=len(corpora), columns=len(corpora), size=(4.4, 0.8 + 0.27 * len(metrics))
+    )
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
-        sns.barplot(rows.fillna({"kappa": 0}), x="kappa", y="metric", order=metrics, color=styles[corpus][0], saturation=1, ax=axes)
+        sns.barplot(
+            rows.fillna({"kappa": 0}),
+            x="kappa",
+            y="metric",
+            order=metrics,
+            color=styles[corpus][0],
+            saturation=1,
+            ax=axes,
+        )
         for row in rows.itertuples():
-            label, end = ("n/a", 0) if pd.isna(row.kappa) else (f"{row.kappa:.2f}", max(row.kappa, 0))
+            label, end = ("all alike", 0) if pd.isna(row.kappa) else (f"{row.kappa:.2f}", max(row.kappa, 0))
             axes.text(end + 0.02, metrics.index(row.metric), label, va="center", fontsize=8.5)
         axes.set_yticks(range(len(metrics)), [metric_label(name) * (axes is panels[0]) for name in metrics])
-        axes.set(title=corpus, xlabel="Kappa", ylabel="", xlim=(min(0, kappas.kappa.fillna(0).min() * 1.1), 1.15))
+        axes.set(
+            title=corpus, xlabel="Kappa", ylabel="", xlim=(min(0, kappas.kappa.fillna(0).min() * 1.1), 1.15)
+        )
     return Chart(figure=figure, table=kappas)
 
 
@@ -56,22 +93,30 @@ def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
 def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
     """`trends.vote`'s table: the counterpart of the paper's Table 6."""
     corpora, metrics = votes.groupby("corpus", sort=False), list(votes.metric.unique())
+    untested = (votes.tested == 0).any()
     figure, panels = page(
         "Trends that stand after the parsers' vote",
-        "+ (orange) rises over time, − (blue) falls; the number is that of the parsers which show it. A dot: no trend "
-        "stands. n/a: too little data, or no parser that can show a trend.",
+        "Orange and + is a rise over time, blue and − a fall. The number counts the parsers that show it. "
+        "A dot means that no trend stands."
+        + " n/a: too little data, or no parser can show it."
+        * int(untested),
         panels=len(corpora),
         size=(2.6 + 0.66 * votes.length_bin.nunique(), 0.8 + 0.28 * len(metrics)),
     )
     colours = LinearSegmentedColormap.from_list("votes", [BLUE, PALE, VERMILION])
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         labels = [
-            f"{row.votes:+d}".replace("-", "−") if row.votes else "·" if row.tested else "n/a" for row in rows.itertuples()
+            f"{row.votes:+d}".replace("-", "−") if row.votes else "·" if row.tested else "n/a"
+            for row in rows.itertuples()
         ]
-        wide = rows.assign(label=labels, share=rows.votes / rows.voters).pivot(index="metric", columns="length_bin")
+        wide = rows.assign(label=labels, share=rows.votes / rows.voters).pivot(
+            index="metric", columns="length_bin"
+        )
         wide = wide.reindex(rows.metric.unique()).rename(index=metric_label)
         shares, marks = (wide[name].rename(columns=bins.label) for name in ("share", "label"))
         grid(axes, shares, marks, cmap=colours, vmin=-1, vmax=1, annot_kws={"fontsize": 9.5})
         most = rows.voters.max()
-        axes.set(title=f"{corpus} ({most} parser{'s' * int(most != 1)})".strip(), xlabel="Sentence length (words)")
+        axes.set(
+            title=f"{corpus} ({most} parser{'s' * int(most != 1)})".strip(), xlabel="Sentence length (words)"
+        )
     return Chart(figure=figure, table=votes)

@@ -15,6 +15,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from syntaxlab.files import atomic, write_csv
 from syntaxlab.names import METRICS
@@ -35,6 +36,7 @@ _STYLE: Any = {
     "legend.frameon": False,
     "text.parse_math": False,  # a $ in a user's label stays a $
     "pdf.fonttype": 42,
+    "savefig.dpi": "figure",
 }
 _DPI = 150
 
@@ -50,8 +52,7 @@ class Chart:
 
     def save(self, stem: str | Path) -> None:
         """Write STEM.png, STEM.pdf and STEM.csv."""
-        for kind in ("png", "pdf"):
-            content = self._render(kind)
+        for kind, content in self._render("png", "pdf").items():
             with atomic(Path(f"{stem}.{kind}")) as scratch:
                 scratch.write_bytes(content)
         write_csv(self.table, Path(f"{stem}.csv"), encoding="utf-8-sig")
@@ -60,13 +61,20 @@ class Chart:
         return f"Chart: {self.figure.get_suptitle()}"
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self._render("png"), {"width": round(self.figure.get_figwidth() * 90)}
+        return self._render("png")["png"], {"width": round(self.figure.get_figwidth() * 90)}
 
-    def _render(self, kind: str) -> bytes:
-        buffer = io.BytesIO()
+    def _render(self, *kinds: str) -> dict[str, bytes]:
+        rendered = {}
         with matplotlib.rc_context(_STYLE):
-            self.figure.savefig(buffer, format=kind, dpi=_DPI, metadata={"CreationDate": None} if kind == "pdf" else {})
-        return buffer.getvalue()
+            # Laying out costs more than drawing, so it is done once here and not by each savefig.
+            ConstrainedLayoutEngine(w_pad=0.09, h_pad=0.07).execute(self.figure)
+            for kind in kinds:
+                buffer = io.BytesIO()
+                self.figure.savefig(
+                    buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else {}
+                )
+                rendered[kind] = buffer.getvalue()
+        return rendered
 
 
 def styled(draw: Callable[Arguments, Chart]) -> Callable[Arguments, Chart]:
@@ -88,11 +96,12 @@ def page(
     rows, width = math.ceil(panels / columns), max(6.5, size[0] * columns)
     title, note = textwrap.fill(title, int(width * 9)), textwrap.fill(note, int(width * 15))
     height = size[1] * rows + 0.25 * (title.count("\n") + 2) + 0.16 * (note.count("\n") + 1)
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=(width, height), dpi=_DPI, layout="none")
     FigureCanvasAgg(figure)
     figure.suptitle(title, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
     figure.supxlabel(note, x=0.01, ha="left", fontsize=8.5, color="#555555")
-    return figure, [figure.add_subplot(rows, columns, number + 1) for number in range(panels)]
+    places = figure.add_gridspec(rows, columns)
+    return figure, [figure.add_subplot(places[number]) for number in range(panels)]
 
 
 def nothing_to_draw(title: str, reason: str, table: pd.DataFrame) -> Chart:
@@ -105,7 +114,15 @@ def nothing_to_draw(title: str, reason: str, table: pd.DataFrame) -> Chart:
 def grid(axes: Axes, values: pd.DataFrame, labels: pd.DataFrame, **options: Any) -> None:
     """A heat map in which every cell carries its label, so that none is read by colour alone."""
     options = {"cbar": False, "linewidths": 1, "annot_kws": {"fontsize": 8.5}} | options
-    sns.heatmap(values.astype(float).fillna(0), annot=labels, fmt="", ax=axes, xticklabels=True, yticklabels=True, **options)
+    sns.heatmap(
+        values.astype(float).fillna(0),
+        annot=labels,
+        fmt="",
+        ax=axes,
+        xticklabels=True,
+        yticklabels=True,
+        **options,
+    )
     axes.set(xlabel="", ylabel="")
     axes.tick_params(length=0, labelrotation=0)
 

@@ -30,7 +30,15 @@ def filter_counts(counts: pd.DataFrame) -> Chart:
         wide = rows.pivot(index="filter", columns="period").reindex(list(names)).rename(index=names)
         order = rows.period.unique()
         darkest = max(10, counts.percent.max())
-        grid(axes, wide.percent[order], wide.label[order], cmap="Blues", vmin=0, vmax=darkest, annot_kws={"fontsize": 7.5})
+        grid(
+            axes,
+            wide.percent[order],
+            wide.label[order],
+            cmap="Blues",
+            vmin=0,
+            vmax=darkest,
+            annot_kws={"fontsize": 7.5},
+        )
         axes.set(title=corpus, xlabel=_PERIOD_AXIS)
     return Chart(figure=figure, table=counts)
 
@@ -73,7 +81,20 @@ def length_distribution(shares: pd.DataFrame) -> Chart:
     colours = dict(zip(periods, sns.color_palette("viridis", len(periods)), strict=True))
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         rows = rows.assign(middle=rows.from_length + 2, period=rows.period.astype(int))
-        sns.lineplot(rows, x="middle", y="percent", hue="period", palette=colours, marker="o", ms=3.5, mew=0, ax=axes, legend="full")
+        sns.lineplot(
+            rows,
+            x="middle",
+            y="percent",
+            hue="period",
+            palette=colours,
+            marker="o",
+            ms=3.5,
+            mew=0,
+            ax=axes,
+            legend="full",
+        )
         sns.move_legend(axes, "upper left", bbox_to_anchor=(1, 1), title="Period from")
-        axes.set(title=corpus, xlabel="Length (words)", ylabel="Percent of the period's sentences", ylim=(0, None))
+        axes.set(
+            title=corpus, xlabel="Length (words)", ylabel="Percent of the period's sentences", ylim=(0, None)
+        )
     return Chart(figure=figure, table=shares)
