@@ -24,9 +24,7 @@ class LengthBins:
 
     def __post_init__(self) -> None:
         if not len(self.starts) or min(self.starts) < 1 or self.width < 1:
-            raise UserError(
-                "Length bins need at least one lower bound, and bounds and width must be 1 or more."
-            )
+            raise UserError("Length bins need at least one lower bound, and bounds and width must be 1 or more.")
         for low, high in pairwise(self.starts):
             if high < low + self.width:
                 raise UserError(

@@ -1,6 +1,7 @@
 """The `syntaxlab` command. Each command imports what it needs, so that --help answers at once."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,8 @@ from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, 2 for bad input, 1 for any other failure, or 130 after Ctrl-C."""
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal without Unicode must not end a run
+        sys.stdout.reconfigure(errors="replace")
     try:
         options.command(options)
     except (UserError, NotebookError) as error:
@@ -39,9 +42,7 @@ def _measure(options: argparse.Namespace) -> None:
     for output in filter(None, [options.out, options.problems]):
         _check_output(output, options.files)
     several = len(options.files) > 1
-    trees = (
-        tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several)
-    )
+    trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several))
     result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words)
     write_csv(result.table, options.out)
     if options.problems:
@@ -79,9 +80,7 @@ def _numbers(text: str) -> list[int]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="syntaxlab", description="Did this syntax change, and can I trust that?"
-    )
+    parser = argparse.ArgumentParser(prog="syntaxlab", description="Did this syntax change, and can I trust that?")
     parser.add_argument("--version", action="version", version=f"syntaxlab {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -120,9 +119,7 @@ def _parser() -> argparse.ArgumentParser:
         help="for tree edit distance (default: %(default)s)",
     )
 
-    add = command(
-        "trends", _trends, "Test each metric of a table for a trend, in each length bin."
-    ).add_argument
+    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.").add_argument
     add(
         "table",
         type=Path,

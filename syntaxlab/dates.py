@@ -15,15 +15,14 @@ from syntaxlab.tables import MISSING, as_text
 
 DateOrder = Literal["auto", "dmy", "mdy"]
 
+_LAST_YEAR = 2100  # a greater number is a spreadsheet's count of days, not a year
 _TIME = re.compile(r"(?:t|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:z|utc|[+-]\d\d:?\d\d)?$")
 _YEAR_FIRST = re.compile(r"(\d{3,4})(?:\.0|[-/.](\d\d?)(?:[-/.](\d\d?))?)?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 
 
-def iso_dates(
-    column: pd.Series, *, source: str, order: DateOrder = "auto", language: str = "en"
-) -> pd.Series:
+def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", language: str = "en") -> pd.Series:
     """Each cell as an ISO date, or "" where it has none. The index gives the row numbers for messages.
 
     Whether 03/04/1921 begins with the day is settled by `order`, else by the rest of the column. With
@@ -42,6 +41,8 @@ def iso_dates(
             raise UserError(
                 f'{source}, row {row}: "{written[:60]}" is not a date that can be read. Write it as '
                 "1921-04-03, 1921-04 or 1921, with all the year's digits, or leave the cell empty."
+                + " In a spreadsheet, format the column as dates."
+                * cell.isdigit()
             ) from None
     return text.map(dates).astype(str)
 
@@ -103,6 +104,8 @@ def _parts(cell: str, day_first: bool, language: str) -> tuple[int, ...]:
 
 def _iso(*parts: int) -> str:
     year, month, day = (*parts, 1, 1)[:3]
+    if year > _LAST_YEAR:
+        raise ValueError(year)
     return "-".join(datetime.date(year, month, day).isoformat().split("-")[: len(parts)])
 
 

@@ -60,13 +60,14 @@ def atomic(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or /dev/stdout
         yield path
         return
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    target = path.resolve()  # a link stays a link
+    scratch = target.parent / f".{target.name}.{os.getpid()}.part"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        scratch.replace(path)
+        scratch.replace(target)
     except OSError as error:
         raise UserError(
             f"{path} cannot be written: {error.strerror or error}. Check the path, the permissions "

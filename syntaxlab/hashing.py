@@ -17,15 +17,11 @@ def digest_files(paths: Iterable[Path]) -> str:
 
 
 def digest_folder(folder: Path) -> str:
-    return digest_files(
-        path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc"
-    )
+    return digest_files(path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc")
 
 
 @cache
 def digest_code(*parts: str) -> str:
     """A fingerprint of subpackages or files of ours, so that a corrected step is never answered from old results."""
     paths = (Path(__file__).parent / part for part in parts)
-    return digest_files(
-        file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])
-    )
+    return digest_files(file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path]))

@@ -161,14 +161,10 @@ def _sheet_rows(path: Path, needs: Needs) -> Iterator[Row]:
         try:
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
         except (zipfile.BadZipFile, KeyError, OSError):
-            raise UserError(
-                f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx."
-            ) from None
+            raise UserError(f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx.") from None
         for sheet in sheets:
             sheet.reset_dimensions()
-        best = min(
-            sheets, key=lambda sheet: _header_fit((list(map(text, row)) for row in sheet.values), needs)
-        )
+        best = min(sheets, key=lambda sheet: _header_fit((list(map(text, row)) for row in sheet.values), needs))
         yield from enumerate((list(map(text, row)) for row in best.values), 1)
 
 

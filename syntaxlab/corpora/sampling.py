@@ -11,12 +11,8 @@ CELL = ["corpus", "period", "length_bin"]
 
 def draw_order(sent_ids: pd.Series, *, seed: int) -> pd.Series:
     """A random number for each sentence that depends on the seed and its id alone."""
-    digests = (
-        hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=7, person=b"sample") for name in sent_ids
-    )
-    return pd.Series(
-        [int.from_bytes(digest.digest()) for digest in digests], index=sent_ids.index, dtype="int64"
-    )
+    digests = (hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=7, person=b"sample") for name in sent_ids)
+    return pd.Series([int.from_bytes(digest.digest()) for digest in digests], index=sent_ids.index, dtype="int64")
 
 
 def balance(

@@ -72,14 +72,10 @@ def _tree(rows: list[list[str]], lines: list[int], sent_id: str, path: Path) -> 
     _, forms, _, tags, _, _, written, relations, _, _ = zip(*rows, strict=True)
     heads = [_SMALL_NUMBERS.get(head, -1) for head in written]
     if min(heads) < 0 or max(heads) > len(heads):
-        heads = [
-            _head(head, len(rows), f"{path}, line {line}") for head, line in zip(written, lines, strict=True)
-        ]
+        heads = [_head(head, len(rows), f"{path}, line {line}") for head, line in zip(written, lines, strict=True)]
     relations = tuple(map(sys.intern, map(str.strip, relations)))
     if "" in relations:
-        raise UserError(
-            f"{path}, line {lines[relations.index('')]}: the relation (field 8) is empty. Fill it in."
-        )
+        raise UserError(f"{path}, line {lines[relations.index('')]}: the relation (field 8) is empty. Fill it in.")
     place = f"{path}, line {lines[0]}"
     return Tree(sent_id=sent_id, heads=heads, relations=relations, forms=forms, tags=tags, place=place)
 
@@ -96,13 +92,8 @@ def _head(written: str, length: int, place: str) -> int:
 
 def format_conllu(tree: Tree, *, spaces: list[bool], comments: dict[str, str]) -> str:
     """One sentence as CoNLL-U; `spaces` says which words a space follows."""
-    lines = [
-        f"# {key} = {' '.join(value.split())}"
-        for key, value in ({"sent_id": tree.sent_id} | comments).items()
-    ]
+    lines = [f"# {key} = {' '.join(value.split())}" for key, value in ({"sent_id": tree.sent_id} | comments).items()]
     for word, space in zip(tree, spaces, strict=True):
         misc = "_" if space or word.position == len(tree) else "SpaceAfter=No"
-        lines.append(
-            f"{word.position}\t{word.form}\t_\t{word.tag}\t_\t_\t{word.head}\t{word.relation}\t_\t{misc}"
-        )
+        lines.append(f"{word.position}\t{word.form}\t_\t{word.tag}\t_\t_\t{word.head}\t{word.relation}\t_\t{misc}")
     return "\n".join(lines) + "\n\n"

@@ -18,9 +18,7 @@ def check_names(metrics: Sequence[Metric], taken: Iterable[str] = ()) -> None:
     for metric in metrics:
         name = getattr(metric, "__name__", "")
         if not callable(metric) or not name.isidentifier():
-            raise UserError(
-                f"{metric!r} cannot be a metric. Write it with def: its name becomes the column's."
-            )
+            raise UserError(f"{metric!r} cannot be a metric. Write it with def: its name becomes the column's.")
         if name in used:
             raise UserError(f'There is a column "{name}" already. Give your metric\'s function another name.')
         used.add(name)

@@ -178,9 +178,7 @@ def _distance(a_heads: Ints, a_order: Ints, b_heads: Ints, b_order: Ints) -> int
             best = np.float32(0)
             if earlier:
                 for c in range(width):
-                    best = _max(
-                        best, _max(forests[last, c], forests[earlier, before[c]] + subtrees[x, nodes[c]])
-                    )
+                    best = _max(best, _max(forests[last, c], forests[earlier, before[c]] + subtrees[x, nodes[c]]))
                     forests[row, c] = best
             else:  # the forest that ends in x is a whole subtree, which may be matched root to root
                 twin, diagonal = b_node_at[a_order[x]], np.float32(0)

@@ -48,9 +48,7 @@ class Measurement:
             first = rows.iloc[0]
             fate = "left out" if first.left_out else "kept, without the metrics that need two words"
             where = f"{first.sent_id} ({first.place})" if first.place else first.sent_id
-            lines.append(
-                f"{problem}: {count_of(rows.sent_id.nunique(), 'sentence')} {fate}. The first is {where}."
-            )
+            lines.append(f"{problem}: {count_of(rows.sent_id.nunique(), 'sentence')} {fate}. The first is {where}.")
         return "\n".join(lines)
 
 

@@ -18,9 +18,7 @@ States = NDArray[np.uint64]
 
 def random_forest(sent_ids: Iterable[str], offsets: Ints, *, seed: int) -> Forest:
     """Shuffle the positions; the last is the root, and each other takes a later one as its head."""
-    digests = b"".join(
-        hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=8).digest() for name in sent_ids
-    )
+    digests = b"".join(hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=8).digest() for name in sent_ids)
     return Forest(_random_heads(np.frombuffer(digests, "<u8").astype(np.uint64), offsets), offsets)
 
 

@@ -43,9 +43,7 @@ class Tree:
 
     def __post_init__(self) -> None:
         if len(self.heads) != len(self.relations):
-            raise ValueError(
-                f"{self.sent_id} has {len(self.heads)} heads but {len(self.relations)} relations"
-            )
+            raise ValueError(f"{self.sent_id} has {len(self.heads)} heads but {len(self.relations)} relations")
 
     def __len__(self) -> int:
         return len(self.heads)

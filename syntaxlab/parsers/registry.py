@@ -11,11 +11,7 @@ def load_parser(name: str, *, language: str) -> Parser:
     """Load LIBRARY:MODEL, such as "spacy:en_core_web_sm" or "spacy:/a/model/folder"."""
     library, colon, model = name.partition(":")
     if not colon or not model:
-        raise UserError(
-            f'The parser "{name}" needs a library and a model. Write it like spacy:en_core_web_sm.'
-        )
+        raise UserError(f'The parser "{name}" needs a library and a model. Write it like spacy:en_core_web_sm.')
     if library not in _LIBRARIES:
-        raise UserError(
-            f'The parser "{name}" names the unknown library "{library}". {suggest(library, _LIBRARIES)}'
-        )
+        raise UserError(f'The parser "{name}" names the unknown library "{library}". {suggest(library, _LIBRARIES)}')
     return _LIBRARIES[library](model, language=language)

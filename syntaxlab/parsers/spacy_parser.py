@@ -20,9 +20,7 @@ class SpacyParser:
         parser: Any = self._model.nlp.get_pipe(self._model.require("parse", "parser"))
         self.name = Path(model).name
         self.fingerprint = self._model.fingerprint
-        self.scheme = next(
-            (name for name, marks in _SCHEMES.items() if marks <= set(parser.labels)), "unknown"
-        )
+        self.scheme = next((name for name, marks in _SCHEMES.items() if marks <= set(parser.labels)), "unknown")
         # The transitions are projective, but arcs that were lifted in training ("a||b") are put back.
         self.crossing_arcs = any("||" in move for move in parser.move_names)
 

@@ -9,9 +9,7 @@ from syntaxlab.study import Study
 
 def find_trends(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     """Run the study's trend test on each corpus, parser, metric and length bin, and save trends.csv."""
-    verdicts = trends.find_trends(
-        table, method=study.params.method, bins=study.bins, alpha=study.params.alpha
-    )
+    verdicts = trends.find_trends(table, method=study.params.method, bins=study.bins, alpha=study.params.alpha)
     write_csv(verdicts, study.folder / "trends.csv")
     study._record("trends", made_from=study._facts("metrics").get("sha256"))
     return verdicts

@@ -44,13 +44,12 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     study.save_table("problems", problems.drop(columns="place"))
     kept = parses[~parses.sent_id.isin(problems.sent_id[problems.left_out])]
     if kept.empty:
-        raise UserError(
-            f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv."
-        )
+        raise UserError(f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv.")
 
     custom = pd.DataFrame(custom_columns(trees_of(kept), extra), index=kept.index)
     about = kept.drop(columns=_TREE)
-    before, after = about.loc[:, :"length_bin"], about.loc[:, "text":]
+    text = about.columns.get_loc("text")  # the metrics go before the text and the metadata
+    before, after = about.iloc[:, :text], about.iloc[:, text:]
     table = before.join([measured[list(METRICS)].loc[kept.index], custom, after]).reset_index(drop=True)
     study._store("metrics", table, parsers=study._facts("parses").get("parsers", []))
     result = metrics.Measurement(table=table, problems=problems.reset_index(drop=True))
@@ -65,6 +64,4 @@ def _measure(options: dict, shard: pd.DataFrame) -> pd.DataFrame:
     result = metrics.measure(trees_of(shard), **options)
     problems = result.problems.set_index("sent_id").reindex(shard.sent_id)
     table = result.table.set_index("sent_id").reindex(shard.sent_id)
-    return table.assign(
-        problem=problems.problem.fillna("").astype(str), left_out=problems.left_out.isin([True])
-    )
+    return table.assign(problem=problems.problem.fillna("").astype(str), left_out=problems.left_out.isin([True]))

@@ -99,9 +99,7 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
                     "Give each its own name, of letters, digits, - and _."
                 )
     if described.scheme.nunique() > 1:
-        schemes = ", ".join(
-            f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples()
-        )
+        schemes = ", ".join(f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples())
         print(
             f"Warning: the parsers follow different annotation schemes ({schemes}). Schemes choose different "
             "heads, so the metrics' levels cannot be compared across them, and trends may differ for that reason.",
@@ -110,9 +108,7 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
 
 
 def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
-    sentences = [
-        Sentence(text=row.text, words=list(row.words), tags=list(row.tags)) for row in shard.itertuples()
-    ]
+    sentences = [Sentence(text=row.text, words=list(row.words), tags=list(row.tags)) for row in shard.itertuples()]
     parses = list(parser.parse(sentences))
     if len(parses) != len(sentences):
         raise UserError(f"The parser {parser.name} gave {len(parses)} parses for {len(sentences)} sentences.")
@@ -122,14 +118,10 @@ def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
                 f'The parser {parser.name} did not give one head and one relation for each word of "{sentence.text}". '
                 "It must keep the given words."
             )
-    return pd.DataFrame(
-        {"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]}
-    )
+    return pd.DataFrame({"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]})
 
 
 def _conllu(parses: pd.DataFrame) -> Iterator[str]:
-    for tree, document, date, text in zip(
-        trees_of(parses), parses.document, parses.date, parses.text, strict=True
-    ):
+    for tree, document, date, text in zip(trees_of(parses), parses.document, parses.date, parses.text, strict=True):
         spaces = Sentence(text=text, words=tree.forms).spaces
         yield format_conllu(tree, spaces=spaces, comments={"document": document, "date": date, "text": text})

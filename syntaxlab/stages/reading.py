@@ -55,22 +55,16 @@ def read_sentences(study: Study) -> Reading:
         removals += [(name, rule, text) for found in removed for rule, text in found]
         fate[table.index[[not found for found in paragraphs]]] = "no text after cleaning"
         if not any(paragraphs):
-            raise UserError(
-                f"{corpora[name].source}: cleaning leaves no text. Check text_column and `cleaning`."
-            )
+            raise UserError(f"{corpora[name].source}: cleaning leaves no text. Check text_column and `cleaning`.")
         rows += [(name, what, len(group), group.index[0]) for what, group in fate.groupby(fate, sort=False)]
         tables.append(_sentences(study, name, table.assign(text=paragraphs), pipelines[name]))
-        left_out = "".join(
-            f"; {n:,} left out: {what}" for what, n in fate[fate != "read"].value_counts().items()
-        )
+        left_out = "".join(f"; {n:,} left out: {what}" for what, n in fate[fate != "read"].value_counts().items())
         print(
             f"{name}: {count_of(len(tables[-1]), 'sentence')} from {count_of((fate == 'read').sum(), 'row')}{left_out}."
         )
 
     inputs = {name: hashlib.sha256(table.to_json().encode()).hexdigest() for name, table in passages.items()}
-    study._record(
-        "reading", inputs=inputs, models={name: found.fingerprint for name, found in pipelines.items()}
-    )
+    study._record("reading", inputs=inputs, models={name: found.fingerprint for name, found in pipelines.items()})
     return Reading(
         sentences=pd.concat(tables, ignore_index=True),
         rows=study.save_table("rows", pd.DataFrame(rows, columns=["corpus", "fate", "rows", "first_row"])),
@@ -82,9 +76,7 @@ def _passages(corpus: Corpus) -> pd.DataFrame:
     if corpus.source == "sotu":
         return read_sotu()
     columns = {"text": corpus.text_column, "date": corpus.date_column, "document": corpus.document_column}
-    return read_passages(
-        Path(corpus.source), columns=columns, date_order=corpus.date_order, language=corpus.language
-    )
+    return read_passages(Path(corpus.source), columns=columns, date_order=corpus.date_order, language=corpus.language)
 
 
 def _fates(passages: pd.DataFrame, corpus: Corpus) -> pd.Series:
@@ -138,9 +130,7 @@ def _sentences(study: Study, name: str, passages: pd.DataFrame, pipeline: TextPi
 def _segment(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
     rows = [
         (number, sentence.text, list(sentence.words))
-        for number, (paragraph, sentences) in enumerate(
-            zip(shard.text, pipeline.segment(shard.text), strict=True)
-        )
+        for number, (paragraph, sentences) in enumerate(zip(shard.text, pipeline.segment(shard.text), strict=True))
         for sentence in rejoin_semicolons(paragraph, sentences)
     ]
     return pd.DataFrame(rows, columns=["paragraph", "text", "words"])

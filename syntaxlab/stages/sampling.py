@@ -37,9 +37,7 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
         candidates = table[(table.corpus == name) & (table.removed_by == "")]
         accept = partial(_accept, study, text_pipeline(corpus), tags)
         chosen = (
-            balance(candidates, per_cell=params.per_cell, seed=params.seed, accept=accept)
-            if len(candidates)
-            else []
+            balance(candidates, per_cell=params.per_cell, seed=params.seed, accept=accept) if len(candidates) else []
         )
         if not len(chosen):
             raise _nothing_drawn(name, table[table.corpus == name])
@@ -56,9 +54,7 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     return sample.reset_index(drop=True)
 
 
-def _accept(
-    study: Study, pipeline: TextPipeline, tags: dict[int, list[str]], rows: pd.DataFrame
-) -> pd.Series:
+def _accept(study: Study, pipeline: TextPipeline, tags: dict[int, list[str]], rows: pd.DataFrame) -> pd.Series:
     """Tag these rows, keep their tags in `tags`, and say which pass the verb filter."""
     results = map_shards(
         partial(_tag, pipeline),
@@ -73,17 +69,13 @@ def _accept(
 
 
 def _tag(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
-    sentences = [
-        Sentence(text=text, words=words) for text, words in zip(shard.text, shard.words, strict=True)
-    ]
+    sentences = [Sentence(text=text, words=words) for text, words in zip(shard.text, shard.words, strict=True)]
     return pd.DataFrame({"tags": list(pipeline.tag(sentences))})
 
 
 def _nothing_drawn(name: str, sentences: pd.DataFrame) -> UserError:
     kept = sentences[sentences.removed_by == ""]
-    removed = (
-        ", ".join(f"{key} {n:,}" for key, n in sentences.removed_by.value_counts().items() if key) or "none"
-    )
+    removed = ", ".join(f"{key} {n:,}" for key, n in sentences.removed_by.value_counts().items() if key) or "none"
     return UserError(
         f"No sentence of the corpus {name} is left for the sample. Of {len(sentences):,}, the text filters "
         f"removed: {removed}. Of the other {len(kept):,}, {kept.period.isna().sum():,} lie before the first period "
@@ -95,9 +87,7 @@ def _nothing_drawn(name: str, sentences: pd.DataFrame) -> UserError:
 def _summary(study: Study, sentences: pd.DataFrame, periods: list[int]) -> str:
     cells = count_cells(sentences, bins=study.bins, per_cell=study.params.per_cell, periods=periods)
     unused = sentences[~sentences.sampled & (sentences.removed_by == "")]
-    counts = (
-        sentences.removed_by.value_counts().drop("", errors="ignore").rename(lambda key: f"removed ({key})")
-    )
+    counts = sentences.removed_by.value_counts().drop("", errors="ignore").rename(lambda key: f"removed ({key})")
     counts["before the first period"] = unused.period.isna().sum()
     counts["outside the length bins"] = (unused.period.notna() & unused.length_bin.isna()).sum()
     counts["not needed"] = (unused.period.notna() & unused.length_bin.notna()).sum()

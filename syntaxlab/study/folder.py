@@ -133,9 +133,7 @@ class Study:
         versions = {"syntaxlab": __version__, "python": platform.python_version()}
         versions |= {library: metadata.version(library) for library in _LIBRARIES}
         manifest["stages"][name] = facts | {"parameters": parameters, "versions": versions}
-        self._write_manifest(
-            manifest | {"seed": self.params.seed, "parameters": parameters, "versions": versions}
-        )
+        self._write_manifest(manifest | {"seed": self.params.seed, "parameters": parameters, "versions": versions})
 
     def _facts(self, name: str) -> dict[str, Any]:
         return self._manifest()["stages"].get(name, {})
@@ -155,13 +153,12 @@ class Study:
             manifest = json.loads(path.read_text(encoding="utf-8"))
             if manifest["format"] > FORMAT:
                 raise UserError(
-                    f"{path} has format {manifest['format']}, and this syntaxlab reads up to {FORMAT}. Update syntaxlab."
+                    f"{path} has format {manifest['format']}, and this syntaxlab reads up to {FORMAT}. "
+                    "Update syntaxlab."
                 )
             return manifest | {"stages": dict(manifest["stages"]), "figures": list(manifest["figures"])}
         except (OSError, ValueError, KeyError, TypeError):
-            raise UserError(
-                f"{path} is damaged, or is not syntaxlab's. Choose another folder for the run."
-            ) from None
+            raise UserError(f"{path} is damaged, or is not syntaxlab's. Choose another folder for the run.") from None
 
     def _write_manifest(self, manifest: dict[str, Any]) -> None:
         with atomic(self.folder / "manifest.json") as scratch:
@@ -174,7 +171,5 @@ def _select(params: Parameters, keys: tuple[str, ...]) -> dict[str, Any]:
     corpora = values.pop("corpora")
     values["corpora"] = list(corpora)
     for name, corpus in corpora.items():
-        values |= {
-            f"corpora.{name}.{key}": value for key, value in corpus.items() if key != "parsers" or key in keys
-        }
+        values |= {f"corpora.{name}.{key}": value for key, value in corpus.items() if key != "parsers" or key in keys}
     return values

@@ -15,9 +15,7 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 QUICK_START = BUNDLED / "params" / "quickstart.yml"
 
 
-def open_study(
-    params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()
-) -> Study:
+def open_study(params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()) -> Study:
     """Read a parameter file (the quick start by default), and open or create its run folder.
 
     `settings` change single parameters: `{"per_cell": 50}`, or `["per_cell=50"]`. The folder `out`

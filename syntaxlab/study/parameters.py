@@ -1,5 +1,6 @@
 """Reading a parameter file, and laying single settings over it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,7 @@ def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
         text = file.read()
     values = _yaml(text, str(path))
     if not isinstance(values, dict):
-        raise UserError(
-            f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.'
-        )
+        raise UserError(f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.')
     values = _anchored(values, path.absolute().parent)
     changes: dict[str, Any] = {}
     for key, value in setting_pairs(settings):
@@ -95,27 +94,27 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     if not isinstance(value, str | Path) or key not in ("source", "model", "parsers", "notebooks"):
         return value
     text = str(value)
+    if key == "source" and text.lower() in BUILT_IN:
+        return text.lower()
     library, colon, name = text.partition(":") if key == "parsers" else ("", "", text)
-    is_path = name not in ("", *BUILT_IN) if key == "source" else "/" in name or name.endswith(".ipynb")
+    is_path = name != "" if key == "source" else "/" in name or name.endswith(".ipynb")
     return f"{library}{colon}{(folder / Path(name).expanduser()).resolve()}" if is_path else text
 
 
 def _explain(error: Any, path: Path, text: str, changes: dict[str, Any]) -> str:
-    keys = [
-        key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"
-    ]
+    keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"]
     name, given = ".".join(keys), error["input"]
     if error["type"] == "value_error":
         problem = f"{name}: " * bool(name) + str(error["ctx"]["error"])
         if isinstance(given, dict):  # the place to show is that of the key which the message quotes
-            keys += [key for key in given if f'"{key}"' in problem][:1]
+            keys += [key for key in re.findall(r'"(.*?)"', problem)[:1] if key in given]
+    elif error["type"] in ("string_too_short", "too_short"):
+        problem = f"{name} is empty. Give it a value, as in params/quickstart.yml."
     elif error["type"] == "missing":
         problem = f'the parameter "{name}" is missing. Add it, as in params/quickstart.yml.'
     else:
         need = error["msg"].removeprefix("Input ").partition(", unable")[0].partition(" or instance of")[0]
-        need = need.replace("a valid dictionary", 'a block of indented "key: value" lines').replace(
-            "a valid", "a"
-        )
+        need = need.replace("a valid dictionary", 'a block of indented "key: value" lines').replace("a valid", "a")
         need = need.replace("a integer", "a whole number").replace("a boolean", "true or false")
         other = f', or the word "{_WORDS[name]}"' if name in _WORDS else ""
         problem = f"{name} is {given!r}: it {need[0].lower()}{need[1:]}{other}."

@@ -18,9 +18,7 @@ from syntaxlab.study.parameters import Settings
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
-def run_study(
-    params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()
-) -> Study:
+def run_study(params: str | Path | None = None, *, out: str | Path | None = None, settings: Settings = ()) -> Study:
     """Run the study's notebooks in order, and keep the executed copies in the run folder.
 
     The arguments are those of `open_study`. Bad input raises `UserError`, and any other failure of
@@ -48,9 +46,7 @@ def run_study(
 def _find(name: str, folders: list[Path], study: Study) -> Path:
     """A path as it is; a name among the notebooks beside the study's params folder, else among ours."""
     folders = [folder for folder in folders if folder.resolve() != (study.folder / "notebooks").resolve()]
-    for path in (
-        [Path(name)] if Path(name).is_absolute() else [folder / f"{name}.ipynb" for folder in folders]
-    ):
+    for path in [Path(name)] if Path(name).is_absolute() else [folder / f"{name}.ipynb" for folder in folders]:
         if path.is_file():
             return path
     known = sorted({path.stem for folder in folders for path in folder.glob("*.ipynb")})

@@ -65,9 +65,7 @@ class Corpus(Section):
     @classmethod
     def _language_code(cls, language: str) -> str:
         if not re.fullmatch(r"[a-z]{2,3}", language.lower()):
-            raise ValueError(
-                f'"{language}" is not a language code. Write en for English, de for German, and so on.'
-            )
+            raise ValueError(f'"{language}" is not a language code. Write en for English, de for German, and so on.')
         return language.lower()
 
     @property
@@ -112,9 +110,7 @@ class Parameters(Section):
                     "Use up to 60 letters, digits, spaces, - and _."
                 )
         if len({"_".join(name.lower().split()) for name in corpora}) < len(corpora):
-            raise ValueError(
-                "two names differ only in case or spacing, which file names may not keep. Rename one."
-            )
+            raise ValueError("two names differ only in case or spacing, which file names may not keep. Rename one.")
         return corpora
 
     @field_validator("method")
@@ -128,9 +124,7 @@ class Parameters(Section):
     @classmethod
     def _rising(cls, periods: list[int] | str) -> list[int] | str:
         if isinstance(periods, list) and (periods != sorted(set(periods)) or periods[0] < 100):
-            raise ValueError(
-                "list the first year of each period in rising order, such as [1860, 1880, 1900]."
-            )
+            raise ValueError("list the first year of each period in rising order, such as [1860, 1880, 1900].")
         return periods
 
     @model_validator(mode="after")

@@ -37,9 +37,7 @@ def map_shards(
     A shard's index is no part of its hash, so the function must not use it. `recipe` is JSON data.
     """
     results, reused = [], 0
-    layout = (
-        "{desc}: {percentage:3.0f}%|{bar:20}| {n_fmt}/{total_fmt} shards [{elapsed}<{remaining}{postfix}]"
-    )
+    layout = "{desc}: {percentage:3.0f}%|{bar:20}| {n_fmt}/{total_fmt} shards [{elapsed}<{remaining}{postfix}]"
     # A text bar on stdout shows alike in JupyterLab and, through papermill, in the terminal.
     with tqdm(total=len(shards), desc=label, file=sys.stdout, mininterval=1, bar_format=layout) as progress:
         for shard in shards:

@@ -25,9 +25,7 @@ class SpacyModel:
         installed = spacy.util.get_installed_models()
         if name not in installed and not (Path(name).is_absolute() and (Path(name) / "config.cfg").is_file()):
             if "/" in name:
-                raise UserError(
-                    f"{name} is not a saved spaCy pipeline. Name the folder that holds its config.cfg."
-                )
+                raise UserError(f"{name} is not a saved spaCy pipeline. Name the folder that holds its config.cfg.")
             raise UserError(
                 f'The spaCy model "{name}" is not installed (there are: {", ".join(sorted(installed)) or "none"}). '
                 f"Get it with `python -m spacy download {name}`, run with the Python of syntaxlab's environment."
@@ -53,9 +51,7 @@ class SpacyModel:
         for component in components:
             if component in self.nlp.pipe_names:
                 return component
-        raise UserError(
-            f'The spaCy model "{self.name}" cannot {purpose}: it has no {components[0]}. Choose another.'
-        )
+        raise UserError(f'The spaCy model "{self.name}" cannot {purpose}: it has no {components[0]}. Choose another.')
 
     def run(self, texts: Iterable["str | Doc"], components: Collection[str]) -> Iterator["Doc"]:
         idle = [name for name in self.nlp.pipe_names if name not in components]
@@ -82,8 +78,7 @@ class SpacyText(SpacyModel):
         encoders = [
             name
             for name in ENCODERS
-            if name in self.nlp.pipe_names
-            and segmenter in getattr(self.nlp.get_pipe(name), "listening_components", ())
+            if name in self.nlp.pipe_names and segmenter in getattr(self.nlp.get_pipe(name), "listening_components", ())
         ]
         for doc in self.run(paragraphs, [*encoders, segmenter]):
             yield [Sentence(text=span.text, words=[token.text for token in span]) for span in doc.sents]

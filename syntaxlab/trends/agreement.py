@@ -19,7 +19,8 @@ _CELL = ["corpus", "metric", "length_bin"]
 def cohen_kappa(verdicts: pd.DataFrame) -> pd.DataFrame:
     """Cohen's kappa for each pair of parsers in each corpus, in both orders, over the cells that both have.
 
-    `mean` is the parser's mean over the others. Kappa is missing where both parsers give one and the same verdict throughout.
+    `mean` is the parser's mean over the others.
+    Kappa is missing where both parsers give one and the same verdict throughout.
     """
     from statsmodels.stats.inter_rater import cohens_kappa
 
@@ -29,12 +30,8 @@ def cohen_kappa(verdicts: pd.DataFrame) -> pd.DataFrame:
         for first, second in permutations(group.parser.unique(), 2):
             counts = [[((wide[first] == a) & (wide[second] == b)).sum() for b in VERDICTS] for a in VERDICTS]
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-                rows.append(
-                    (corpus, first, second, cohens_kappa(counts, return_results=False), np.sum(counts))
-                )
-    table = pd.DataFrame(rows, columns=["corpus", "parser", "other", "kappa", "cells"]).astype(
-        {"kappa": float}
-    )
+                rows.append((corpus, first, second, cohens_kappa(counts, return_results=False), np.sum(counts)))
+    table = pd.DataFrame(rows, columns=["corpus", "parser", "other", "kappa", "cells"]).astype({"kappa": float})
     return table.assign(mean=table.groupby(["corpus", "parser"]).kappa.transform("mean"))
 
 
@@ -70,9 +67,7 @@ def vote(
     ballots, thresholds = _checked(verdicts), thresholds or {}
     for metric, needed in thresholds.items():
         if metric not in set(ballots.metric):
-            raise UserError(
-                f'A vote threshold names the metric "{metric}". {suggest(metric, ballots.metric.unique())}'
-            )
+            raise UserError(f'A vote threshold names the metric "{metric}". {suggest(metric, ballots.metric.unique())}')
         if not 1 <= needed <= ballots.parser.nunique():
             raise UserError(
                 f"The vote threshold for {metric} is {needed}, with {count_of(ballots.parser.nunique(), 'parser')}. "
@@ -102,7 +97,5 @@ def _checked(verdicts: pd.DataFrame) -> pd.DataFrame:
     if strange := set(table.trend) - set(VERDICTS):
         raise UserError(f'"{strange.pop()}" is no verdict. The trend column may hold: {", ".join(VERDICTS)}.')
     if table.duplicated([*_CELL, "parser"]).any():
-        raise UserError(
-            "A parser has two verdicts on one metric and length bin. Pass one method's results at a time."
-        )
+        raise UserError("A parser has two verdicts on one metric and length bin. Pass one method's results at a time.")
     return table

@@ -21,21 +21,15 @@ def compare(votes: pd.DataFrame) -> pd.DataFrame:
     """
     pairs = []
     for first, second in combinations(votes.corpus.unique(), 2):
-        sides = [
-            votes.loc[votes.corpus == name, ["metric", "length_bin", "trend"]] for name in (first, second)
-        ]
+        sides = [votes.loc[votes.corpus == name, ["metric", "length_bin", "trend"]] for name in (first, second)]
         cells = pd.concat(sides)[["metric", "length_bin"]].drop_duplicates()
-        pair = cells.merge(sides[0], how="left").merge(
-            sides[1].rename(columns={"trend": "other_trend"}), how="left"
-        )
+        pair = cells.merge(sides[0], how="left").merge(sides[1].rename(columns={"trend": "other_trend"}), how="left")
         pair = pair.fillna(NO_TREND).assign(corpus=first, other=second)
         flat, other_flat = pair.trend == NO_TREND, pair.other_trend == NO_TREND
         pair["outcome"] = np.select(
             [flat | other_flat, pair.trend == pair.other_trend], ["incomparable", "same"], "different"
         )
-        pair["no_trend_in"] = np.select(
-            [flat & other_flat, flat, other_flat], ["both", "corpus", "other"], ""
-        )
+        pair["no_trend_in"] = np.select([flat & other_flat, flat, other_flat], ["both", "corpus", "other"], "")
         pairs.append(pair[_COLUMNS])
     return pd.concat(pairs, ignore_index=True) if pairs else pd.DataFrame(columns=_COLUMNS)
 

@@ -63,15 +63,11 @@ def find_trends(
     return results
 
 
-def _in_test_order(
-    table: pd.DataFrame, bins: LengthBins | None, periods: Sequence[int] | None
-) -> pd.DataFrame:
+def _in_test_order(table: pd.DataFrame, bins: LengthBins | None, periods: Sequence[int] | None) -> pd.DataFrame:
     """The dated rows by date, document and position, indexed by their place in `table`."""
     for name in ("document", "date", "length"):
         if name not in table:
-            raise UserError(
-                f'The table has no "{name}" column. A trend test needs document, date and length.'
-            )
+            raise UserError(f'The table has no "{name}" column. A trend test needs document, date and length.')
     table = table.reset_index(drop=True)
     rows = pd.DataFrame(
         {name: as_text(table[name]) if name in table else "" for name in ("document", "corpus", "parser")}
@@ -134,9 +130,7 @@ def _test(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -> 
     if method == "paper":
         return mann_kendall(series, alpha=alpha), _slope(year, series)
     means = pd.DataFrame({"year": year, "value": series}).groupby(rows.period.array).mean()
-    return means_test(means.value, method=method, alpha=alpha), _slope(
-        means.year.to_numpy(), means.value.to_numpy()
-    )
+    return means_test(means.value, method=method, alpha=alpha), _slope(means.year.to_numpy(), means.value.to_numpy())
 
 
 def _slope(year: np.ndarray, series: np.ndarray) -> float:

@@ -28,14 +28,10 @@ def read_metrics(path: Path, *, metrics: Sequence[str] = (), date_order: DateOrd
     if not chunks:
         raise UserError(f"{path} has a header but no rows. {_CURE}")
     known = (*METRICS, *_NOT_METRICS)
-    cells = pd.concat(chunks).rename(
-        columns=lambda name: column_key(name) if column_key(name) in known else name
-    )
+    cells = pd.concat(chunks).rename(columns=lambda name: column_key(name) if column_key(name) in known else name)
     source = str(path)
 
-    table = pd.DataFrame(
-        {name: as_text(cells[name]) for name in ("corpus", "parser", "document") if name in cells}
-    )
+    table = pd.DataFrame({name: as_text(cells[name]) for name in ("corpus", "parser", "document") if name in cells})
     table["date"] = iso_dates(cells["date" if "date" in cells else "year"], source=source, order=date_order)
     for name in _WHOLE_NUMBERS:
         if name in cells and (name == "length" or _holds_numbers(cells[name])):
@@ -87,9 +83,7 @@ def summary(table: pd.DataFrame, results: pd.DataFrame, bins: LengthBins | None)
     }
     for reason, rows in left_out.items():
         if rows.any():
-            lines.append(
-                f"Left out for {reason}: {count_of(rows.sum(), 'row')}; the first is row {rows.idxmax()}."
-            )
+            lines.append(f"Left out for {reason}: {count_of(rows.sum(), 'row')}; the first is row {rows.idxmax()}.")
     if gaps := (~np.isfinite(table.loc[tested, results.metric.unique()])).sum().sum():
         lines.append(f"Skipped {count_of(gaps, 'missing value')}; the column n gives each test's count.")
     if reasons := (results.reason != "").sum():

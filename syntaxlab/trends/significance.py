@@ -60,9 +60,7 @@ def means_test(means: ArrayLike, *, method: str, alpha: float) -> Verdict:
     if len(series) > 1 and np.ptp(series) == 0:
         return Verdict(p=1.0, reason="constant")
     # Pre-whitening spends one value.
-    reason = _too_short(
-        len(series), "period", alpha, spent=method in ("means_pre_whitening", "means_trend_free")
-    )
+    reason = _too_short(len(series), "period", alpha, spent=method in ("means_pre_whitening", "means_trend_free"))
     if reason and (method != "means" or len(series) < 2):
         return Verdict(reason=reason)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):

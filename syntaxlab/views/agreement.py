@@ -65,10 +65,9 @@ def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
     if kappas.empty:
         return nothing_to_draw(title, _ONE_PARSER, kappas)
     metrics, styles = list(kappas.metric.unique()), series_styles(kappas.corpus)
-    note = f"Over the length bins, which are few, so each value is rough. {_KAPPA} All alike: every parser gives one verdict in every bin, and kappa is undefined."
-    figure, panels = page(
-        title, note, panels=len(corpora), columns=len(corpora), size=(4.4, 0.8 + 0.27 * len(metrics))
-    )
+    note = f"Over the length bins, which are few, so each value is rough. {_KAPPA} "
+    note += "All alike: every parser gives one verdict in every bin, and kappa is undefined."
+    figure, panels = page(title, note, panels=len(corpora), columns=len(corpora), size=(4.4, 0.8 + 0.27 * len(metrics)))
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         sns.barplot(
             rows.fillna({"kappa": 0}),
@@ -83,9 +82,7 @@ def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
             label, end = ("all alike", 0) if pd.isna(row.kappa) else (f"{row.kappa:.2f}", max(row.kappa, 0))
             axes.text(end + 0.02, metrics.index(row.metric), label, va="center", fontsize=8.5)
         axes.set_yticks(range(len(metrics)), [metric_label(name) * (axes is panels[0]) for name in metrics])
-        axes.set(
-            title=corpus, xlabel="Kappa", ylabel="", xlim=(min(0, kappas.kappa.fillna(0).min() * 1.1), 1.15)
-        )
+        axes.set(title=corpus, xlabel="Kappa", ylabel="", xlim=(min(0, kappas.kappa.fillna(0).min() * 1.1), 1.15))
     return Chart(figure=figure, table=kappas)
 
 
@@ -97,9 +94,7 @@ def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
     figure, panels = page(
         "Trends that stand after the parsers' vote",
         "Orange and + is a rise over time, blue and − a fall. The number counts the parsers that show it. "
-        "A dot means that no trend stands."
-        + " n/a: too little data, or no parser can show it."
-        * int(untested),
+        "A dot means that no trend stands." + " n/a: too little data, or no parser can show it." * int(untested),
         panels=len(corpora),
         size=(2.6 + 0.66 * votes.length_bin.nunique(), 0.8 + 0.28 * len(metrics)),
     )
@@ -109,14 +104,10 @@ def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
             f"{row.votes:+d}".replace("-", "−") if row.votes else "·" if row.tested else "n/a"
             for row in rows.itertuples()
         ]
-        wide = rows.assign(label=labels, share=rows.votes / rows.voters).pivot(
-            index="metric", columns="length_bin"
-        )
+        wide = rows.assign(label=labels, share=rows.votes / rows.voters).pivot(index="metric", columns="length_bin")
         wide = wide.reindex(rows.metric.unique()).rename(index=metric_label)
         shares, marks = (wide[name].rename(columns=bins.label) for name in ("share", "label"))
         grid(axes, shares, marks, cmap=colours, vmin=-1, vmax=1, annot_kws={"fontsize": 9.5})
         most = rows.voters.max()
-        axes.set(
-            title=f"{corpus} ({most} parser{'s' * int(most != 1)})".strip(), xlabel="Sentence length (words)"
-        )
+        axes.set(title=f"{corpus} ({most} parser{'s' * int(most != 1)})".strip(), xlabel="Sentence length (words)")
     return Chart(figure=figure, table=votes)

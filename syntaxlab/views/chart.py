@@ -70,9 +70,7 @@ class Chart:
             ConstrainedLayoutEngine(w_pad=0.09, h_pad=0.07).execute(self.figure)
             for kind in kinds:
                 buffer = io.BytesIO()
-                self.figure.savefig(
-                    buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else {}
-                )
+                self.figure.savefig(buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else {})
                 rendered[kind] = buffer.getvalue()
         return rendered
 
@@ -96,7 +94,7 @@ def page(
     rows, width = math.ceil(panels / columns), max(6.5, size[0] * columns)
     title, note = textwrap.fill(title, int(width * 9)), textwrap.fill(note, int(width * 15))
     height = size[1] * rows + 0.25 * (title.count("\n") + 2) + 0.16 * (note.count("\n") + 1)
-    figure = Figure(figsize=(width, height), dpi=_DPI, layout="none")
+    figure = Figure(figsize=(width, height), dpi=_DPI, layout="none")  # type: ignore[arg-type]
     FigureCanvasAgg(figure)
     figure.suptitle(title, x=0.01, ha="left", fontsize=12.5, fontweight="bold")
     figure.supxlabel(note, x=0.01, ha="left", fontsize=8.5, color="#555555")

@@ -55,13 +55,9 @@ def comparison_by(counts: pd.DataFrame, *, bins: LengthBins) -> Chart:
         for outcome, colour in _COLOURS.items():
             bars = axes.barh(labels, rows[outcome], left=start, color=colour, label=outcome)
             ink = INK if colour == GREY else "white"
-            axes.bar_label(
-                bars, [str(n or "") for n in rows[outcome]], label_type="center", color=ink, fontsize=9
-            )
+            axes.bar_label(bars, [str(n or "") for n in rows[outcome]], label_type="center", color=ink, fontsize=9)
             start += rows[outcome]
-        axes.set(
-            title=f"{corpus} and {other}", ylim=(len(rows) - 0.5, -0.5), ylabel="Length (words)" * by_length
-        )
+        axes.set(title=f"{corpus} and {other}", ylim=(len(rows) - 0.5, -0.5), ylabel="Length (words)" * by_length)
         axes.set_xlabel("Metrics" if by_length else "Length bins")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y", visible=False)

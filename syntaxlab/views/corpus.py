@@ -94,7 +94,5 @@ def length_distribution(shares: pd.DataFrame) -> Chart:
             legend="full",
         )
         sns.move_legend(axes, "upper left", bbox_to_anchor=(1, 1), title="Period from")
-        axes.set(
-            title=corpus, xlabel="Length (words)", ylabel="Percent of the period's sentences", ylim=(0, None)
-        )
+        axes.set(title=corpus, xlabel="Length (words)", ylabel="Percent of the period's sentences", ylim=(0, None))
     return Chart(figure=figure, table=shares)

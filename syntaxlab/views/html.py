@@ -8,11 +8,7 @@ def show(table: pd.DataFrame) -> HTML:
     """The whole table with its text in full. Markup and dollar signs in the text stay text."""
     if table.empty:
         return HTML("<p><em>None.</em></p>")
-    markup = table.to_html(
-        index=False, escape=True, na_rep="", border=0, float_format="{:.4g}".format, justify="left"
-    )
-    markup = markup.replace("<td>", '<td style="text-align: left">').replace(
-        "<th>", '<th style="text-align: left">'
-    )
+    markup = table.to_html(index=False, escape=True, na_rep="", border=0, float_format="{:.4g}".format, justify="left")
+    markup = markup.replace("<td>", '<td style="text-align: left">').replace("<th>", '<th style="text-align: left">')
     # An element of its own keeps each dollar sign from pairing with the next into a formula.
     return HTML(markup.replace("$", "<span>$</span>"))

@@ -57,9 +57,7 @@ def metric_trends(means: pd.DataFrame, votes: pd.DataFrame, *, metric: str, bins
 
 
 @styled
-def compared_trends(
-    means: pd.DataFrame, comparison: pd.DataFrame, *, outcome: str, bins: LengthBins
-) -> Chart:
+def compared_trends(means: pd.DataFrame, comparison: pd.DataFrame, *, outcome: str, bins: LengthBins) -> Chart:
     """The cells where `trends.compare` finds "different" or "same" trends: the paper's Figures 14 and 15."""
     cells, titles = comparison[comparison.outcome == outcome], {}
     for (metric, start), pairs in cells.groupby(["metric", "length_bin"], sort=False):
@@ -68,9 +66,7 @@ def compared_trends(
         if outcome == "same" and means.corpus.nunique() == 2:
             verdicts = f"both {pairs.trend.iloc[0]}"
         titles[metric, start] = f"{metric_label(metric)}\n{bins.label(start)} words, {verdicts}"
-    title = (
-        "Trends that go the same way in two corpora" if outcome == "same" else "Trends that go opposite ways"
-    )
+    title = "Trends that go the same way in two corpora" if outcome == "same" else "Trends that go opposite ways"
     table = means.merge(cells[["metric", "length_bin"]].drop_duplicates())
     if cells.empty:
         return nothing_to_draw(title, "There are none, in any metric or length bin.", table)
@@ -89,9 +85,7 @@ def _panels(
     if means.empty:
         return nothing_to_draw(title, "No sentence falls in both a period and a length bin.", means)
     lines = max(text.count("\n") for text in titles.values())
-    figure, panels = page(
-        title, note, panels=len(titles), columns=columns, size=(_PANEL[0], _PANEL[1] + 0.17 * lines)
-    )
+    figure, panels = page(title, note, panels=len(titles), columns=columns, size=(_PANEL[0], _PANEL[1] + 0.17 * lines))
     styles = series_styles(means.corpus)
     for number, (axes, ((metric, start), text)) in enumerate(zip(panels, titles.items(), strict=True)):
         _lines(axes, means[(means.metric == metric) & (means.length_bin == start)], styles, means.year)
@@ -122,8 +116,5 @@ def _legend(figure: Figure, styles: Styles) -> None:
     if len(styles) == 1:
         figure.texts[0].set_text(f"{figure.get_suptitle()}: {next(iter(styles))}")
     elif styles:
-        handles = [
-            Line2D([], [], color=colour, marker=marker, label=name)
-            for name, (colour, marker) in styles.items()
-        ]
+        handles = [Line2D([], [], color=colour, marker=marker, label=name) for name, (colour, marker) in styles.items()]
         figure.legend(handles=handles, loc="outside right center")

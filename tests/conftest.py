@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.helpers import write_study
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora; the reference results lie beside it."""
+    if not os.environ.get("SYNTAXLAB_DATA"):
+        pytest.skip("SYNTAXLAB_DATA is not set")
+    return Path(os.environ["SYNTAXLAB_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def reference(data):
+    return data.parent / "reference"
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    """The parameter file of a tiny study of one corpus."""
+    return write_study(tmp_path)

@@ -1,0 +1,107 @@
+"""The notebooks, end to end, on tiny studies."""
+
+import json
+import subprocess
+import sys
+
+import nbformat
+import pandas as pd
+import pytest
+
+from syntaxlab.cli import main
+from syntaxlab.metrics import METRICS
+from tests.helpers import ROOT, write_study
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def run(*arguments, module="syntaxlab"):
+    return subprocess.run([sys.executable, "-m", module, *map(str, arguments)], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A run of two corpora and two parsers, in a folder with an awkward name."""
+    folder = tmp_path_factory.mktemp("study")
+    corpora = {name: {"source": f"{name}.csv", "language": "en"} for name in ("rising", "falling")}
+    params = write_study(folder, corpora=corpora, parsers=["spacy:en_core_web_sm", "spacy:en_core_web_md"])
+    out = folder / 'my "run" {ü}'
+    result = run("run", params, "--out", out, "--set", "seed=7")
+    assert result.returncode == 0, result.stderr
+    return params, out, result
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_stored_with_a_parameters_cell_and_no_outputs(path):
+    cells = nbformat.read(path, as_version=4).cells
+    assert sum("parameters" in cell.metadata.get("tags", []) for cell in cells) == 1
+    assert not any(cell.get("outputs") for cell in cells)
+
+
+def test_the_planted_change_is_found(finished):
+    _, out, _ = finished
+    results = pd.read_csv(out / "trends.csv")
+    assert len(results) == 2 * 2 * 15 * 2
+    planted = results[results.metric == "root_distance"].groupby("corpus").trend.agg(set)
+    assert planted.to_dict() == {"rising": {"increasing"}, "falling": {"decreasing"}}
+    assert "root_distance" in set(pd.read_csv(out / "figures" / "06_different_trends.csv").metric)
+
+
+def test_the_run_folder_is_complete(finished):
+    _, out, result = finished
+    manifest = json.loads((out / "manifest.json").read_text())
+    assert (manifest["format"], manifest["seed"]) == (1, 7)
+    assert len(manifest["figures"]) == 5 + 3 + 15 + 5
+    expected = {f"{name}.{kind}" for name in manifest["figures"] for kind in ("png", "pdf", "csv")}
+    assert {path.name for path in (out / "figures").iterdir()} == expected
+    table = pd.read_parquet(out / "metrics.parquet")
+    assert {*METRICS, "sent_id", "document", "date", "text", "party"} <= set(table)
+    assert "Parsing falling with en_core_web_md: 100%" in result.stdout
+    assert result.stderr == ""
+
+
+def test_the_trends_command_agrees_with_the_notebook(finished, tmp_path):
+    _, out, _ = finished
+    assert main(["trends", str(out / "metrics.parquet"), "--method", "paper", "--out", str(tmp_path / "t.csv")]) == 0
+    assert (tmp_path / "t.csv").read_text() == (out / "trends.csv").read_text()
+
+
+def test_a_second_run_reuses_all_and_repeats_the_tables(finished):
+    params, out, _ = finished
+
+    def state():
+        return (out / "metrics.parquet").read_bytes(), {p: p.stat().st_mtime_ns for p in out.glob("shards/*/*")}
+
+    before = state()
+    options = ["--set", "seed=7", "--set", "notebooks=01_prepare_corpus,05_parse_and_measure"]
+    assert run("run", params, "--out", out, *options).returncode == 0
+    assert state() == before
+
+
+def test_bad_input_in_a_notebook_exits_2(tiny):
+    (tiny.parent / "rising.csv").write_text("date,text\nyesterday,We met.\n")
+    result = run("run", tiny, "--out", tiny.parent / "run")
+    assert result.returncode == 2
+    assert 'rising.csv, row 2: "yesterday" is not a date' in result.stderr.splitlines()[-1]
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [("1 / 0", "ZeroDivisionError: division by zero"), ("import os; os._exit(1)", "Its Python process died")],
+)
+def test_a_failing_notebook_ends_with_its_cause(tiny, code, cause):
+    cells = [nbformat.v4.new_code_cell("params = out = None", metadata={"tags": ["parameters"]})]
+    metadata = {"kernelspec": {"name": "gone", "display_name": "Gone", "language": "python"}}
+    notebook = nbformat.v4.new_notebook(cells=[*cells, nbformat.v4.new_code_cell(code)], metadata=metadata)
+    nbformat.write(notebook, tiny.parent / "mine.ipynb")
+    result = run("run", tiny, "--out", tiny.parent / "run", "--set", f"notebooks={tiny.parent / 'mine.ipynb'}")
+    assert result.returncode == 1
+    assert cause in result.stderr.splitlines()[-1]
+
+
+def test_papermill_alone_refuses_a_misspelt_parameter(tiny):
+    options = ["-p", "params", tiny, "-p", "out", tiny.parent / "run", "-p", "per_cel", 5]
+    result = run(NOTEBOOKS[0], tiny.parent / "done.ipynb", *options, module="papermill")
+    assert result.returncode != 0
+    assert 'Did you mean "per_cell"?' in result.stderr
