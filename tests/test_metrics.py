@@ -105,7 +105,7 @@ def test_engines_agree_on_long_sentences():
 def test_random_trees_are_valid_and_uniform():
     count = 6000
     forest = random_forest(map(str, range(count)), np.arange(count + 1) * 3, seed=0)
-    assert not find_faults(forest.heads, forest.offsets).any()
+    assert not find_faults(forest.heads, forest.offsets, 3).any()
     shares = pd.DataFrame(forest.heads.reshape(-1, 3)).value_counts(normalize=True)
     # Of 6 orders and 2 choices of head, each chain arises once and each fork twice.
     assert sorted(shares) == pytest.approx([1 / 12] * 6 + [1 / 6] * 3, abs=0.015)

@@ -176,7 +176,7 @@ def _distance(a_heads: Ints, a_order: Ints, b_heads: Ints, b_order: Ints) -> int
             x, row, last = np.uint64(node), np.uint64(node - first + 1), np.uint64(node - first)
             earlier = np.uint64(a_leftmost[node] - first)
             best = np.float32(0)
-            if earlier:
+            if earlier or node == first:  # the scores of the subtree at x are known
                 for c in range(width):
                     best = _max(best, _max(forests[last, c], forests[earlier, before[c]] + subtrees[x, nodes[c]]))
                     forests[row, c] = best

@@ -1,10 +1,11 @@
 """From trees to a table of metrics, with an account of the trees that could not be measured."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import compress, islice
+from functools import partial
+from itertools import chain, compress, islice
 from typing import Any
 
 import numba
@@ -21,9 +22,11 @@ from syntaxlab.names import MAX_WORDS, METRICS
 
 ONE_WORD = "one word"
 Problem = tuple[str, str, bool, str]
-PROBLEM_COLUMNS = ["sent_id", "problem", "left_out", "place"]
+Result = tuple[list[Tree], dict[str, Any], list[Problem]]  # a batch's valid trees, their columns, its problems
+Engine = Callable[[Forest, Forest], Ints]
 
-_BATCH = 2000
+_BATCH = 4000
+_PROBLEMS = {"sent_id": object, "problem": object, "left_out": bool, "place": object}
 _COUNTS = (
     *("root_distance", "height", "height_dependency", "tree_degree", "leaves", "crossings"),
     *("head_final_distance", "random_tree_distance"),
@@ -70,56 +73,63 @@ def measure(
     if engine not in ENGINES:
         raise UserError(f'There is no tree distance engine "{engine}". {suggest(engine, ENGINES)}')
     check_names(extra)
-    threads = threads or numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     source = iter(trees)
-    jobs: deque[tuple[list[Tree], Future]] = deque()
+    batches = chain([list(islice(source, _BATCH))], iter(lambda: list(islice(source, _BATCH)), []))
+    job = partial(_measure_batch, seed=seed, distances=ENGINES[engine], max_words=max_words)
     parts: list[dict[str, Any]] = []
     problems: list[Problem] = []
+    for valid, values, found in _in_threads(job, batches, threads or numba.config.NUMBA_NUM_THREADS):  # type: ignore[attr-defined]
+        parts.append(values | custom_columns(valid, extra))
+        problems += found
 
-    def collect() -> None:
-        batch, job = jobs.popleft()
-        columns, valid, found = job.result()
-        parts.append(columns | custom_columns(compress(batch, valid), extra))
-        problems.extend(found)
-
-    # The kernels release the interpreter's lock, so they run while the next batch is being read.
-    with ThreadPoolExecutor(threads) as pool:
-        while True:
-            batch = list(islice(source, _BATCH))
-            jobs.append((batch, pool.submit(_measure_batch, batch, seed, ENGINES[engine], max_words)))
-            if len(jobs) >= 2 * threads - 1:
-                collect()
-            if len(batch) < _BATCH:
-                break
-        while jobs:
-            collect()
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     for name in _COUNTS:
         missing = np.isnan(columns[name])
         columns[name] = pd.arrays.IntegerArray(np.where(missing, 0, columns[name]).astype(np.int64), missing)
-    table = pd.DataFrame(columns, copy=False)
-    listed = pd.DataFrame(problems, columns=PROBLEM_COLUMNS).astype({"left_out": bool})
-    return Measurement(table=table, problems=listed)
+    listed = {name: np.array([row[i] for row in problems], kind) for i, (name, kind) in enumerate(_PROBLEMS.items())}
+    return Measurement(table=pd.DataFrame(columns, copy=False), problems=pd.DataFrame(listed, copy=False))
 
 
-def _measure_batch(
-    trees: list[Tree], seed: int, distances: Callable[[Forest, Forest], Ints], max_words: int
-) -> tuple[dict[str, Any], kernels.Flags, list[Problem]]:
+def _in_threads(job: Callable[[list[Tree]], Result], batches: Iterable[list[Tree]], threads: int) -> Iterator[Result]:
+    """Results in order. The kernels release the interpreter's lock, so they run while the next batch is read."""
+    if threads == 1:
+        yield from map(job, batches)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Result]] = deque()
+        for batch in batches:
+            running.append(pool.submit(job, batch))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+
+
+def _measure_batch(trees: list[Tree], *, seed: int, distances: Engine, max_words: int) -> Result:
     heads, punct, offsets = flatten(trees)
     lengths = np.diff(offsets)
-    reasons = np.array(FAULTS, object)[find_faults(heads, offsets)]
-    reasons[lengths > max_words] = f"over {max_words} words"
-    reasons[lengths == 0] = "no words"
-    valid = reasons == ""
+    faults = find_faults(heads, offsets, max_words)
+    valid, measured = faults == 0, trees
+    if not valid.all():
+        kept, measured = np.repeat(valid, lengths), list(compress(trees, valid))
+        heads, punct, offsets = heads[kept], punct[kept], np.concatenate([[0], np.cumsum(lengths[valid])])
+    sent_ids = [tree.sent_id for tree in measured]
+    values = all_metrics(Forest(heads, offsets), punct, sent_ids, seed=seed, distances=distances)
 
-    kept = np.repeat(valid, lengths)
-    forest = Forest(heads[kept], np.concatenate([[0], np.cumsum(lengths[valid])]))
-    sent_ids = [tree.sent_id for tree in compress(trees, valid)]
-    rows = kernels.tree_metrics(forest.heads, punct[kept], forest.order, forest.offsets)
+    names = [*(fault.format(max_words) for fault in FAULTS), ONE_WORD]
+    faults[np.flatnonzero(valid)[np.isnan(values["mdd"])]] = len(FAULTS)
+    marked = np.flatnonzero(faults)
+    problems = [
+        (trees[i].sent_id, names[fault], fault < len(FAULTS), trees[i].place)
+        for i, fault in zip(marked.tolist(), faults[marked].tolist(), strict=True)
+    ]
+    return measured, {"sent_id": np.array(sent_ids, object), "length": lengths[valid]} | values, problems
+
+
+def all_metrics(
+    forest: Forest, punct: kernels.Flags, sent_ids: list[str], *, seed: int, distances: Engine
+) -> dict[str, Any]:
+    """The 15 columns for valid trees in flat arrays."""
+    rows = kernels.tree_metrics(forest.heads, punct, forest.order, forest.offsets)
     values: dict[str, Any] = dict(zip(kernels.COLUMNS, rows.T, strict=True))
     values["random_tree_distance"] = distances(forest, random_forest(sent_ids, forest.offsets, seed=seed))
-
-    reasons[np.flatnonzero(valid)[np.isnan(values["mdd"])]] = ONE_WORD
-    problems = [(trees[i].sent_id, reasons[i], not valid[i], trees[i].place) for i in np.flatnonzero(reasons)]
-    columns = {"sent_id": np.array(sent_ids, object), "length": lengths[valid]}
-    return columns | {name: values[name] for name in METRICS}, valid, problems
+    return {name: values[name] for name in METRICS}

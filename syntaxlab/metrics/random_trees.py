@@ -1,7 +1,8 @@
 """The random tree that each sentence is compared with.
 
 It depends on the seed, the sentence's id and its length alone, so that sharding, order and parser
-do not change it. The generator is SplitMix64, written out so that no library update changes it either.
+do not change it. Hash (FNV-1a) and generator (SplitMix64) are written out, so that no library update
+changes it either.
 """
 
 import hashlib
@@ -11,6 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from syntaxlab.errors import UserError
 from syntaxlab.metrics.trees import Forest, Ints
 
 States = NDArray[np.uint64]
@@ -18,8 +20,22 @@ States = NDArray[np.uint64]
 
 def random_forest(sent_ids: Iterable[str], offsets: Ints, *, seed: int) -> Forest:
     """Shuffle the positions; the last is the root, and each other takes a later one as its head."""
-    digests = b"".join(hashlib.blake2b(f"{seed}\t{name}".encode(), digest_size=8).digest() for name in sent_ids)
-    return Forest(_random_heads(np.frombuffer(digests, "<u8").astype(np.uint64), offsets), offsets)
+    names = bytearray("\n".join([*sent_ids, ""]).encode(errors="replace"))
+    if names.count(b"\n") != len(offsets) - 1:
+        raise UserError("A sentence's id holds a line break. Take it out.")
+    start = np.uint64(int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8]))
+    return Forest(_random_heads(_states(np.frombuffer(names, np.uint8), len(offsets) - 1, start), offsets), offsets)
+
+
+@njit(cache=True, nogil=True)
+def _states(names: NDArray[np.uint8], count: int, start: np.uint64) -> States:
+    """The FNV-1a hash of each line of `names`."""
+    states, state, t = np.empty(count, np.uint64), start, 0
+    for byte in names:
+        state = (state ^ np.uint64(byte)) * np.uint64(0x100000001B3)
+        if byte == 10:
+            states[t], state, t = state, start, t + 1
+    return states
 
 
 @njit(cache=True, nogil=True)

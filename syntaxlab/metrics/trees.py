@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 
 _PUNCT = frozenset({"punct", "PUNCT", "Punct"})
-FAULTS = ("", "head outside the sentence", "several roots", "cycle")
+FAULTS = ("", "head outside the sentence", "several roots", "cycle", "no words", "over {} words")
 
 
 class Word(NamedTuple):
@@ -83,12 +83,15 @@ def flatten(trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.bool_], Ints]:
 
 
 @njit(cache=True, nogil=True)
-def find_faults(heads: Ints, offsets: Ints) -> Ints:
+def find_faults(heads: Ints, offsets: Ints, max_words: int) -> Ints:
     """For each tree, an index into FAULTS; 0 for a valid tree. A tree without a root has a cycle."""
     faults = np.zeros(len(offsets) - 1, np.int64)
     visitor = np.zeros(len(heads), np.int64)
     for t in range(len(faults)):
         start, n = offsets[t], offsets[t + 1] - offsets[t]
+        if n == 0 or n > max_words:
+            faults[t] = 5 if n else 4
+            continue
         roots = 0
         for i in range(start, start + n):
             roots += heads[i] == 0
