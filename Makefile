@@ -33,7 +33,7 @@ figures: $(READY)  ## Remake the gallery in figures/
 	cp $(addprefix runs/quickstart/figures/,$(addsuffix .*,$(GALLERY_QUICKSTART))) figures/quickstart/
 	cp runs/parties/figures/06_comparison* runs/parties/figures/06_*_trends.* figures/parties/
 
-GALLERY_QUICKSTART := 01_* 06_cohen_kappa 06_fleiss_kappa 06_vote 06_metric_mdd 06_metric_height
+GALLERY_QUICKSTART := 01_* 06_cohen_kappa 06_fleiss_kappa 06_vote 06_metric_mdd 06_metric_root_distance
 
 .venv/.environment: environment.yml
 	@test -n "$(CONDA)" || { echo "No micromamba, mamba or conda was found. Install one (see https://mamba.readthedocs.io) and run make again." >&2; exit 2; }
