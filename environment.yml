@@ -28,6 +28,7 @@ dependencies:
   - pydantic>=2.7
   - pymannkendall>=1.4.3
   - pyyaml
+  - rapidfuzz
   - scipy>=1.11
   - seaborn>=0.13
   - statsmodels>=0.14
@@ -36,6 +37,7 @@ dependencies:
   - mypy
   - pytest
   - ruff
+  - spacy-model-nl_core_news_md  # a language without rules of its own
   - types-pyyaml
   # Peers in benchmarks/ (with zss, edist and pymannkendall)
   - conllu

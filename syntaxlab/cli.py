@@ -10,6 +10,15 @@ from syntaxlab import __version__
 from syntaxlab.errors import NotebookError, UserError
 from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
 
+_CORPUS_FLAGS = {
+    "text_column": "in a table (default: guessed from usual names)",
+    "date_column": "likewise",
+    "document_column": "likewise; without one, the rows of one date are a document",
+    "date_order": "dmy or mdy, for dates such as 03/04/1921",
+    "metadata": "a table that dates text files, with the columns file and date",
+    "spellings": "a table of spellings to normalise, with the columns old and new",
+}
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, 2 for bad input, 1 for any other failure, or 130 after Ctrl-C."""
@@ -33,6 +42,14 @@ def _run(options: argparse.Namespace) -> None:
 
     study = run_study(options.params, out=options.out, settings=options.set)
     print(f"Done. The tables, figures/ and the executed notebooks/ are in {study.folder}")
+
+
+def _sentences(options: argparse.Namespace) -> None:
+    from syntaxlab.stages.export import write_sentences
+
+    flags = {key: value for key in _CORPUS_FLAGS if (value := getattr(options, key))}
+    settings = [*(f"{key}={value}" for key, value in flags.items()), *options.set]
+    write_sentences(options.paths, options.out, language=options.language, settings=settings)
 
 
 def _measure(options: argparse.Namespace) -> None:
@@ -94,6 +111,14 @@ def _parser() -> argparse.ArgumentParser:
     add("params", nargs="?", type=Path, metavar="PARAMS.yml", help="the study (default: the quick start)")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
+
+    add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.").add_argument
+    add("paths", nargs="+", metavar="PATH", help="files, folders, patterns, .gz or .zip; the format is detected")
+    add("--language", required=True, metavar="L", help="a code such as en, de or nl")
+    add("--out", required=True, type=Path, metavar="F.csv", help="one row a kept sentence")
+    for key, purpose in _CORPUS_FLAGS.items():
+        add(f"--{key.replace('_', '-')}", metavar="X", help=purpose)
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="such as cleaning.hyphens=false")
 
     add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument
     add("files", nargs="+", type=Path, metavar="FILE.conllu", help="plain or gzipped")

@@ -23,7 +23,7 @@ _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 
 
 def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", language: str = "en") -> pd.Series:
-    """Each cell as an ISO date, or "" where it has none. The index gives the row numbers for messages.
+    """Each cell as an ISO date, or "" where it has none. Messages cite the index: row numbers, or names.
 
     Whether 03/04/1921 begins with the day is settled by `order`, else by the rest of the column. With
     dots (02.12.1949) it does unless the column shows otherwise. Month names may be in `language`,
@@ -39,7 +39,7 @@ def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", lang
             dates[written] = "" if cell in MISSING else _iso(*_parts(cell, day_first, language))
         except ValueError:
             raise UserError(
-                f'{source}, row {row}: "{written[:60]}" is not a date that can be read. Write it as '
+                f'{source}, {_place(row)}: "{written[:60]}" is not a date that can be read. Write it as '
                 "1921-04-03, 1921-04 or 1921, with all the year's digits, or leave the cell empty."
                 + " In a spreadsheet, format the column as dates."
                 * cell.isdigit()
@@ -63,14 +63,18 @@ def decimal_years(dates: pd.Series) -> pd.Series:
     return dates.map({date: middle(date) for date in dates.unique()}).astype(float)
 
 
+def _place(label: object) -> str:
+    return label if isinstance(label, str) else f"row {label}"
+
+
 def _begins_with_day(cells: pd.Series, source: str) -> bool:
     found = [(row, match) for row, cell in cells.items() if (match := _YEAR_LAST.fullmatch(cell))]
     days = [(row, match[0]) for row, match in found if int(match[1]) > 12]
     months = [(row, match[0]) for row, match in found if int(match[3]) > 12]
     if days and months:
         raise UserError(
-            f'{source}: "{days[0][1]}" in row {days[0][0]} begins with the day, but "{months[0][1]}" in row '
-            f"{months[0][0]} with the month. Write all dates in one order, best as 1921-04-03."
+            f'{source}: "{days[0][1]}" in {_place(days[0][0])} begins with the day, but "{months[0][1]}" in '
+            f"{_place(months[0][0])} with the month. Write all dates in one order, best as 1921-04-03."
         )
     if not days and not months:
         for row, match in found:
@@ -78,7 +82,7 @@ def _begins_with_day(cells: pd.Series, source: str) -> bool:
             if match[2] != "." and a != b and a and b:
                 one, other = datetime.date(2000, b, a), datetime.date(2000, a, b)
                 raise UserError(
-                    f'{source}, row {row}: "{match[0]}" could be {a} {one:%B} or {b} {other:%B}. '
+                    f'{source}, {_place(row)}: "{match[0]}" could be {a} {one:%B} or {b} {other:%B}. '
                     "Set date_order to dmy or mdy."
                 )
     return not months
@@ -92,7 +96,7 @@ def _parts(cell: str, day_first: bool, language: str) -> tuple[int, ...]:
         return (year, b, a) if day_first else (year, a, b)
     if match := _MONTH_YEAR.fullmatch(cell):
         return int(match[2]), int(match[1])
-    months, fillers = _calendar_words(language)
+    months, fillers = calendar_words(language)
     words = re.findall(r"[^\W\d]+", cell)
     named = [months[word] for word in words if word in months]
     numbers = sorted(re.findall(r"\d+", cell), key=len, reverse=True)
@@ -110,7 +114,7 @@ def _iso(*parts: int) -> str:
 
 
 @cache
-def _calendar_words(language: str) -> tuple[dict[str, int], set[str]]:
+def calendar_words(language: str) -> tuple[dict[str, int], set[str]]:
     """The month names of a language, English and German, and the other words that a date may hold."""
     import babel
     from babel.dates import get_day_names, get_month_names

@@ -12,6 +12,14 @@ class UserError(Exception):
         return [f"\x1b[31m{self}\x1b[0m"]
 
 
+class UnknownFormat(UserError):
+    """A file is whole, but of no kind that we read."""
+
+
+class NoHeader(UserError):
+    """A table lacks the columns that are needed."""
+
+
 class NotebookError(Exception):
     """A notebook failed for another reason than bad input. The message ends with the cause."""
 

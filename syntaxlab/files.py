@@ -4,10 +4,12 @@ import codecs
 import gzip
 import io
 import os
+import re
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, cast
 
 import pandas as pd
@@ -20,38 +22,55 @@ codecs.register_error(
     lambda error: (error.object[error.start : error.end].decode("cp1252"), error.end),  # type: ignore[attr-defined]
 )
 
+GZIP = b"\x1f\x8b"
+
+#: A file on disk or inside a zip archive.
+File = Path | zipfile.Path
+
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Open a plain or gzipped file; a failure to read it becomes a message that names it."""
+def reading(path: File) -> Iterator[None]:
+    """Turn a failure to read this file into a message that names it."""
     try:
-        with path.open("rb") as raw:
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        yield
     except FileNotFoundError:
         raise UserError(f"{path}: there is no such file. Check the path.") from None
     except IsADirectoryError:
         raise UserError(f"{path} is a folder. Name a file in it.") from None
     except PermissionError:
         raise UserError(f"{path}: you have no permission to read it.") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile) as error:
         raise UserError(f"{path} is damaged or cut short ({error}). Copy or download it again.") from None
     except UnicodeError:
         raise UserError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
+def open_bytes(path: File) -> Iterator[io.BufferedReader]:
+    """Open a plain or gzipped file."""
+    with reading(path), cast(io.BufferedReader, path.open("rb")) as raw:
+        yield cast(io.BufferedReader, gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == GZIP else raw
+
+
+@contextmanager
+def open_text(path: File) -> Iterator[IO[str]]:
     """Open a plain or gzipped text file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
     with open_bytes(path) as raw:
-        start = cast(io.BufferedReader, raw).peek(512)[:512]
+        start = raw.peek(512)[:512]
         if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
             yield io.TextIOWrapper(raw, encoding="utf-16")
         elif b"\0" in start:
             raise UnicodeError
         else:
             yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="windows-1252")
+
+
+def name_parts(path: File) -> tuple[str, str]:
+    """The stem and the lower-case ending, .gz aside: ("a", ".csv") for a.CSV.gz."""
+    name = PurePath(path.name[:-3] if path.name.lower().endswith(".gz") else path.name)
+    return name.stem, name.suffix.lower()
 
 
 @contextmanager
@@ -79,14 +98,29 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def write_csv(table: pd.DataFrame, path: Path, *, encoding: str = "utf-8") -> None:
-    """Write a table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = table.copy()
-    for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
-        safe[name] = safe[name].astype("string").str.replace(_FORMULA, r"'\1", regex=True)
-    safe.columns = safe.columns.astype("string").str.replace(_FORMULA, r"'\1", regex=True)
-    with atomic(path) as scratch:
-        compression = "gzip" if path.suffix == ".gz" else None
-        safe.to_csv(scratch, index=False, encoding=encoding, lineterminator="\n", compression=compression)
+    write_csv_parts([table], path, encoding=encoding)
+
+
+def write_csv_parts(parts: Iterable[pd.DataFrame], path: Path, *, encoding: str = "utf-8") -> None:
+    """Write tables with the same columns as one. Text that a spreadsheet would run gets a leading apostrophe."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    with atomic(path) as scratch, opener(scratch, "wt", encoding=encoding, newline="") as file:
+        for number, part in enumerate(parts):
+            safe = part.copy()
+            for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
+                safe[name] = safe[name].astype("string").str.replace(_FORMULA, r"'\1", regex=True)
+            safe.columns = [as_cell(str(name)) for name in safe.columns]
+            safe.to_csv(file, index=False, header=not number, lineterminator="\n")
+
+
+def as_cell(text: str) -> str:
+    """Text as a CSV cell that no spreadsheet takes for a formula."""
+    return re.sub(_FORMULA, r"'\1", text)
+
+
+def from_cell(cell: str) -> str:
+    """The inverse of `as_cell`."""
+    return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell[1:]) else cell
 
 
 def write_parquet(table: pd.DataFrame, path: Path) -> None:

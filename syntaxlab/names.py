@@ -43,10 +43,14 @@ INCREASING, DECREASING, NO_TREND = VERDICTS = ("increasing", "decreasing", "no t
 #: Trend tests: the paper's on single sentences, and pymannkendall's on period means.
 METHODS = ("paper", "means", "means_hamed_rao", "means_yue_wang", "means_pre_whitening", "means_trend_free")
 
+#: The tags and tree of a sentence that came parsed, each with tabs between the words' values.
+GIVEN_COLUMNS = ("given_tags", "given_heads", "given_relations")
+
 #: Columns that say which sentence a row is about. No metric or metadata column may take their names.
 STANDARD_COLUMNS = (
     *("corpus", "parser", "sent_id", "document", "position", "date", "period", "length", "length_bin"),
-    *("text", "words", "tags", "heads", "relations", "removed_by", "tagged", "sampled"),
+    *("text", "tokens", "words", "tags", "heads", "relations", "removed_by", "tagged", "sampled"),
+    *GIVEN_COLUMNS,
 )
 
 PAPER_BINS = (5, 10, 15, 20, 30, 40, 50, 60, 70)

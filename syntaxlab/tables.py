@@ -1,18 +1,19 @@
-"""Reading a table as people save it: CSV, TSV, xlsx or Parquet, the header wherever it stands."""
+"""Reading a table as people save it: CSV, TSV, xlsx, Parquet or JSON Lines, the header wherever it stands."""
 
 import csv
 import datetime
+import json
 import re
 import zipfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from syntaxlab.errors import UserError
-from syntaxlab.files import open_bytes, open_text
+from syntaxlab.errors import NoHeader, UserError
+from syntaxlab.files import File, name_parts, open_bytes, open_text
 
 Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and its cells
 Needs = Sequence[Sequence[str]]  # for each column that must be there, the names that it may have
@@ -38,7 +39,8 @@ MISSING = (
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50
-_CHUNK = 5000
+_CHUNK = 2000  # rows
+_CHUNK_CHARACTERS = 2_000_000
 
 
 def column_key(name: str) -> str:
@@ -46,7 +48,7 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip("\ufeff").strip()).casefold()
 
 
-def read_table(path: Path, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+def read_table(path: File, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
     """Yield a table in chunks, indexed by row number, without its empty rows.
 
     The header is the first row that has all of `needs`; if none has, the error ends with `cure`.
@@ -58,37 +60,39 @@ def read_table(path: Path, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]
         yield from _parquet(path, needs, cure)
     elif magic == b"PK\x03\x04":
         yield from _chunks(_sheet_rows(path, needs), path, needs, cure)
+    elif name_parts(path)[1] in (".jsonl", ".ndjson"):
+        yield from _chunks(_json_rows(path), path, needs, cure)
     else:
         yield from _chunks(_text_rows(path, needs), path, needs, cure)
 
 
-def _lacking(cells: Iterable[str], needs: Needs) -> list[str]:
+def lacking_columns(cells: Iterable[str], needs: Needs) -> list[str]:
     keys = set(map(column_key, cells))
     return [names[0] for names in needs if keys.isdisjoint(map(column_key, names))]
 
 
 def _header_fit(rows: Iterable[list[str]], needs: Needs) -> int:
     """How many needed columns the best of the first rows lacks."""
-    return min((len(_lacking(cells, needs)) for cells in islice(rows, _HEADER_WITHIN)), default=len(needs))
+    return min((len(lacking_columns(cells, needs)) for cells in islice(rows, _HEADER_WITHIN)), default=len(needs))
 
 
-def _no_header(path: Path, cells: list[str], needs: Needs, cure: str) -> UserError:
-    lacking = " and no ".join(f'"{name}"' for name in _lacking(cells, needs))
+def _no_header(path: File, cells: list[str], needs: Needs, cure: str) -> NoHeader:
+    lacking = " and no ".join(f'"{name}"' for name in lacking_columns(cells, needs))
     found = ", ".join(cell[:30] for cell in cells[:30] if cell)
-    return UserError(f"{path} has no {lacking} column; its header reads: {found}. {cure}")
+    return NoHeader(f"{path} has no {lacking} column; its header reads: {found}. {cure}")
 
 
-def _chunks(rows: Iterator[Row], path: Path, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+def _chunks(rows: Iterator[Row], path: File, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
     filled = ((number, cells) for number, raw in rows if any(cells := [cell.strip() for cell in raw]))
     above: list[list[str]] = []
     for _, header in islice(filled, _HEADER_WITHIN):
         above.append(header)
-        if not _lacking(header, needs):
+        if not lacking_columns(header, needs):
             break
     if not above:
-        raise UserError(f"{path} is empty. {cure}")
-    header = min(above, key=lambda cells: len(_lacking(cells, needs)))
-    if _lacking(header, needs):
+        raise NoHeader(f"{path} is empty. {cure}")
+    header = min(above, key=lambda cells: len(lacking_columns(cells, needs)))
+    if lacking_columns(header, needs):
         raise _no_header(path, header, needs, cure)
     named = [i for i, name in enumerate(header) if name]
     names = [header[i] for i in named]
@@ -104,17 +108,32 @@ def _chunks(rows: Iterator[Row], path: Path, needs: Needs, cure: str) -> Iterato
         return [cells[i] for i in named]
 
     body = ((number, fitted(number, cells)) for number, cells in filled if cells != header)
-    while chunk := dict(islice(body, _CHUNK)):
+    while chunk := dict(_some(body)):
         yield pd.DataFrame(list(chunk.values()), index=list(chunk), columns=names)
 
 
-def _check_distinct(names: list[str], path: Path) -> None:
+def _some(rows: Iterator[Row]) -> Iterator[Row]:
+    size = 0
+    for row in islice(rows, _CHUNK):
+        yield row
+        size += sum(map(len, row[1]))
+        if size > _CHUNK_CHARACTERS:
+            return
+
+
+def _check_distinct(names: list[str], path: File) -> None:
     keys = list(map(column_key, names))
     if twice := [key for key in keys if keys.count(key) > 1]:
         raise UserError(f'{path} has two columns named "{twice[0]}". Rename or delete one.')
 
 
-def _text_rows(path: Path, needs: Needs) -> Iterator[Row]:
+def _text_rows(path: File, needs: Needs) -> Iterator[Row]:
+    delimiter, quoted = csv_dialect(path, needs)
+    return delimited_rows(path, delimiter, quoted=quoted)
+
+
+def csv_dialect(path: File, needs: Needs) -> tuple[str, bool]:
+    """The delimiter under which the header appears, and whether cells are quoted."""
     csv.field_size_limit(2**31 - 1)
     with open_text(path) as file:
         top = list(islice(filter(str.strip, file), _HEADER_WITHIN))
@@ -128,13 +147,13 @@ def _text_rows(path: Path, needs: Needs) -> Iterator[Row]:
     quoted = not fit(delimiter)  # without a header, its absence is the error to report
     if delimiter == "\t":  # many programs write TSV with quotation marks as plain characters
         try:
-            deque(_delimited(path, delimiter, quoted=True), maxlen=0)
+            deque(delimited_rows(path, delimiter, quoted=True), maxlen=0)
         except UserError:
             quoted = False
-    return _delimited(path, delimiter, quoted=quoted)
+    return delimiter, quoted
 
 
-def _delimited(path: Path, delimiter: str, *, quoted: bool) -> Iterator[Row]:
+def delimited_rows(path: File, delimiter: str, *, quoted: bool) -> Iterator[Row]:
     number = 0
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     with open_text(path) as file:
@@ -149,13 +168,30 @@ def _delimited(path: Path, delimiter: str, *, quoted: bool) -> Iterator[Row]:
             ) from None
 
 
-def _sheet_rows(path: Path, needs: Needs) -> Iterator[Row]:
-    import openpyxl
+def _json_rows(path: File) -> Iterator[Row]:
+    def records() -> Iterator[tuple[int, dict[str, object]]]:
+        with open_text(path) as file:
+            for number, line in enumerate(file, 1):
+                try:
+                    yield number, {**json.loads(line if line.strip() else "{}")}
+                except (ValueError, TypeError, RecursionError):
+                    raise UserError(
+                        f"{path}, line {number} is not a whole JSON object. Check that the file is not cut short, "
+                        "and that it has one {...} a line."
+                    ) from None
 
-    def text(cell: object) -> str:
-        if isinstance(cell, datetime.datetime):
-            return cell.date().isoformat()
-        return "" if cell is None else str(cell)
+    def text(value: object) -> str:
+        written = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+        return written.encode(errors="replace").decode()  # JSON can hold half a surrogate pair
+
+    names = list({name: None for _, record in records() for name in record})
+    yield 0, names
+    for number, record in records():
+        yield number, [text(record.get(name)) for name in names]
+
+
+def _sheet_rows(path: File, needs: Needs) -> Iterator[Row]:
+    import openpyxl
 
     with open_bytes(path) as file:
         try:
@@ -164,11 +200,22 @@ def _sheet_rows(path: Path, needs: Needs) -> Iterator[Row]:
             raise UserError(f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx.") from None
         for sheet in sheets:
             sheet.reset_dimensions()
-        best = min(sheets, key=lambda sheet: _header_fit((list(map(text, row)) for row in sheet.values), needs))
-        yield from enumerate((list(map(text, row)) for row in best.values), 1)
+        yield from enumerate(cells_of(best_sheet(sheets, needs)), 1)
 
 
-def _parquet(path: Path, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+def best_sheet(sheets: Sequence[Any], needs: Needs) -> Any:
+    """The first of a workbook's sheets that has the header."""
+    return min(sheets, key=lambda sheet: _header_fit(cells_of(sheet), needs))
+
+
+def cells_of(sheet: Any) -> Iterator[list[str]]:
+    def text(cell: object) -> str:
+        return cell.date().isoformat() if isinstance(cell, datetime.datetime) else "" if cell is None else str(cell)
+
+    return (list(map(text, row)) for row in sheet.values)
+
+
+def _parquet(path: File, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -177,7 +224,7 @@ def _parquet(path: Path, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
         try:
             source = pq.ParquetFile(file)
             names = [name for name in source.schema_arrow.names if not name.startswith("__index_level_")]
-            if _lacking(names, needs):
+            if lacking_columns(names, needs):
                 raise _no_header(path, names, needs, cure)
             _check_distinct(names, path)
             for batch in source.iter_batches(_CHUNK, columns=names):

@@ -58,3 +58,37 @@ def test_trends(capsys):
     options = ["--length-bins", "1", "--bin-width", "20", "--metrics", "up", "--method", "means"]
     assert main(["trends", "m.csv.gz", "--out", "t.csv", *options]) == 0
     assert pd.read_csv("t.csv")[["length_bin", "trend", "n"]].values.tolist() == [[1, "increasing", 29]]
+
+
+def test_sentences(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text(
+        'Wann;Rede;Partei\n03/04/1921;"Wir kamen z. B. früh. Guter Tag.";=X\n;Wir gehen.;Y\n', "cp1252"
+    )
+    command = ["sentences", "a.csv", "--language", "de", "--out", "s.csv", "--date-column", "wann"]
+    assert main(command) == 2
+    assert "could be 3 April or 4 March" in capsys.readouterr().err
+    assert main([*command, "--set", "date_order=dmy"]) == 0
+    assert pd.read_csv("s.csv").to_dict("records") == [
+        {"sent_id": "1921-04-03:1", "document": "1921-04-03", "date": "1921-04-03", "text": "Wir kamen z. B. früh."}
+        | {"wann": "03/04/1921", "partei": "'=X"}
+    ]
+    report = capsys.readouterr().err
+    assert "Left out, no date: 1 passage with 2 words; the first is a.csv, row 3." in report
+    assert "Kept 1 of 2 sentences. Removed by filters: verb 1." in report
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--language", "fi"], "spacy download fi_core_news_sm"),
+        (["--set", "model=rules"], "set filters.verb=false"),
+        (["--set", "filter.verb=false"], 'Did you mean "filters"?'),
+        (["--set", "cleaning.hyphen=false"], 'Did you mean "hyphens"?'),
+        (["--set", "where.party=Lfet"], 'has no party "lfet". Did you mean "left"?'),
+        (["--out", "a.csv"], "somewhere else"),
+    ],
+)
+def test_sentences_mistakes(tmp_path, capsys, options, message):
+    (tmp_path / "a.csv").write_text("date,text,party\n1900,We met.,Left\n")
+    assert main(["sentences", "a.csv", "--language", "en", "--out", "s.csv", *options]) == 2
+    assert message in capsys.readouterr().err

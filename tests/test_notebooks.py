@@ -1,6 +1,7 @@
 """The notebooks, end to end, on tiny studies."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -8,6 +9,8 @@ import nbformat
 import pandas as pd
 import pytest
 
+from syntaxlab.annotation import read_sheet
+from syntaxlab.annotation.writing import save_answers
 from syntaxlab.cli import main
 from syntaxlab.metrics import METRICS
 from tests.helpers import ROOT, write_study
@@ -76,6 +79,37 @@ def test_a_second_run_reuses_all_and_repeats_the_tables(finished):
     options = ["--set", "seed=7", "--set", "notebooks=01_prepare_corpus,05_parse_and_measure"]
     assert run("run", params, "--out", out, *options).returncode == 0
     assert state() == before
+
+
+def test_notebook_02_draws_a_sheet_and_reads_the_filled_ones(finished):
+    params, out, result = finished
+    assert "No sheet has answers yet" in result.stdout
+    sheet = out / "annotation" / "rising.xlsx"
+    table = read_sheet(sheet).table
+    assert list(table.date.str[:3].value_counts()) == [10] * 6
+    assert not table.text.str.contains("good day").any()
+    save_answers(sheet, 2, {"is_sent": "TRUE", "has_issues": "TRUE", "issues": "space"}, text=table.text[2])
+    shutil.copy(sheet, out / "annotation" / "rising.second.xlsx")
+    before = sheet.read_bytes()
+    again = run("run", params, "--out", out, "--set", "seed=7", "--set", "notebooks=02_validate_annotation")
+    assert (again.returncode, sheet.read_bytes()) == (0, before)
+    assert pd.read_csv(out / "figures" / "02_quality_rising.csv").values.tolist() == [[1900, 0, 1, 0]]
+    assert set(pd.read_csv(out / "tables" / "sheet_problems_rising_1.csv").row) == {2}
+    assert pd.read_csv(out / "tables" / "agreement_rising_2.csv").sentences[0] == 1
+
+
+def test_a_folder_of_dutch_text_reaches_figures(tmp_path):
+    (tmp_path / "redes").mkdir()
+    for year in range(1890, 1902):
+        text = "De minister steunde het voorstel. Wij hebben de wet gisteren in de Kamer met zorg besproken."
+        (tmp_path / "redes" / f"rede 3 {['maart', 'mei'][year % 2]} {year}.txt").write_text(text)
+    (tmp_path / "nl.yml").write_text(
+        "corpora: {Kamer: {source: redes, language: nl}}\nparsers: [spacy:nl_core_news_md]\nlength_bins: [5, 10]\n"
+    )
+    result = run("run", tmp_path / "nl.yml", "--out", tmp_path / "run")
+    assert result.returncode == 0, result.stderr
+    assert list(pd.read_parquet(tmp_path / "run" / "metrics.parquet").date[:4:2]) == ["1890-03-03", "1892-03-03"]
+    assert (tmp_path / "run" / "figures" / "06_metric_mdd.png").exists()
 
 
 def test_bad_input_in_a_notebook_exits_2(tiny):

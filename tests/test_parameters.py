@@ -40,9 +40,11 @@ def test_settings_win(tmp_path):
 def test_paths_are_relative_to_where_they_were_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path.parent)
     params = load(tmp_path, "parsers: [spacy:./mine, spacy:theirs]\n")
-    assert params.corpora["c"].source == str(tmp_path / "texts.csv")
+    assert params.corpora["c"].source == [str(tmp_path / "texts.csv")]
     assert params.parsers == [f"spacy:{tmp_path / 'mine'}", "spacy:theirs"]
-    assert load(tmp_path, settings={"corpora.c.source": "x.csv"}).corpora["c"].source == str(tmp_path.parent / "x.csv")
+    assert load(tmp_path, settings={"corpora.c.source": "x.csv"}).corpora["c"].source == [
+        str(tmp_path.parent / "x.csv")
+    ]
 
 
 @pytest.mark.parametrize(

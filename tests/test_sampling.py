@@ -1,6 +1,6 @@
 import pandas as pd
 
-from syntaxlab.corpora.sampling import balance
+from syntaxlab.corpora.sampling import CELL, balance
 
 SENTENCES = pd.DataFrame(
     {
@@ -17,7 +17,7 @@ def everything(rows):
 
 
 def draw(table=SENTENCES, per_cell=20, seed=0, accept=everything):
-    return table.loc[balance(table, per_cell=per_cell, seed=seed, accept=accept)]
+    return table.loc[balance(table, cells=CELL, per_cell=per_cell, seed=seed, accept=accept)]
 
 
 def test_cells_are_filled_and_never_padded():

@@ -51,13 +51,14 @@ def test_rows_that_are_left_out_are_counted(tiny):
     table.to_csv(tiny.parent / "rising.csv", index=False)
     study = open_study(tiny, out=tiny.parent / "run", settings={"corpora.rising.where": {"Party": "left"}})
     reading = stages.read_sentences(study)
-    assert reading.rows[["fate", "rows", "first_row"]].values.tolist() == [
-        ["read", 27, 2],
-        ["not chosen by where", 30, 3],
-        ["no date", 1, 4],
-        ["no text", 1, 6],
-        ["no text after cleaning", 1, 8],
+    fates = reading.passages
+    assert [(row.fate, row.passages, row.first.rpartition(", ")[2]) for row in fates.itertuples()] == [
+        ("read", 28, "row 2"),
+        ("not chosen by where", 30, "row 3"),
+        ("no date", 1, "row 4"),
+        ("no text", 1, "row 6"),
     ]
+    assert reading.cleaned.set_index("rule").examples["bracketed_notes"] == "[Applause]"
     assert set(reading.sentences.party) == {"Left"}
 
 
@@ -149,3 +150,22 @@ def test_foreign_and_newer_folders_are_left_alone(tiny):
     (tiny.parent / "manifest.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(UserError, match="has format 99"):
         open_study(tiny, out=tiny.parent)
+
+
+def test_a_dataframe_is_a_source(tiny):
+    study = open_study(tiny, out=tiny.parent / "run", settings={"corpora.rising.source": "dataframe"})
+    with pytest.raises(UserError, match="pass it"):
+        stages.read_sentences(study)
+    assert len(stages.read_sentences(study, tables={"rising": speeches().head(2)}).sentences) == 22
+
+
+def test_parsed_conllu_needs_no_model(tmp_path):
+    words = "1\tVið\t_\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\tsáum\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
+    words += "3\thana\t_\tPRON\t_\t_\t2\tobj\t_\t_\n4\t.\t_\tPUNCT\t_\t_\t2\tpunct\t_\t_\n\n"
+    (tmp_path / "sagas.conllu").write_text("".join(f"# date = {year}\n{words}" for year in range(1200, 1210)), "utf-8")
+    corpus = {"sagas": {"source": "sagas.conllu", "language": "is"}}
+    study, sample = prepare(write_study(tmp_path, corpora=corpus, parsers=[], length_bins=[4], periods="auto"))
+    panel = stages.load_parsers(study)
+    assert stages.describe_parsers(panel).values.tolist() == [["sagas", "given", "UD", True]]
+    table = stages.measure(study, stages.parse(study, sample, panel)).table
+    assert (len(table), set(table.root_distance), set(table.tree_degree)) == (10, {2}, {2})

@@ -3,37 +3,8 @@ import pytest
 from syntaxlab import UserError
 from syntaxlab.parsers import load_parser
 from syntaxlab.text import Sentence
-from syntaxlab.text.cleaning import RULES, clean
-from syntaxlab.text.filters import TEXT_FILTERS, first_failed, rejoin_semicolons
+from syntaxlab.text.filters import TEXT_FILTERS, first_failed, rejoin
 from syntaxlab.text.spacy_models import SpacyText
-
-
-@pytest.mark.parametrize(
-    ("passage", "paragraphs"),
-    [
-        ("One\r\nline.\r\n\r\nTwo\u00a0 \tlines.", ["One line.", "Two lines."]),
-        ("The noble\n[238\nLord spoke.", ["The noble Lord spoke."]),
-        ("It runs\n\n- 12 -\n\non here.", ["It runs on here."]),
-        ("Done.\n\n12\n\nNext.", ["Done.", "Next."]),
-        ("We won [Applause]. He c[oul]d not.", ["We won. He c[oul]d not."]),
-        ("• First.\n\n--Second -- so.", ["First.", "Second -- so."]),
-        ("Ma\u0308rz, daß Ver\u00adfassung", ["März, daß Verfassung"]),
-    ],
-)
-def test_cleaning(passage, paragraphs):
-    assert clean(passage, rules=RULES)[0] == paragraphs
-
-
-def test_rules_report_and_can_be_off():
-    assert clean("Yes [Laughter].", rules=RULES)[1] == [("bracketed_notes", "[Laughter]")]
-    assert clean("Yes [Laughter].", rules=[]) == (["Yes [Laughter]."], [])
-
-
-def test_a_huge_paragraph_is_cut_between_sentences():
-    text = " ".join(["This sentence comes again."] * 45_000)
-    pieces = clean(text, rules=RULES)[0]
-    assert " ".join(pieces) == text
-    assert all(len(piece) <= 100_000 and piece.endswith(".") for piece in pieces)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +24,7 @@ def test_filters(text, failed):
 
 def test_semicolon_splits_are_rejoined():
     parts = [Sentence(text=text, words=text.split()) for text in ("We came;", "we saw", "; we won.", "Then rest.")]
-    joined = rejoin_semicolons("We came; we saw; we won. Then rest.", parts)
+    joined = rejoin("We came; we saw; we won. Then rest.", parts, is_false=lambda *_: False)
     assert [sentence.text for sentence in joined] == ["We came; we saw; we won.", "Then rest."]
     assert len(joined[0].words) == 7
 

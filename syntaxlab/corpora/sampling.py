@@ -18,28 +18,31 @@ def draw_order(sent_ids: pd.Series, *, seed: int) -> pd.Series:
 def balance(
     sentences: pd.DataFrame,
     *,
+    cells: list[str],
     per_cell: int | Literal["all"],
     seed: int,
     accept: Callable[[pd.DataFrame], pd.Series],
 ) -> pd.Index:
-    """The index of up to `per_cell` random sentences from each corpus, period and length bin.
+    """The index of up to `per_cell` random sentences from each combination of the columns `cells`.
 
     A short cell gives what it has. "all" takes every sentence, in a cell or not. `accept` is a costly
     last filter: it is asked only about the sentences that are next in line for their cell, and the
     result is the same as if it had been applied to all of them first.
     """
+    if sentences.empty:
+        return sentences.index
     if per_cell == "all":
         return sentences.index[accept(sentences).to_numpy(bool)]
-    queue = sentences.dropna(subset=CELL)
+    queue = sentences.dropna(subset=cells)
     queue = queue.loc[draw_order(queue.sent_id, seed=seed).sort_values(kind="stable").index]
-    cells = queue.groupby(CELL).ngroup()
+    cell = queue.groupby(cells).ngroup()
     asked, accepted = pd.Series(False, index=queue.index), pd.Series(False, index=queue.index)
     spare = 0
     while True:
-        lacking = per_cell - accepted.groupby(cells).transform("sum")
-        due = ~asked & (lacking > 0) & ((~asked).groupby(cells).cumsum() <= lacking + spare)
+        lacking = per_cell - accepted.groupby(cell).transform("sum")
+        due = ~asked & (lacking > 0) & ((~asked).groupby(cell).cumsum() <= lacking + spare)
         if not due.any():
-            return queue.index[accepted & (accepted.groupby(cells).cumsum() <= per_cell)].sort_values()
+            return queue.index[accepted & (accepted.groupby(cell).cumsum() <= per_cell)].sort_values()
         rows = queue[due].sort_index()
         accepted[rows.index] = accept(rows).to_numpy(bool)
         asked |= due

@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from syntaxlab.errors import UserError
-from syntaxlab.files import open_text
+from syntaxlab.files import File, open_text
 from syntaxlab.metrics.trees import Tree
 
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # multiword ranges and empty nodes
-_SENT_ID = re.compile(r"#\s*sent_id(?:\s*=\s*|\s+)(.*)")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _SMALL_NUMBERS = {str(number): number for number in range(1000)}
 
 
-def read_conllu(path: str | Path, *, id_prefix: str = "") -> Iterator[Tree]:
+def read_conllu(path: str | File, *, id_prefix: str = "") -> Iterator[Tree]:
     """Yield the trees of a CoNLL-U file, plain or gzipped.
 
     A sentence without `# sent_id` is named by `id_prefix` and its number in the file. A malformed line
     raises `UserError`; a cycle or a second root does not, and is for `measure` to report.
     """
-    path = Path(path)
-    sent_id, count = "", 0
+    path = Path(path) if isinstance(path, str) else path
+    count = 0
+    comments: dict[str, str] = {}
     rows: list[list[str]] = []
     lines: list[int] = []
     with open_text(path) as file:
@@ -36,16 +36,16 @@ def read_conllu(path: str | Path, *, id_prefix: str = "") -> Iterator[Tree]:
             if not line:
                 if rows:
                     count += 1
-                    yield _tree(rows, lines, sent_id or f"{id_prefix}{count}", path)
-                    sent_id, rows, lines = "", [], []
+                    yield _tree(rows, lines, comments, f"{id_prefix}{count}", path)
+                    comments, rows, lines = {}, [], []
             elif line[0] == "#":
-                if named := _SENT_ID.match(line):
-                    sent_id = named[1]
+                key, _, value = line[1:].strip().partition("=" if "=" in line else " ")
+                comments[key.strip()] = value.strip()
             elif word := _unusual_line(line, len(rows) + 1, f"{path}, line {number}"):
                 rows.append(word)
                 lines.append(number)
     if rows:
-        yield _tree(rows, lines, sent_id or f"{id_prefix}{count + 1}", path)
+        yield _tree(rows, lines, comments, f"{id_prefix}{count + 1}", path)
     elif not count:
         raise UserError(f"{path} holds no sentences. Check that it is the parser's CoNLL-U output.")
 
@@ -68,7 +68,7 @@ def _unusual_line(line: str, expected: int, place: str) -> list[str] | None:
     return fields
 
 
-def _tree(rows: list[list[str]], lines: list[int], sent_id: str, path: Path) -> Tree:
+def _tree(rows: list[list[str]], lines: list[int], comments: dict[str, str], number: str, path: File) -> Tree:
     _, forms, _, tags, _, _, written, relations, _, _ = zip(*rows, strict=True)
     heads = [_SMALL_NUMBERS.get(head, -1) for head in written]
     if min(heads) < 0 or max(heads) > len(heads):
@@ -77,7 +77,15 @@ def _tree(rows: list[list[str]], lines: list[int], sent_id: str, path: Path) -> 
     if "" in relations:
         raise UserError(f"{path}, line {lines[relations.index('')]}: the relation (field 8) is empty. Fill it in.")
     place = f"{path}, line {lines[0]}"
-    return Tree(sent_id=sent_id, heads=heads, relations=relations, forms=forms, tags=tags, place=place)
+    return Tree(
+        sent_id=comments.get("sent_id") or number,
+        comments=comments,
+        heads=heads,
+        relations=relations,
+        forms=forms,
+        tags=tags,
+        place=place,
+    )
 
 
 def _head(written: str, length: int, place: str) -> int:

@@ -1,8 +1,8 @@
 """One dependency tree as users see it, and many as flat arrays for the kernels."""
 
 import struct
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class Tree:
     relations: Sequence[str]
     forms: Sequence[str] = ()
     tags: Sequence[str] = ()
+    comments: Mapping[str, str] = field(default_factory=dict)  #: CoNLL-U's `# key = value` lines
     place: str = ""  #: where it was read, for messages
 
     def __post_init__(self) -> None:

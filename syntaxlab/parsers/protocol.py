@@ -1,10 +1,18 @@
 """What syntaxlab asks of a dependency parser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from syntaxlab.text import Sentence
+
+# Neither a pipeline nor a CoNLL-U file states its scheme, but each scheme has relations that the others lack.
+_SCHEMES = {"ClearNLP": {"pobj", "dobj", "prep"}, "TIGER": {"nk", "sb"}, "UD": {"obl", "obj", "case", "nmod"}}
+
+
+def scheme_of(relations: Iterable[str]) -> str:
+    used = set(relations)
+    return next((name for name, marks in _SCHEMES.items() if marks & used), "unknown")
 
 
 @dataclass(frozen=True, kw_only=True)

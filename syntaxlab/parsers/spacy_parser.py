@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from syntaxlab.parsers.protocol import Parse
+from syntaxlab.parsers.protocol import Parse, scheme_of
 from syntaxlab.text import Sentence
 from syntaxlab.text.spacy_models import ENCODERS, SpacyModel
-
-# A pipeline does not state its scheme, but each scheme has relations that the others lack.
-_SCHEMES = {"ClearNLP": {"pobj", "prep"}, "TIGER": {"nk", "sb"}, "UD": {"nsubj", "case", "obj"}}
 
 
 class SpacyParser:
     """A `Parser`. spaCy's English models follow ClearNLP and its German ones TIGER, not UD."""
 
-    def __init__(self, model: str, *, language: str) -> None:
-        self._model = SpacyModel(str(Path(model).absolute()) if "/" in model else model, language=language)
+    def __init__(self, model: str, *, language: str, any_language: bool) -> None:
+        self._model = SpacyModel(
+            str(Path(model).absolute()) if "/" in model else model, language=language, any_language=any_language
+        )
         parser: Any = self._model.nlp.get_pipe(self._model.require("parse", "parser"))
         self.name = Path(model).name
         self.fingerprint = self._model.fingerprint
-        self.scheme = next((name for name, marks in _SCHEMES.items() if marks <= set(parser.labels)), "unknown")
+        self.scheme = scheme_of(parser.labels)
         # The transitions are projective, but arcs that were lifted in training ("a||b") are put back.
         self.crossing_arcs = any("||" in move for move in parser.move_names)
 

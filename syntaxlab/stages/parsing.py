@@ -12,25 +12,13 @@ from syntaxlab.files import atomic
 from syntaxlab.hashing import digest_code
 from syntaxlab.metrics import Tree
 from syntaxlab.metrics.conllu import format_conllu
-from syntaxlab.parsers import Parser, load_parser
-from syntaxlab.stages.sampling import SHARD_WORDS
+from syntaxlab.names import GIVEN_COLUMNS
+from syntaxlab.parsers import Parser
+from syntaxlab.stages.models import Given, Panel, given_trees
+from syntaxlab.stages.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.text import Sentence
-
-#: The parsers of each corpus, by the corpus's name.
-Panel = dict[str, list[Parser]]
-
-
-def load_parsers(study: Study) -> Panel:
-    """Each corpus's own `parsers`, else the study's, else the spaCy model that segments it."""
-    return {
-        name: [
-            load_parser(parser, language=corpus.language)
-            for parser in corpus.parsers or study.params.parsers or [f"spacy:{corpus.text_model}"]
-        ]
-        for name, corpus in study.params.corpora.items()
-    }
 
 
 def describe_parsers(panel: Panel) -> pd.DataFrame:
@@ -48,16 +36,9 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     _check(described, sample)
     tables, files = [], []
     for corpus, rows in sample.groupby("corpus", sort=False):
-        shards = split(rows[["text", "words", "tags"]], rows.length, size=SHARD_WORDS)
         for parser in panel[corpus]:
-            results = map_shards(
-                partial(_parse, parser),
-                shards,
-                folder=study.folder / "shards" / "parse",
-                recipe=[parser.name, parser.fingerprint, digest_code("text", "parsers", "stages/parsing.py")],
-                label=f"Parsing {corpus} with {parser.name}",
-            )
-            table = rows.join(pd.concat(results).set_axis(rows.index))
+            found = given_trees(rows) if isinstance(parser, Given) else _parse_all(study, parser, rows)
+            table = rows.drop(columns=list(GIVEN_COLUMNS), errors="ignore").join(found)
             table.insert(1, "parser", parser.name)
             tables.append(table)
             files.append(f"{corpus}.{parser.name}.conllu")
@@ -105,6 +86,17 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
             "heads, so the metrics' levels cannot be compared across them, and trends may differ for that reason.",
             file=sys.stderr,
         )
+
+
+def _parse_all(study: Study, parser: Parser, rows: pd.DataFrame) -> pd.DataFrame:
+    results = map_shards(
+        partial(_parse, parser),
+        split(rows[["text", "words", "tags"]], rows.length, size=SHARD_WORDS),
+        folder=study.folder / "shards" / "parse",
+        recipe=[parser.name, parser.fingerprint, digest_code("text/spacy_models.py", "parsers", "stages/parsing.py")],
+        label=f"Parsing {rows.corpus.iloc[0]} with {parser.name}",
+    )
+    return pd.concat(results).set_axis(rows.index)
 
 
 def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:

@@ -1,22 +1,14 @@
 """From sentences to the sample: tag those next in line, apply the verb filter, and fill the cells."""
 
-from functools import partial
-
 import pandas as pd
 
 from syntaxlab.cells import periods_from, periods_of
 from syntaxlab.corpora.profile import count_cells
-from syntaxlab.corpora.sampling import balance
+from syntaxlab.corpora.sampling import CELL, balance
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.hashing import digest_code
-from syntaxlab.stages.reading import text_pipeline
+from syntaxlab.stages.tagging import VerbFilter
 from syntaxlab.study import Study
-from syntaxlab.study.shards import map_shards, split
-from syntaxlab.text import Sentence
 from syntaxlab.text.filters import has_verb
-from syntaxlab.text.protocol import TextPipeline
-
-SHARD_WORDS = 10_000
 
 
 def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
@@ -33,44 +25,25 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
 
     tags: dict[int, list[str]] = {}
     drawn: list[int] = []
-    for name, corpus in params.corpora.items():
-        candidates = table[(table.corpus == name) & (table.removed_by == "")]
-        accept = partial(_accept, study, text_pipeline(corpus), tags)
-        chosen = (
-            balance(candidates, per_cell=params.per_cell, seed=params.seed, accept=accept) if len(candidates) else []
-        )
+    for name in params.corpora:
+        candidates, accept = table[(table.corpus == name) & (table.removed_by == "")], VerbFilter(study, name)
+        chosen = balance(candidates, cells=CELL, per_cell=params.per_cell, seed=params.seed, accept=accept)
         if not len(chosen):
             raise _nothing_drawn(name, table[table.corpus == name])
         drawn.extend(chosen)
+        tags |= accept.tags
 
     if params.filters.verb:
         table.loc[[row for row, found in tags.items() if not has_verb(found)], "removed_by"] = "verb"
-    sample = table.loc[drawn].drop(columns="removed_by")
+    sample = table.loc[drawn].drop(columns="removed_by").rename(columns={"tokens": "words"})
+    sample["words"] = sample.words.str.split("\t")
     sample.insert(sample.columns.get_loc("words") + 1, "tags", [tags[row] for row in drawn])
-    table = table.drop(columns="words").assign(tagged=table.index.isin(tags), sampled=table.index.isin(drawn))
+    tagged = table.index.isin(tags) | (table.given_tags.notna() if "given_tags" in table else False)
+    table = table.assign(tagged=tagged, sampled=table.index.isin(drawn))
     study._store("sentences", table)
     study._store("sample", sample, periods=periods)
     print(_summary(study, table, periods))
     return sample.reset_index(drop=True)
-
-
-def _accept(study: Study, pipeline: TextPipeline, tags: dict[int, list[str]], rows: pd.DataFrame) -> pd.Series:
-    """Tag these rows, keep their tags in `tags`, and say which pass the verb filter."""
-    results = map_shards(
-        partial(_tag, pipeline),
-        split(rows[["text", "words"]], rows.length, size=SHARD_WORDS),
-        folder=study.folder / "shards" / "tag",
-        recipe=[pipeline.fingerprint, digest_code("text", "stages/sampling.py")],
-        label=f"Tagging {count_of(len(rows), 'sentence')} of {rows.corpus.iloc[0]}",
-    )
-    found = pd.concat(results).tags
-    tags.update(zip(rows.index, found, strict=True))
-    return found.map(has_verb) | (not study.params.filters.verb)
-
-
-def _tag(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
-    sentences = [Sentence(text=text, words=words) for text, words in zip(shard.text, shard.words, strict=True)]
-    return pd.DataFrame({"tags": list(pipeline.tag(sentences))})
 
 
 def _nothing_drawn(name: str, sentences: pd.DataFrame) -> UserError:

@@ -55,6 +55,7 @@ _OURS = (
     "figures",
     "parses",
     "tables",
+    "annotation",
     "shards",
     "trends.csv",
     *(f"{name}.parquet" for name in _STAGES),
@@ -171,5 +172,9 @@ def _select(params: Parameters, keys: tuple[str, ...]) -> dict[str, Any]:
     corpora = values.pop("corpora")
     values["corpora"] = list(corpora)
     for name, corpus in corpora.items():
-        values |= {f"corpora.{name}.{key}": value for key, value in corpus.items() if key != "parsers" or key in keys}
+        values |= {
+            f"corpora.{name}.{key}": value
+            for key, value in corpus.items()
+            if key not in ("parsers", "sheets") or key in keys
+        }
     return values

@@ -1,5 +1,6 @@
 """Reading a parameter file, and laying single settings over it."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -8,14 +9,15 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from syntaxlab.corpora.reading import BUILT_IN
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import open_text
-from syntaxlab.study.schema import Parameters
+from syntaxlab.study.schema import Corpus, Parameters
 
 #: Changes to a parameter file: {"filters.verb": False}, or ["filters.verb=false"] as on the command line.
 Settings = Mapping[str, Any] | Sequence[str]
 
+# Keys whose value is a path, unless it is one of these words.
+_ALWAYS_PATHS = {"source": ("sotu", "dataframe"), "metadata": ("auto",), "spellings": (), "sheets": ()}
 _WORDS = {"per_cell": "all", "periods": "auto"}
 
 
@@ -38,7 +40,28 @@ def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
     values = _yaml(text, str(path))
     if not isinstance(values, dict):
         raise UserError(f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.')
-    values = _anchored(values, path.absolute().parent)
+    return _validated(_anchored(values, path.absolute().parent), settings, str(path), text)
+
+
+def parameters_for(sources: Sequence[str], *, language: str, settings: Settings) -> Parameters:
+    """The parameters of one corpus without a study file. Settings may name a corpus's keys directly."""
+    changes = {}
+    for key, value in setting_pairs(settings):
+        first, known = (
+            key.partition(".")[0],
+            [*Corpus.model_fields, "cleaning", "filters", "max_words", "max_unpacked_mb"],
+        )
+        if first not in known:
+            raise UserError(f'There is no setting "{key}". {suggest(first, known)}')
+        changes[f"corpora.corpus.{key}" if first in Corpus.model_fields else key] = value
+    values = {"corpora": {"corpus": {"source": list(sources), "language": language}}}
+    try:
+        return _validated(values, changes, "", "")
+    except UserError as error:
+        raise UserError(str(error).partition(": ")[2].replace("corpora.corpus.", "")) from None
+
+
+def _validated(values: dict[str, Any], settings: Settings, source: str, text: str) -> Parameters:
     changes: dict[str, Any] = {}
     for key, value in setting_pairs(settings):
         *sections, last = key.split(".")
@@ -49,7 +72,7 @@ def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
     try:
         return Parameters.model_validate(_merged(values, _anchored(changes, Path.cwd())))
     except ValidationError as error:
-        raise UserError(_explain(error.errors()[0], path, text, changes)) from None
+        raise UserError(_explain(error.errors()[0], source, text, changes)) from None
 
 
 def _yaml(text: str, source: str) -> Any:
@@ -91,17 +114,17 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     if isinstance(value, list | tuple):
         return [_anchored(inner, folder, keys) for inner in value]
     key = keys[-1] if len(keys) == 1 or (len(keys) == 3 and keys[0] == "corpora") else ""
-    if not isinstance(value, str | Path) or key not in ("source", "model", "parsers", "notebooks"):
+    if not isinstance(value, str | Path) or key not in (*_ALWAYS_PATHS, "model", "parsers", "notebooks"):
         return value
     text = str(value)
-    if key == "source" and text.lower() in BUILT_IN:
+    if text.lower() in _ALWAYS_PATHS.get(key, ()) or not text:
         return text.lower()
     library, colon, name = text.partition(":") if key == "parsers" else ("", "", text)
-    is_path = name != "" if key == "source" else "/" in name or name.endswith(".ipynb")
-    return f"{library}{colon}{(folder / Path(name).expanduser()).resolve()}" if is_path else text
+    is_path = key in _ALWAYS_PATHS or "/" in name or name.endswith(".ipynb")
+    return f"{library}{colon}{os.path.normpath(folder / Path(name).expanduser())}" if is_path else text
 
 
-def _explain(error: Any, path: Path, text: str, changes: dict[str, Any]) -> str:
+def _explain(error: Any, path: str, text: str, changes: dict[str, Any]) -> str:
     keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"]
     name, given = ".".join(keys), error["input"]
     if error["type"] == "value_error":
@@ -121,7 +144,7 @@ def _explain(error: Any, path: Path, text: str, changes: dict[str, Any]) -> str:
     return f"{_place(keys, path, text, changes)}: {problem}"
 
 
-def _place(keys: list[str], path: Path, text: str, changes: Any) -> str:
+def _place(keys: list[str], path: str, text: str, changes: Any) -> str:
     node, line = yaml.compose(text, _Loader), ""
     for key in keys:
         changes = changes.get(key) if isinstance(changes, dict) else None

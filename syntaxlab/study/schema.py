@@ -18,14 +18,21 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, int) else value
 
 
+def _wrapped(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
 Positive = Annotated[int, Field(gt=0)]
 Numbers = Annotated[list[Positive], BeforeValidator(_listed), Field(min_length=1)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
-Values = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+Values = Annotated[list[str], BeforeValidator(_wrapped)]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    def switched_on(self) -> list[str]:
+        return [key for key, value in self if value is True]
 
     @model_validator(mode="before")
     @classmethod
@@ -37,9 +44,14 @@ class Section(BaseModel):
 
 
 class Cleaning(Section):
+    running_heads: bool = True
     page_numbers: bool = True
+    interjections: bool = True
     bracketed_notes: bool = True
+    hyphens: bool = True
     list_markers: bool = True
+    speaker_prefixes: bool = True
+    false_breaks: bool = True
 
 
 class Filters(Section):
@@ -51,7 +63,7 @@ class Filters(Section):
 
 
 class Corpus(Section):
-    source: Annotated[str, Field(min_length=1)]
+    source: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(_wrapped), Field(min_length=1)]
     language: str
     model: str = "auto"
     parsers: Names = []
@@ -60,6 +72,9 @@ class Corpus(Section):
     date_column: str = "auto"
     document_column: str = "auto"
     date_order: DateOrder = "auto"
+    metadata: str = "auto"
+    spellings: str = ""
+    sheets: Values = []
 
     @field_validator("language")
     @classmethod
@@ -68,17 +83,12 @@ class Corpus(Section):
             raise ValueError(f'"{language}" is not a language code. Write en for English, de for German, and so on.')
         return language.lower()
 
-    @property
-    def text_model(self) -> str:
-        """The spaCy pipeline that segments and tags this corpus."""
-        genre = "web" if self.language in ("en", "zh") else "news"
-        return f"{self.language}_core_{genre}_sm" if self.model == "auto" else self.model
-
 
 class Parameters(Section):
     corpora: Annotated[dict[str, Corpus], Field(min_length=1)]
     seed: Annotated[int, Field(ge=0)] = 0
     # Notebook 01
+    max_unpacked_mb: Positive = 4000
     cleaning: Cleaning = Cleaning()
     filters: Filters = Filters()
     max_words: Positive = MAX_WORDS
@@ -86,6 +96,9 @@ class Parameters(Section):
     bin_width: Positive = PAPER_BIN_WIDTH
     periods: Numbers | Literal["auto"] = "auto"
     per_cell: Positive | Literal["all"] = 450
+    # Notebook 02
+    sheet_per_decade: Positive = 10
+    sheet_format: Literal["xlsx", "csv"] = "xlsx"
     # Notebook 05
     parsers: Names = []
     tree_distance_engine: Literal["numba", "zss"] = "numba"
@@ -96,6 +109,7 @@ class Parameters(Section):
     # syntaxlab run
     notebooks: Annotated[Names, Field(min_length=1)] = [
         "01_prepare_corpus",
+        "02_validate_annotation",
         "05_parse_and_measure",
         "06_find_trends",
     ]

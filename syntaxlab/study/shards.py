@@ -24,31 +24,45 @@ def split(table: pd.DataFrame, weights: pd.Series, *, size: int) -> list[pd.Data
     return [shard for _, shard in table.groupby(numbers)]
 
 
-def map_shards(
-    function: Callable[[pd.DataFrame], pd.DataFrame],
-    shards: Sequence[pd.DataFrame],
-    *,
-    folder: Path,
-    recipe: object,
-    label: str,
-) -> list[pd.DataFrame]:
-    """`function`'s result for each shard, from `folder` where it is there already.
+Step = Callable[[pd.DataFrame], pd.DataFrame]
 
-    A shard's index is no part of its hash, so the function must not use it. `recipe` is JSON data.
+
+class Stored:
+    """`function`, with its results kept in `folder`. `recipe` is JSON data.
+
+    A shard's index is no part of its hash, so the function must not use it.
     """
-    results, reused = [], 0
-    layout = "{desc}: {percentage:3.0f}%|{bar:20}| {n_fmt}/{total_fmt} shards [{elapsed}<{remaining}{postfix}]"
-    # A text bar on stdout shows alike in JupyterLab and, through papermill, in the terminal.
-    with tqdm(total=len(shards), desc=label, file=sys.stdout, mininterval=1, bar_format=layout) as progress:
+
+    def __init__(self, function: Step, *, folder: Path, recipe: object) -> None:
+        self._function, self._folder, self._recipe = function, folder, json.dumps(recipe, sort_keys=True)
+        self.reused = 0
+
+    def __call__(self, shard: pd.DataFrame) -> pd.DataFrame:
+        content = self._recipe + shard.to_json(orient="split", index=False)
+        path = self._folder / f"{hashlib.sha256(content.encode()).hexdigest()}.parquet"
+        try:
+            result = pd.read_parquet(path)
+        except (OSError, pa.ArrowException):  # not there, or damaged
+            write_parquet(self._function(shard), path)
+            return pd.read_parquet(path)  # so that fresh and reused results have the same types
+        self.reused += 1
+        return result
+
+
+def map_shards(
+    function: Step, shards: Sequence[pd.DataFrame], *, folder: Path, recipe: object, label: str
+) -> list[pd.DataFrame]:
+    """`function`'s result for each shard, from `folder` where it is there already."""
+    stored, results = Stored(function, folder=folder, recipe=recipe), []
+    with progress_bar(label, len(shards)) as progress:
         for shard in shards:
-            content = json.dumps(recipe, sort_keys=True) + shard.to_json(orient="split", index=False)
-            path = folder / f"{hashlib.sha256(content.encode()).hexdigest()}.parquet"
-            try:
-                results.append(pd.read_parquet(path))
-                reused += 1
-                progress.set_postfix_str(f"{reused} reused", refresh=False)
-            except (OSError, pa.ArrowException):  # not there, or damaged
-                write_parquet(function(shard), path)
-                results.append(pd.read_parquet(path))  # so that fresh and reused results have the same types
+            results.append(stored(shard))
+            progress.set_postfix_str(f"{stored.reused} of {len(shards)} shards reused" * bool(stored.reused), False)
             progress.update()
     return results
+
+
+def progress_bar(label: str, total: int) -> tqdm:
+    """A text bar on stdout shows alike in JupyterLab and, through papermill, in the terminal."""
+    layout = "{desc}: {percentage:3.0f}%|{bar:20}| [{elapsed}<{remaining}{postfix}]"
+    return tqdm(total=total, desc=label, file=sys.stdout, mininterval=1, bar_format=layout)

@@ -1,49 +1,181 @@
-"""From a passage to clean paragraphs, before segmenting (Chen et al., section 3, step 1)."""
+"""From a passage to clean paragraphs, before segmenting (Chen et al., section 3 and Table 1)."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
 
-#: What each rule removes. The keys are those under `cleaning` in a parameter file.
-RULES = {
-    # A line that holds only a number, such as "[238" or "- 12 -". A blank line beside it goes too,
-    # where the sentence runs on across the page.
-    "page_numbers": re.compile(
-        r"(?<=[^\s.!?:\"”])\s*\n[\[(–— -]*\d{1,4}[\])–— -]*(?=\n)\s*(?=\n[a-zäöüß])"
-        r"|(?:\n|\A)[\[(–— -]*\d{1,4}[\])–— -]*(?=\n|\Z)"
-    ),
-    # An editor's note in square brackets, such as [Applause]; not letters supplied inside a word.
-    "bracketed_notes": re.compile(r" ?(?<!\w)\[(?:[^\[\]\n]|\n(?!\n)){0,300}\](?!\w)\*?"),
-    # A bullet or dash that opens a paragraph.
-    "list_markers": re.compile(r"(?:(?<=\n\n)|\A)(?:[•▪◦] ?|[*–-] |--+ ?|—+ ?)"),
-}
+from syntaxlab.text.languages import false_break, language_of
+from syntaxlab.text.speakers import speaker_prefix
 
-_INVISIBLE = re.compile(r"\u00ad\s*|[\x00-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff]")
+_EXAMPLES = 5
+_LONGEST = 100_000  # characters in a paragraph; spaCy refuses texts over a million
+_CONTEXT = 30  # characters on either side of a break that decide whether it is false
+
+_INVISIBLE = re.compile(r"\u00ad\s*|[\x00-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ufffe\uffff]")
 _LINE_END = re.compile(r"_x000D_\n?|\r\n?|[\x0b\x0c\x85\u2028]")  # the first is Excel's carriage return
-_SPACES = re.compile(r"[^\S\n]+")
-_LONGEST = 100_000  # characters; spaCy refuses texts over a million
+# Windows-1252's dashes and quotes, where some earlier program took them for Latin-1's control codes.
+_CONTROLS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+
+_PAGE_LINE = r"(?:[\[(–— -]{0,4}\d{1,5}[\])–— -]{0,4}|\[\w{1,8}|(?i:page|seite|col\.|column) \d{1,5})"
+_NOTE = re.compile(r" ?(?<!\w)\[(?:[^\[\]\n]|\n(?!\n)){0,300}\](?!\w)\*?")
+_INSIDE = r"(?:[^()]|\([^()]{0,60}\)){0,600}"  # of round brackets, which may hold a pair more
+_LIST_MARKER = re.compile(r"(?:(?<=\n\n)|(?<=[.!?:]\n)|\A)(?:[•▪◦] ?|[*–-] |--+ ?|—+ ?)")
+_TURN_MARKER = re.compile(r"(?<=[a-zäöüß][.!?]) ?[–—] ?(?=[A-ZÄÖÜ])")  # a dash between two sentences
+_HEADING = re.compile(r"(?m)^(?<![\w,]\n)[A-ZÄÖÜ][A-ZÄÖÜ\d ,.'&-]{3,80}[A-Z]\n(?=[A-ZÄÖÜ][a-zäöü ])")
+_NUMBERED_LINE = re.compile(r"(?m)^(?:\d{1,5} (\D{8,80})|(\D{8,80}) \d{1,5})$")
+_WORD = re.compile(r"[^\W\d_]+")
 
 
-def clean(passage: str, *, rules: Collection[str]) -> tuple[list[str], list[tuple[str, str]]]:
-    """The passage's paragraphs, and (rule, text) for each thing that was removed.
+class Paragraph(NamedTuple):
+    text: str
+    speaker: str  # as the last speaker prefix before it gave the name, else ""
 
-    A blank line ends a paragraph; any other white space becomes one space. Spelling stays as it is.
+
+class Cleaner:
+    """Applies the chosen rules, and keeps `counts` and a few `examples` of what each did.
+
+    A blank line ends a paragraph. Within one, line ends stay, and other white space becomes one space.
     """
-    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", passage)).replace("\u2029", "\n\n")
-    text = "\n".join(line.strip() for line in _SPACES.sub(" ", _INVISIBLE.sub("", text)).split("\n"))
-    removed = []
-    for name, pattern in RULES.items():
-        if name in rules:
-            removed += [(name, found.strip()) for found in pattern.findall(text)]
-            text = pattern.sub("", text)
-    paragraphs = (" ".join(part.split()) for part in re.split(r"\n *\n", text))
-    return [piece for paragraph in paragraphs for piece in _pieces(paragraph) if piece], removed
+
+    def __init__(self, *, language: str, rules: Collection[str], spellings: Mapping[str, str] | None = None) -> None:
+        self.counts: Counter[str] = Counter()
+        self.examples: defaultdict[str, list[str]] = defaultdict(list)
+        self._rules, self._spellings = rules, spellings or {}
+        self._language, self._false_break = (found := language_of(language)), false_break(language)
+        self._running_head = re.compile(found.running_head)
+        self._page_number = re.compile(rf"(?m)^{_PAGE_LINE}$\n?| ?(?<!\S){found.margin_mark}(?!\S)")
+        self._interjection = re.compile(rf"(?m)^\([A-ZÄÖÜ]{_INSIDE}\)\.?$\n?| ?\((?={found.interjection}){_INSIDE}\)")
+        gap = r"(?:\n+| )" if found.joins_within_lines else r"\n+"
+        self._hyphen = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)([-¬⸗])({gap})(?=([^\W_]+))")
+
+    def clean(self, passage: str) -> list[Paragraph]:
+        text = _normalized(passage)
+        steps: dict[str, Callable[[str], str]] = {
+            "running_heads": self._without_running_heads,
+            "page_numbers": lambda text: self._without("page_numbers", self._page_number, text),
+            "interjections": lambda text: self._without("interjections", self._interjection, text),
+            "bracketed_notes": lambda text: self._without("bracketed_notes", _NOTE, text),
+            "hyphens": self._without_hyphens,
+            "list_markers": lambda text: self._without(
+                "list_markers", _TURN_MARKER, self._without("list_markers", _LIST_MARKER, text), by=" "
+            ),
+        }
+        for name, step in steps.items():
+            text = step(text) if name in self._rules else text
+        paragraphs: list[Paragraph] = []
+        for speaker, lines in self._turns(_HEADING.sub("\n\\g<0>\n", text)):
+            whole = self._rejoined([part.strip() for part in lines.split("\n\n") if part.strip()])
+            paragraphs += [Paragraph(piece, speaker) for part in whole for piece in _pieces(self._respelt(part))]
+        return paragraphs
+
+    def is_false_break(self, before: str, gap: str, after: str) -> bool:
+        """Whether a break between two sentences or paragraphs falls inside a sentence. If so, it is counted.
+
+        It does after an abbreviation or an ordinal. After a bare word or a comma it does too, unless a line
+        ends there and no lower case follows, as under a heading.
+        """
+        if "false_breaks" not in self._rules:
+            return False
+        before, after = before[-_CONTEXT:], after[:_CONTEXT]
+        if before[-1].isalnum() or before[-1] == ",":
+            false = gap != "\n" or after.lstrip('“"„‘')[:1].islower()
+        else:
+            false = before[-1] == "." and bool(self._false_break.search(f"{before}\0{after}"))
+        return false and self._did("false_breaks", f"{before} ¦ {after}")
+
+    def _did(self, rule: str, example: str) -> bool:
+        self.counts[rule] += 1
+        examples = self.examples[rule]
+        if len(examples) < _EXAMPLES and (shown := " ".join(example.split())[:120]) not in examples:
+            examples.append(shown)
+        return True
+
+    def _without(self, rule: str, pattern: re.Pattern[str], text: str, *, by: str = "") -> str:
+        cleaned = pattern.sub(lambda found: by * self._did(rule, found[0]), text)
+        return text if cleaned == text else _tidied(cleaned)
+
+    def _without_running_heads(self, text: str) -> str:
+        # Inside a word, the head leaves a line end and a hyphen, so that the rule on hyphens joins the halves.
+        def replace(found: re.Match[str]) -> str:
+            self._did("running_heads", found[0])
+            before, after = text[max(0, found.start() - 1) : found.start()], text[found.end() : found.end() + 2]
+            if before.isalpha() and found[0][0] != " " and after.strip()[:1].islower():
+                return "-\0"
+            return "\0"
+
+        cleaned = self._running_head.sub(replace, text)
+        if cleaned != text:
+            text = _tidied(re.sub(r"(\n\n)?\s{0,3}?\0 ?\n?", lambda found: found[1] or "\n", cleaned))
+        # In any language: the same short line again and again, each time with another page number.
+        pages = defaultdict(set)
+        for found in _NUMBERED_LINE.finditer(text):
+            pages[found[1] or found[2]].add(found[0])
+        heads = [re.escape(line) for head, lines in pages.items() if len(lines) >= 3 for line in sorted(lines)]
+        return self._without("running_heads", re.compile(rf"(?m)^(?:{'|'.join(heads)})$\n?"), text) if heads else text
+
+    def _without_hyphens(self, text: str) -> str:
+        def join(found: re.Match[str]) -> str:
+            first, mark, gap, second = found.groups()
+            if mark == "-" and re.fullmatch(self._language.conjunction, second):
+                return found[0]
+            if not second[0].islower():  # a compound such as Nord-Amerika, or a dash
+                return f"{first}-" if gap == "\n" and self._did("hyphens", f"{first}- ¦ {second}") else found[0]
+            self._did("hyphens", f"{first}{mark} ¦ {second}")
+            compound = re.fullmatch(self._language.keeps_hyphen, first) and len(second) > 3
+            return f"{first}-" if mark == "-" and (compound or f"{first}-{second}" in text) else first
+
+        return self._hyphen.sub(join, text)
+
+    def _turns(self, text: str) -> Iterator[tuple[str, str]]:
+        speaker, last = "", ""
+        lines: list[str] = []
+        for line in text.split("\n"):
+            opens = "speaker_prefixes" in self._rules and not re.match(r"[\w,-]", last[-1:])
+            if opens and (found := speaker_prefix(line, self._language)):
+                self._did("speaker_prefixes", found[0])
+                yield speaker, "\n".join(lines)
+                speaker, line, lines = found[0], found[1], []
+            lines.append(last := line)
+        yield speaker, "\n".join(lines)
+
+    def _rejoined(self, paragraphs: list[str]) -> Iterator[str]:
+        parts: list[str] = []
+        for paragraph in paragraphs:
+            if parts and not self.is_false_break(parts[-1], "\n", paragraph):
+                yield " ".join(parts)
+                parts = []
+            parts.append(paragraph)
+        if parts:
+            yield " ".join(parts)
+
+    def _respelt(self, text: str) -> str:
+        def respell(found: re.Match[str]) -> str:
+            old = found[0]
+            new = self._spellings.get(old) or self._spellings.get(old.lower(), "")
+            if new and old not in self._spellings:
+                new = new.upper() if old.isupper() and len(old) > 1 else new[0].upper() + new[1:]
+            return new if new and new != old and self._did("spellings", f"{old} → {new}") else old
+
+        return _WORD.sub(respell, text) if self._spellings else text
+
+
+def _normalized(text: str) -> str:
+    text = _LINE_END.sub("\n", unicodedata.normalize("NFC", text)).replace("\u2029", "\n\n")
+    if re.search(r"[\x80-\x9f]", text):
+        text = text.translate(_CONTROLS)
+    return _tidied(_INVISIBLE.sub("", text))
+
+
+def _tidied(text: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in text.split("\n")).strip()
 
 
 def _pieces(paragraph: str) -> Iterator[str]:
     """Cut a huge paragraph, after a sentence where one can be seen to end."""
     while len(paragraph) > _LONGEST:
-        ends = [match.end() for match in re.finditer(r"[a-z]{4}[.!?] (?=[A-Z])", paragraph[:_LONGEST])]
+        ends = [match.end() for match in re.finditer(r"[a-z]{4}[.!?]\s(?=[A-Z])", paragraph[:_LONGEST])]
         cut = ends[-1] if ends else paragraph.rfind(" ", 0, _LONGEST) + 1 or _LONGEST
         yield paragraph[:cut].strip()
         paragraph = paragraph[cut:]

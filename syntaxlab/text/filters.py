@@ -25,15 +25,21 @@ def has_verb(tags: Iterable[str]) -> bool:
     return any(tag in ("VERB", "AUX") for tag in tags)
 
 
-def rejoin_semicolons(paragraph: str, sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Undo each sentence break that stands next to a semicolon."""
+def rejoin(
+    paragraph: str, sentences: Iterable[Sentence], *, is_false: Callable[[str, str, str], bool]
+) -> list[Sentence]:
+    """Undo each break next to a semicolon, and each that `is_false`, given the text before, between and after.
+
+    The paragraph still has its line ends, where the sentences have spaces.
+    """
     joined: list[Sentence] = []
-    start = end = 0
+    flat, start, end = paragraph.replace("\n", " "), 0, 0
     for sentence in sentences:
-        here = paragraph.index(sentence.text, end)
-        end = here + len(sentence.text)
-        if joined and (joined[-1].text.endswith(";") or sentence.text.startswith(";")):
-            joined[-1] = Sentence(text=paragraph[start:end], words=[*joined[-1].words, *sentence.words])
+        here = flat.index(sentence.text, end)
+        before, gap, after = joined[-1].text if joined else "", paragraph[end:here], sentence.text
+        end = here + len(after)
+        if joined and (before.endswith(";") or after.startswith(";") or is_false(before, gap, after)):
+            joined[-1] = Sentence(text=flat[start:end], words=[*joined[-1].words, *sentence.words])
         else:
             joined.append(sentence)
             start = here

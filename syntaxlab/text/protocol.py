@@ -18,7 +18,10 @@ class Sentence:
         """For each word, whether a space follows it in the text."""
         spaces, end = [], 0
         for word in self.words:
-            end = self.text.find(word, end) + len(word)
+            end += self.text[end : end + 1] == " "
+            if not self.text.startswith(word, end):  # as where "zum" is the words "zu" and "dem"
+                return [True] * len(self.words)
+            end += len(word)
             spaces.append(self.text[end : end + 1] == " ")
         return spaces
 
@@ -27,6 +30,10 @@ class TextPipeline(Protocol):
     @property
     def fingerprint(self) -> str:
         """Changes whenever the results could: with the model, or its library."""
+
+    @property
+    def can_tag(self) -> bool:
+        """If not, `tag` gives "_" for every word."""
 
     def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
         """The tokenized sentences of each paragraph, which together hold all of its text."""

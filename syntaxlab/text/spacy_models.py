@@ -1,7 +1,7 @@
 """spaCy's pretrained pipelines: loading them, and segmenting and tagging with them."""
 
+import sys
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,41 +10,70 @@ from syntaxlab.hashing import digest_folder
 from syntaxlab.text.protocol import Sentence
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
+#: In the place of a model's name: spaCy's tokenizer and punctuation rules, which need no download and cannot tag.
+RULES = "rules"
 ENCODERS = ("tok2vec", "transformer")
 _BATCH = 64
+
+
+def models_for(language: str) -> tuple[list[str], str]:
+    """spaCy's pipelines for a language that are installed, smallest first, and the name of its small one."""
+    import spacy
+
+    genre, installed = "web" if language in ("en", "zh") else "news", spacy.util.get_installed_models()
+    names = [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg", "trf")]
+    return [name for name in names if name in installed], names[0]
+
+
+def _load(name: str) -> "Language":
+    import spacy
+
+    installed = spacy.util.get_installed_models()
+    if name not in installed and not (Path(name).is_absolute() and (Path(name) / "config.cfg").is_file()):
+        if "/" in name:
+            raise UserError(f"{name} is not a saved spaCy pipeline. Name the folder that holds its config.cfg.")
+        raise UserError(
+            f'The spaCy model "{name}" is not installed (there are: {", ".join(sorted(installed)) or "none"}). '
+            f"Get it with `{sys.executable} -m spacy download {name}`. If https://spacy.io/models has none for "
+            "the language, sentences can still be split with model=rules and filters.verb=false."
+        )
+    nlp = spacy.load(name, exclude=["ner", "lemmatizer"])
+    for component in nlp.disabled:
+        nlp.enable_pipe(component)
+    return nlp
+
+
+def _blank(language: str) -> "Language":
+    import spacy
+
+    try:
+        nlp = spacy.blank(language)
+    except ImportError:
+        nlp = spacy.blank("xx")
+    nlp.add_pipe("sentencizer")
+    return nlp
 
 
 class SpacyModel:
     """An installed pipeline by name, or a saved one by its folder. Nothing is ever downloaded."""
 
-    def __init__(self, name: str, *, language: str) -> None:
+    def __init__(self, name: str, *, language: str, any_language: bool = False) -> None:
         import spacy
 
-        installed = spacy.util.get_installed_models()
-        if name not in installed and not (Path(name).is_absolute() and (Path(name) / "config.cfg").is_file()):
-            if "/" in name:
-                raise UserError(f"{name} is not a saved spaCy pipeline. Name the folder that holds its config.cfg.")
-            raise UserError(
-                f'The spaCy model "{name}" is not installed (there are: {", ".join(sorted(installed)) or "none"}). '
-                f"Get it with `python -m spacy download {name}`, run with the Python of syntaxlab's environment."
-            )
         self.name = name
-        self.nlp = spacy.load(name, exclude=["ner", "lemmatizer"])
-        for component in self.nlp.disabled:
-            self.nlp.enable_pipe(component)
+        self.nlp = _blank(language) if name == RULES else _load(name)
         if self.nlp.lang not in (language, "xx"):
-            raise UserError(
-                f'The spaCy model "{name}" is for the language "{self.nlp.lang}", but the corpus is in "{language}". '
-                "Give that corpus its own `parsers` or `model`."
+            problem = (
+                f'The spaCy model "{name}" is for the language "{self.nlp.lang}", but the corpus is in "{language}".'
             )
-
-    @cached_property
-    def fingerprint(self) -> str:
-        import spacy
-
-        return f"spacy {spacy.__version__} {digest_folder(Path(str(self.nlp.path)))}"
+            if not any_language:
+                raise UserError(f"{problem} Give that corpus its own `parsers`.")
+            print(f"Warning: {problem}", file=sys.stderr)
+        files = digest_folder(self.nlp.path) if self.nlp.path else f"{name} {self.nlp.lang}"
+        self.fingerprint = f"spacy {spacy.__version__} {files}"
 
     def require(self, purpose: str, *components: str) -> str:
         """The first of these components that the pipeline has."""
@@ -83,8 +112,10 @@ class SpacyText(SpacyModel):
         for doc in self.run(paragraphs, [*encoders, segmenter]):
             yield [Sentence(text=span.text, words=[token.text for token in span]) for span in doc.sents]
 
+    @property
+    def can_tag(self) -> bool:
+        return bool({"tagger", "morphologizer"} & set(self.nlp.pipe_names))
+
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
-        taggers = ("tagger", "morphologizer", "attribute_ruler")
-        self.require("tag words", *taggers)
-        for doc in self.run(map(self.doc, sentences), [*ENCODERS, *taggers]):
-            yield [token.pos_ or "X" for token in doc]
+        for doc in self.run(map(self.doc, sentences), [*ENCODERS, "tagger", "morphologizer", "attribute_ruler"]):
+            yield [token.pos_ or "_" for token in doc]

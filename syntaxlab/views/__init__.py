@@ -4,11 +4,14 @@ from syntaxlab.views.agreement import cohen_kappa, fleiss_kappa, vote_table
 from syntaxlab.views.chart import Chart
 from syntaxlab.views.comparison import comparison_by, comparison_overall
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
+from syntaxlab.views.form import annotation_form
 from syntaxlab.views.html import show
 from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
+from syntaxlab.views.validation import issue_shares, sentence_quality
 
 __all__ = [
     "Chart",
+    "annotation_form",
     "cell_counts",
     "cohen_kappa",
     "compared_trends",
@@ -16,10 +19,12 @@ __all__ = [
     "comparison_overall",
     "filter_counts",
     "fleiss_kappa",
+    "issue_shares",
     "length_distribution",
     "length_within_bins",
     "mean_length",
     "metric_trends",
+    "sentence_quality",
     "show",
     "vote_table",
 ]

@@ -1,4 +1,6 @@
-"""Tables in notebooks."""
+"""Tables and text in notebooks."""
+
+import html
 
 import pandas as pd
 from IPython.display import HTML
@@ -10,5 +12,13 @@ def show(table: pd.DataFrame) -> HTML:
         return HTML("<p><em>None.</em></p>")
     markup = table.to_html(index=False, escape=True, na_rep="", border=0, float_format="{:.4g}".format, justify="left")
     markup = markup.replace("<td>", '<td style="text-align: left">').replace("<th>", '<th style="text-align: left">')
-    # An element of its own keeps each dollar sign from pairing with the next into a formula.
-    return HTML(markup.replace("$", "<span>$</span>"))
+    return HTML(_without_formulas(markup))
+
+
+def as_html(text: str) -> str:
+    return _without_formulas(html.escape(text))
+
+
+def _without_formulas(markup: str) -> str:
+    """An element of its own keeps each dollar sign from pairing with the next into a formula."""
+    return markup.replace("$", "<span>$</span>")

@@ -62,10 +62,10 @@ def compared_trends(means: pd.DataFrame, comparison: pd.DataFrame, *, outcome: s
     cells, titles = comparison[comparison.outcome == outcome], {}
     for (metric, start), pairs in cells.groupby(["metric", "length_bin"], sort=False):
         trend_of = dict(zip([*pairs.corpus, *pairs.other], [*pairs.trend, *pairs.other_trend], strict=True))
-        verdicts = "\n".join(f"{corpus}: {trend}" for corpus, trend in trend_of.items())
+        verdicts = "".join(f"\n{corpus}: {trend}" for corpus, trend in trend_of.items())
         if outcome == "same" and means.corpus.nunique() == 2:
-            verdicts = f"both {pairs.trend.iloc[0]}"
-        titles[metric, start] = f"{metric_label(metric)}\n{bins.label(start)} words, {verdicts}"
+            verdicts = f", both {pairs.trend.iloc[0]}"
+        titles[metric, start] = f"{metric_label(metric)}\n{bins.label(start)} words{verdicts}"
     title = "Trends that go the same way in two corpora" if outcome == "same" else "Trends that go opposite ways"
     table = means.merge(cells[["metric", "length_bin"]].drop_duplicates())
     if cells.empty:

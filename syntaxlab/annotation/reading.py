@@ -1,0 +1,102 @@
+"""Reading a filled sheet, and checking its logic."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from syntaxlab.annotation.scheme import ANSWERS, FORMAT, ISSUES, NEEDS, ORIGINS
+from syntaxlab.dates import DateOrder, iso_dates
+from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.files import from_cell
+from syntaxlab.tables import as_text, column_key, read_table
+
+_TRUTH = dict.fromkeys(("true", "wahr", "waar", "vrai", "yes", "ja", "y", "t", "1", "1.0"), True)
+_TRUTH |= dict.fromkeys(("false", "falsch", "onwaar", "faux", "no", "nein", "nee", "n", "f", "0", "0.0"), False)
+_SYNONYMS = dict.fromkeys(("punctuation", "symbol", "punct", "punctuation and symbol"), "punctuation & symbol")
+_SYNONYMS |= {"historical": "historic"}
+_CURE = f"An annotation sheet needs the columns text, date, {', '.join(ANSWERS)}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """An annotation sheet. No row is dropped, whatever its problems.
+
+    `table` is indexed by row number. `is_sent` and `has_issues` are true, false or missing; `issues` and
+    `origin_of_issues` hold lists of labels; other columns are text. `problems` has `sheet, row, problem`.
+    """
+
+    path: Path
+    table: pd.DataFrame
+    problems: pd.DataFrame
+
+    @property
+    def answered(self) -> int:
+        return int(self.table.is_sent.notna().sum())
+
+
+def read_cells(path: Path) -> pd.DataFrame:
+    """A sheet's cells as text, under our names for the columns."""
+    chunks = list(read_table(path, needs=NEEDS, cure=_CURE))
+    if not chunks:
+        raise UserError(f"{path} has a header but no rows. Delete it to get a new sheet.")
+    cells = pd.concat(chunks).rename(columns=column_key).apply(as_text).map(from_cell)
+    for name, aliases in ANSWERS.items():
+        found = next((alias for alias in aliases if alias in cells), "")
+        cells = cells.rename(columns={found: name}) if found else cells.assign(**{name: ""})
+    if "sheet_format" in cells and (newest := pd.to_numeric(cells.sheet_format, errors="coerce").max()) > FORMAT:
+        raise UserError(f"{path} has format {newest:g}, and this syntaxlab reads up to {FORMAT}. Update syntaxlab.")
+    return cells
+
+
+def read_sheet(path: str | Path, *, date_order: DateOrder = "auto") -> Sheet:
+    """Read an xlsx or CSV sheet, ours or the paper's, and list each row that breaks the scheme."""
+    path = Path(path)
+    cells = read_cells(path)
+    table = cells.assign(date=iso_dates(cells.date, source=str(path), order=date_order))
+    for name in ("is_sent", "has_issues"):
+        table[name] = cells[name].str.lower().map(_TRUTH).astype("boolean")
+    for name in ("issues", "origin_of_issues"):
+        table[name] = pd.Series([labels_in(cell) for cell in cells[name]], index=cells.index, dtype=object)
+    rows = [
+        (path.name, number, problem)
+        for number, written in cells.iterrows()
+        for problem in _problems(table.loc[number], written)
+    ]
+    return Sheet(path=path, table=table, problems=pd.DataFrame(rows, columns=["sheet", "row", "problem"]))
+
+
+def labels_in(cell: str) -> list[str]:
+    labels = (" ".join(part.lower().split()) for part in re.split(r"[;,\n]", cell))
+    return [_SYNONYMS.get(label, label) for label in labels if label]
+
+
+def _problems(row: Any, written: Any) -> Iterator[str]:
+    for name in ("is_sent", "has_issues"):
+        if written[name] and pd.isna(row[name]):
+            yield f'{name} is "{written[name]}". Write TRUE or FALSE.'
+    for name, scheme in (("issues", ISSUES), ("origin_of_issues", ORIGINS)):
+        for label in row[name]:
+            if label not in scheme:
+                yield f'"{label}" in {name} is outside the scheme, and counted as it is. {suggest(label, scheme)}'
+    if len(row.issues) != len(row.origin_of_issues):
+        counts = f"{count_of(len(row.issues), 'issue')} but {count_of(len(row.origin_of_issues), 'origin')}"
+        yield f"It has {counts}. Give one origin for each issue, in the same order."
+
+    is_sent, has_issues = (None if pd.isna(row[name]) else bool(row[name]) for name in ("is_sent", "has_issues"))
+    details = bool(row.issues or row.correction not in ("", row.text))
+    if not written.is_sent and (details or written.has_issues):
+        yield "It has answers, but is_sent is empty, so it is not counted. Fill that in."
+    elif is_sent is False and (details or has_issues):
+        yield "It is no sentence, but has issues or a correction. Clear them, or set is_sent to TRUE."
+    elif is_sent and not written.has_issues:
+        yield "It is a sentence, but has_issues is empty. Fill that in."
+    elif is_sent and has_issues is False and details:
+        yield "has_issues is FALSE, but it has issues or a correction. Clear them, or set it to TRUE."
+    elif is_sent and has_issues and not (row.issues and row.correction):
+        yield f"has_issues is TRUE, but {'correction' if row.issues else 'issues'} is empty. Fill that in."
+    if is_sent is not None and not row.date:
+        yield "It has no date, so it is in no decade. Fill that in."

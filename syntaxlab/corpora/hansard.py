@@ -1,0 +1,149 @@
+"""The British Hansard: the volumes of its archive, and TheyWorkForYou's days."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from syntaxlab.corpora.markup import PARAGRAPH, elements, line_of, text_of
+from syntaxlab.corpora.passages import Context, Passage
+from syntaxlab.dates import calendar_words
+from syntaxlab.files import File
+
+_CHAMBERS = {"houselords": "Lords", "housecommons": "Commons", "westminsterhall": "Westminster Hall"}
+_CHAMBERS |= {"grandcommitteereport": "Grand Committee"}
+_WRITTEN_TITLE = re.compile(r"\W*(written (answers|statements)|questions and answers circulated)", re.IGNORECASE)
+# How the clerks' record begins. It ends a speech, which may otherwise run on through plain paragraphs.
+_PROCEDURAL = re.compile(
+    r"\W*(?:(?:Amendments?|Motion|Question|Bill|Clauses?|Schedules?|Orders?|Resolutions?|Report|Committee|Debate)\b"
+    r"|On [Qq]uestion|Moved\b|Resolved\b|Ordered\b|Read\b|Adjourned|House\b|Main Question|Original Question"
+    r"|The (?:House|Committee) (?:divided|adjourned|resumed|met|sat|proceeded)|Their Lordships divided|It being\b"
+    r"|\d+\. That\b|.{0,40} acquainted,? the House)|\[|[^a-z]*$"
+)
+_TWFY_ID = re.compile(r"publicwhip/(\w+)/(\d{4}-\d\d-\d\d)")
+_TWFY_CHAMBERS = {"debate": "Commons", "lords": "Lords", "westminhall": "Westminster Hall"}
+
+
+def read_archive(path: File, context: Context) -> Iterator[Passage]:
+    """Every spoken contribution, within a <debates> element or not."""
+    date, speaker, number = "", "", 0
+    for element, ancestors in elements(path, ("date", "title", "p", "table")):
+        tags = [ancestor.tag for ancestor in ancestors]
+        chamber = next((_CHAMBERS[tag] for tag in reversed(tags) if tag in _CHAMBERS), "")
+        if element.tag == "date":
+            date, speaker = _sitting_date(element, path, context) if chamber else "", ""
+            continue
+        if element.tag == "title":
+            ancestors[-1].set("title", line_of(element))
+            speaker = ""
+            continue
+        number += 1
+        titles = [ancestor.get("title", "") for ancestor in ancestors]
+        left_out = ""
+        if any(tag.startswith("written") for tag in tags) or any(map(_WRITTEN_TITLE.match, titles)):
+            left_out = "written answer or statement"
+        elif not chamber or "index" in tags:
+            left_out = "front matter, appendix or index"
+        elif element.tag == "table" or "division" in tags:
+            left_out = "table"
+        text, named = _contribution(element)
+        if named and named.startswith("["):  # early volumes put a debate's heading in the first speaker's place
+            ancestors[-1].set("title", topic := named.strip("[]. "))
+            speaker, titles[-1] = "" if "MINUTES" in topic else "unnamed", topic
+        elif named is not None:
+            speaker = named or speaker or "unnamed"
+        elif element.get("align") == "center" or element.get("class") == "procedural" or _PROCEDURAL.match(text):
+            speaker = "" if element.tag == "p" else speaker
+        yield Passage(
+            document=f"{chamber} {date}",
+            date=date,
+            text=text,
+            place=f"{path}, paragraph {number}",
+            metadata={"speaker": speaker, "chamber": chamber, "topic": titles[-1].rstrip(".")},
+            left_out=left_out or ("" if speaker else "procedural text"),
+        )
+
+
+def _contribution(paragraph: Element) -> tuple[str, str | None]:
+    """A paragraph's text, and its speaker if it begins a speech."""
+    contributions, member = paragraph.findall(".//membercontribution"), paragraph.find("member")
+    name = line_of(member).strip(" *:,.—")
+    if contributions:
+        text = "\n\n".join(text_of(part, _render) for part in contributions)
+        return re.sub(r"^[\s:;.,—–-]+", "", text), name
+    text = text_of(paragraph, lambda child: " " if child is member else _render(child))
+    opens = member is not None and not (paragraph.text or "").strip(" \n*")
+    if opens and (mark := re.match(r"[\s*]*[:.]?[\s:—]*", text)) and text[mark.end() :][:1].isupper():
+        return text[mark.end() :], name
+    return text_of(paragraph, _render), None
+
+
+def _render(element: Element) -> str | None:
+    if element.tag == "col":
+        return f"\n[{line_of(element)}\n"  # as it stands in Hansard's plain text, for the rule on page numbers
+    if element.tag in ("lb", "table"):
+        runs_on = element.tag == "lb" and (element.tail or "").lstrip()[:1].islower()
+        return "\n" if runs_on else PARAGRAPH
+    if element.tag in ("li", "p"):
+        return PARAGRAPH + text_of(element, _render).replace("\n\n", PARAGRAPH) + PARAGRAPH
+    if element.tag in ("sup", "quote") and line_of(element).startswith(("*", "†", "‡")):  # a footnote or its mark
+        return ""
+    return None
+
+
+def _sitting_date(element: Element, path: File, context: Context) -> str:
+    """The date attribute, corrected by each part of the printed date that reads cleanly."""
+    attribute, printed = element.get("format", "").strip(), line_of(element)
+    given = re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", attribute)
+    words, months = re.findall(r"\w+", printed.lower()), calendar_words("en")[0]
+    readings = (
+        [int(word) for word in words if re.fullmatch(r"(18|19|20)\d\d", word)],
+        [months[word] for word in words if word in months],
+        [int(ordinal[1]) for word in words if (ordinal := re.fullmatch(r"(\d\d?)(st|nd|rd|th|d)?", word))],
+    )
+    stated = list(map(int, given.groups())) if given else [0, 0, 0]
+    year, month, day = (found[0] if len(found) == 1 else part for found, part in zip(readings, stated, strict=True))
+    date = ""
+    for parts in ((year, month, day), (year, month, stated[2]), (year, *stated[1:])):
+        try:
+            date = date or datetime.date(*parts).isoformat()
+        except ValueError:
+            continue
+    if date != attribute:
+        taken = f"took {date}" if date else "it is left without a date"
+        context.note(f'{path}: a sitting has the date attribute "{attribute}" but is printed as "{printed}"; {taken}.')
+    return date
+
+
+def read_twfy(path: File, context: Context) -> Iterator[Passage]:
+    """TheyWorkForYou's speeches, without procedural text and without versions that a later one replaced."""
+    topic = ""
+    for element, ancestors in elements(path, ("speech", "ques", "reply", "major-heading", "minor-heading")):
+        if element.tag.endswith("heading"):
+            topic = line_of(element)
+            continue
+        found = _TWFY_ID.search(element.get("id", "")) or re.search(r"([a-z]*)(\d{4}-\d\d-\d\d)", path.name)
+        kind, date = found.groups() if found else ("", "")
+        chamber = _TWFY_CHAMBERS.get(kind.removesuffix("s") if kind == "debates" else kind, kind)
+        left_out = ""
+        if ancestors[0].get("latest") == "no":
+            left_out = "replaced by a later version"
+        elif element.tag != "speech" or kind in ("wrans", "wms"):
+            left_out = "written answer or statement"
+        elif element.get("nospeaker") == "true":
+            left_out = "procedural text"
+        metadata = {"speaker": element.get("speakername", ""), "chamber": chamber, "topic": topic}
+        metadata |= {key: element.get(key, "") for key in ("person_id", "party", "speakeroffice") if element.get(key)}
+        parts: dict[str, list[str]] = {}
+        for child in element:
+            reason = "table" if child.tag == "table" else "procedural text" * ("italic" in child.get("class", ""))
+            parts.setdefault(left_out or reason, []).append(text_of(child, _render))
+        for reason, texts in parts.items():
+            yield Passage(
+                document=f"{chamber} {date}".strip(),
+                date=date,
+                text="\n\n".join(texts),
+                place=f"{path}, {element.get('id', '').rpartition('/')[2]}",
+                metadata=metadata,
+                left_out=reason,
+            )

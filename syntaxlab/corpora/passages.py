@@ -1,0 +1,44 @@
+"""What every reader gives, and what it is told."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from syntaxlab.dates import DateOrder
+from syntaxlab.metrics.trees import Tree
+
+
+@dataclass(kw_only=True, slots=True)
+class Passage:
+    """What a source holds in one piece: a speech, a row, a file, or one parsed sentence.
+
+    A blank line in `text` ends a paragraph. Text that is no part of the corpus, such as a written answer,
+    is a passage too, with the reason in `left_out`, so that it is counted.
+    """
+
+    document: str
+    date: str
+    text: str
+    place: str
+    metadata: dict[str, str] = field(default_factory=dict)
+    left_out: str = ""
+    tree: Tree | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """The corpus's settings for reading, and where a reader reports what it changed or passed over."""
+
+    language: str
+    columns: dict[str, str]  # the name of the text, date and document column, or "auto"
+    date_order: DateOrder
+    note: Callable[[str], None]
+
+
+def speaker_and_party(name: str) -> dict[str, str]:
+    """The metadata in "Renner (KPD):". Brackets may also hold a constituency, which stays with the name."""
+    name = " ".join(name.split()).strip(" *:,.—")
+    found = re.fullmatch(r"(.+) \(([A-ZÄÖÜ][A-ZÄÖÜ\d/. -]+|AfD|Grüne|Die Linke|Zentrum|fraktionslos)\)", name)
+    if found and not name.isupper():
+        return {"speaker": found[1], "party": found[2]}
+    return {"speaker": name}

@@ -1,0 +1,90 @@
+"""From files, folders, globs and archives to the single files in them."""
+
+import glob
+import gzip
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from syntaxlab.errors import UserError
+from syntaxlab.files import GZIP, File, name_parts, reading
+
+_MB = 1_000_000
+_SMALL = 100 * _MB
+_MOST_RATIO = 200  # text packs to a third or a tenth
+_MOST_NESTED = 3
+
+
+def expand(sources: Sequence[str]) -> list[Path]:
+    """The paths that exist as they are written, and the matches of the others as patterns."""
+    paths: list[Path] = []
+    for source in sources:
+        found = [source] if Path(source).exists() else sorted(glob.glob(source, recursive=True))  # noqa: PTH207
+        if not found:
+            raise UserError(f"{source}: there is no such file or folder. Check the path.")
+        paths += map(Path, found)
+    return paths
+
+
+def walk(paths: Sequence[Path], *, max_unpacked_mb: int) -> Iterator[File]:
+    """Each file once, in the order of the names. Hidden files and the litter of archivers are passed over."""
+    seen: set[Path] = set()
+    for path in paths:
+        yield from _walk(path, seen, max_unpacked_mb * _MB, 0)
+
+
+def _walk(path: File, seen: set[Path], limit: int, depth: int) -> Iterator[File]:
+    if isinstance(path, Path):
+        if path.resolve() in seen:
+            return
+        seen.add(path.resolve())
+    if path.is_dir():
+        with reading(path):
+            children: list[File] = list(path.iterdir())
+        for child in sorted(children, key=lambda found: found.name):
+            if not child.name.startswith((".", "~$", "__MACOSX")) and child.name not in ("Thumbs.db", "desktop.ini"):
+                yield from _walk(child, seen, limit, depth)
+    elif path.name.lower().endswith(".zip"):
+        if depth == _MOST_NESTED:
+            raise UserError(f"{path} is an archive within {depth} others. Unpack it yourself.")
+        with reading(path), path.open("rb") as file, _archive(path, file, limit) as archive:
+            yield from _walk(zipfile.Path(archive), seen, limit, depth + 1)
+    else:
+        yield path
+
+
+def check_unpacked_size(path: File, *, max_unpacked_mb: int) -> None:
+    """Refuse a gzipped file or a workbook that would unpack to too much. `walk` checks zip archives."""
+    limit = max_unpacked_mb * _MB
+    with reading(path), path.open("rb") as file:
+        if name_parts(path)[1] == ".xlsx" and zipfile.is_zipfile(file):
+            _archive(path, file, limit).close()
+        elif file.seek(0) == 0 and file.read(2) == GZIP:
+            file.seek(0)
+            unpacked, stream = 0, gzip.GzipFile(fileobj=file)
+            while block := stream.read(1 << 22):  # gzip's own record of the size wraps round at 4 GB
+                unpacked += len(block)
+                _check(path, unpacked, file.tell(), limit)
+
+
+def _archive(path: File, file: object, limit: int) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(file)  # type: ignore[call-overload]
+    archive.filename = str(path)  # how its members are named in messages
+    members = archive.infolist()
+    _check(path, sum(member.file_size for member in members), sum(member.compress_size for member in members), limit)
+    readable = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+    if any(member.flag_bits & 1 or member.compress_type not in readable for member in members):
+        raise UserError(f"{path} has a password or an unusual compression. Unpack it yourself.")
+    return archive
+
+
+def _check(path: File, unpacked: int, packed: int, limit: int) -> None:
+    if unpacked > limit:
+        raise UserError(
+            f"{path} unpacks to more than the limit of {limit // _MB:,} MB. If you trust it, raise max_unpacked_mb."
+        )
+    if unpacked > _SMALL and unpacked > _MOST_RATIO * packed:
+        raise UserError(
+            f"{path} unpacks to over {_SMALL // _MB} MB and {_MOST_RATIO} times its size, which real text does not. "
+            "If you trust it, unpack it yourself."
+        )

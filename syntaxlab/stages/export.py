@@ -1,0 +1,79 @@
+"""A corpus's kept sentences, without a study."""
+
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.corpora.sources import expand
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.files import write_csv_parts, write_parquet
+from syntaxlab.names import STANDARD_COLUMNS
+from syntaxlab.stages.extraction import Extraction
+from syntaxlab.stages.tagging import tag
+from syntaxlab.study.parameters import Settings, parameters_for
+from syntaxlab.text.filters import has_verb
+
+_COLUMNS = ["sent_id", "document", "date", "text"]
+
+
+def extract_sentences(
+    source: str | Path | Sequence[str | Path] | pd.DataFrame, *, language: str, settings: Settings = ()
+) -> pd.DataFrame:
+    """The sentences that pass all five filters: `sent_id, document, date, text` and the source's metadata.
+
+    `source` is a DataFrame, or one or more files, folders or patterns. `settings` takes a corpus's keys,
+    and those under `cleaning` and `filters`: `{"date_order": "dmy", "filters.verb": False}`.
+    """
+    if isinstance(source, pd.DataFrame):
+        parts = _kept(["dataframe"], source, language, settings)
+    else:
+        parts = _kept(list(map(str, [source] if isinstance(source, str | Path) else source)), None, language, settings)
+    return pd.concat([pd.DataFrame(columns=_COLUMNS, dtype=str), *parts], ignore_index=True).fillna("")
+
+
+def write_sentences(sources: Sequence[str], out: Path, *, language: str, settings: Settings) -> None:
+    """`extract_sentences` into a CSV file, with flat memory."""
+    for path in expand([source for source in sources if source != "sotu"]):
+        if out.resolve().is_relative_to(path.resolve()):
+            raise UserError(f"{out} is, or lies in, the input {path}. Write the sentences somewhere else.")
+    columns = dict.fromkeys(_COLUMNS)
+    with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
+        # The last file may bring a new column, so the header can be written only when all are read.
+        paths = []
+        for number, part in enumerate(_kept(sources, None, language, settings)):
+            paths.append(Path(scratch) / f"{number}.parquet")
+            write_parquet(part, paths[-1])
+            columns |= dict.fromkeys(part)
+        parts = (pd.read_parquet(path).reindex(columns=list(columns)) for path in paths)
+        write_csv_parts(parts if paths else [pd.DataFrame(columns=_COLUMNS)], out)
+
+
+def _kept(
+    sources: Sequence[str], frame: pd.DataFrame | None, language: str, settings: Settings
+) -> Iterator[pd.DataFrame]:
+    params = parameters_for(sources, language=language, settings=settings)
+    corpus = Extraction(params, "corpus", frame)
+    fates: Counter[str] = Counter()
+    for table in corpus.tables(label="Reading"):
+        if params.filters.verb and corpus.pipeline:
+            passed = table[table.removed_by == ""]
+            verbless = [not has_verb(tags) for tags in tag(corpus.pipeline, passed).tags]
+            table.loc[passed.index[verbless], "removed_by"] = "verb"
+        fates.update(table.removed_by)
+        yield table.loc[table.removed_by == "", [*_COLUMNS, *(name for name in table if name not in STANDARD_COLUMNS)]]
+
+    def listed(counts: Counter[str]) -> str:
+        return ", ".join(f"{key} {number:,}" for key, number in counts.most_common() if key) or "none"
+
+    print(
+        *corpus.survey.notes,
+        *corpus.survey.report(),
+        f"Cleaning rules that acted: {listed(corpus.cleaner.counts)}.",
+        f"Kept {fates['']:,} of {count_of(fates.total(), 'sentence')}. Removed by filters: {listed(fates)}.",
+        sep="\n",
+    )

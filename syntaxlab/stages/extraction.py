@@ -1,0 +1,125 @@
+"""From a corpus's passages to tables of sentences, a shard at a time, so that memory stays flat."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from syntaxlab.corpora.passages import Passage, speaker_and_party
+from syntaxlab.hashing import digest_code
+from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
+from syntaxlab.stages.models import text_pipeline
+from syntaxlab.stages.survey import Survey
+from syntaxlab.study.schema import Parameters
+from syntaxlab.study.shards import Step, Stored, progress_bar
+from syntaxlab.text import Sentence
+from syntaxlab.text.cleaning import Cleaner, Paragraph
+from syntaxlab.text.filters import first_failed, has_verb, rejoin
+from syntaxlab.text.protocol import TextPipeline
+from syntaxlab.text.spellings import read_spellings
+
+Shard = list[tuple[Passage, Paragraph]]
+
+_SHARD_CHARACTERS = 300_000
+_SHARD_PARAGRAPHS = 5000
+
+
+class Extraction:
+    """One corpus on its way to sentences. Making it opens the files and models; `tables` does the work.
+
+    Sentences that came parsed are neither cleaned nor split again, and meet the verb filter here.
+    """
+
+    def __init__(self, params: Parameters, name: str, frame: pd.DataFrame | None = None) -> None:
+        corpus = params.corpora[name]
+        self._params, self._filters = params, params.filters.switched_on()
+        self._positions: Counter[str] = Counter()
+        spellings = read_spellings(Path(corpus.spellings)) if corpus.spellings else None
+        self.survey = Survey(params, name, frame)
+        self.pipeline = None if self.survey.parsed else text_pipeline(params, name)
+        self.cleaner = Cleaner(language=corpus.language, rules=params.cleaning.switched_on(), spellings=spellings)
+
+    def tables(self, *, label: str, id_prefix: str = "", store: Path | None = None) -> Iterator[pd.DataFrame]:
+        """Every sentence, with the filter that removes it, or "", in `removed_by`. `tokens` has tabs between words."""
+        segment: Step | None = None
+        if self.pipeline:
+            segment = partial(_segment, self.pipeline)
+            recipe = [self.pipeline.fingerprint, digest_code("text/spacy_models.py", "stages/extraction.py")]
+            segment = Stored(segment, folder=store, recipe=recipe) if store else segment
+        for shard in self._shards(label):
+            sentences = (
+                self._split(shard, segment) if segment else ((passage, "", _given(passage)) for passage, _ in shard)
+            )
+            yield pd.DataFrame([self._row(id_prefix, *sentence) for sentence in sentences])
+
+    def cleaned(self) -> pd.DataFrame:
+        """How often each cleaning rule acted, with its first examples."""
+        rows = [(rule, count, " | ".join(self.cleaner.examples[rule])) for rule, count in self.cleaner.counts.items()]
+        return pd.DataFrame(rows, columns=["rule", "times", "examples"])
+
+    def _shards(self, label: str) -> Iterator[Shard]:
+        shard: Shard = []
+        size = 0
+        with progress_bar(label, self.survey.characters) as progress:
+            for passage in self.survey:
+                for paragraph in [Paragraph(passage.text, "")] if passage.tree else self.cleaner.clean(passage.text):
+                    shard.append((passage, paragraph))
+                    size += len(paragraph.text)
+                    if size >= _SHARD_CHARACTERS or len(shard) >= _SHARD_PARAGRAPHS:
+                        yield shard
+                        progress.update(min(size, progress.total - progress.n))
+                        shard, size = [], 0
+            if shard:
+                yield shard
+            progress.update(progress.total - progress.n)
+
+    def _split(self, shard: Shard, segment: Step) -> Iterator[tuple[Passage, str, Sentence]]:
+        found = segment(pd.DataFrame({"text": [paragraph.text.replace("\n", " ") for _, paragraph in shard]}))
+        for number, rows in groupby(found.itertuples(index=False), key=lambda row: row.paragraph):
+            passage, paragraph = shard[number]
+            sentences = (Sentence(text=row.text, words=row.tokens.split("\t")) for row in rows)
+            for sentence in rejoin(paragraph.text, sentences, is_false=self.cleaner.is_false_break):
+                yield passage, paragraph.speaker, sentence
+
+    def _row(self, id_prefix: str, passage: Passage, speaker: str, sentence: Sentence) -> dict[str, Any]:
+        stem = re.sub(r"\s+", "_", id_prefix + passage.document)  # CoNLL-U's ids hold no spaces
+        self._positions[stem] += 1
+        too_long = len(sentence.words) > self._params.max_words
+        row = {
+            "sent_id": f"{stem}:{self._positions[stem]}",
+            "document": passage.document,
+            "position": self._positions[stem],
+            "date": passage.date,
+            "length": len(sentence.words),
+            "removed_by": TOO_LONG if too_long else first_failed(sentence.text, filters=self._filters),
+            "text": sentence.text,
+            "tokens": "\t".join(sentence.words),
+        }
+        if tree := passage.tree:
+            if not row["removed_by"] and "verb" in self._filters and not has_verb(tree.tags):
+                row["removed_by"] = "verb"
+            given = (tree.tags, map(str, tree.heads), tree.relations)
+            row |= zip(GIVEN_COLUMNS, map("\t".join, given), strict=True)
+        metadata = passage.metadata
+        if speaker:  # what the source states goes before what a prefix in the text suggests
+            metadata = metadata | {key: metadata.get(key) or value for key, value in speaker_and_party(speaker).items()}
+        taken = (*STANDARD_COLUMNS, *METRICS)
+        return row | {f"source_{key}" if key in taken else key: value for key, value in metadata.items()}
+
+
+def _given(passage: Passage) -> Sentence:
+    return Sentence(text=passage.text, words=passage.tree.forms if passage.tree else ())
+
+
+def _segment(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (number, sentence.text, "\t".join(sentence.words))
+        for number, sentences in enumerate(pipeline.segment(shard.text))
+        for sentence in sentences
+    ]
+    return pd.DataFrame(rows, columns=["paragraph", "text", "tokens"])

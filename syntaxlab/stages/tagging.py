@@ -1,0 +1,49 @@
+"""Tagging sentences on demand, for the verb filter."""
+
+from functools import cached_property, partial
+
+import pandas as pd
+
+from syntaxlab.errors import count_of
+from syntaxlab.hashing import digest_code
+from syntaxlab.stages.models import text_pipeline
+from syntaxlab.study import Study
+from syntaxlab.study.shards import map_shards, split
+from syntaxlab.text import Sentence
+from syntaxlab.text.filters import has_verb
+from syntaxlab.text.protocol import TextPipeline
+
+SHARD_WORDS = 10_000
+
+
+class VerbFilter:
+    """Says which rows of one corpus's sentences pass the verb filter, and keeps their `tags` by row."""
+
+    def __init__(self, study: Study, corpus: str) -> None:
+        self._study, self._corpus = study, corpus
+        self.tags: dict[int, list[str]] = {}
+
+    def __call__(self, rows: pd.DataFrame) -> pd.Series:
+        if "given_tags" in rows and rows.given_tags.notna().all():
+            found = rows.given_tags.str.split("\t")
+        else:
+            results = map_shards(
+                partial(tag, self._pipeline),
+                split(rows[["text", "tokens"]], rows.length, size=SHARD_WORDS),
+                folder=self._study.folder / "shards" / "tag",
+                recipe=[self._pipeline.fingerprint, digest_code("text/spacy_models.py", "stages/tagging.py")],
+                label=f"Tagging {count_of(len(rows), 'sentence')} of {self._corpus}",
+            )
+            found = pd.concat(results).tags.map(list)
+        self.tags.update(zip(rows.index, found, strict=True))
+        return found.map(has_verb) | (not self._study.params.filters.verb)
+
+    @cached_property
+    def _pipeline(self) -> TextPipeline:
+        return text_pipeline(self._study.params, self._corpus)
+
+
+def tag(pipeline: TextPipeline, rows: pd.DataFrame) -> pd.DataFrame:
+    pairs = zip(rows.text, rows.tokens, strict=True)
+    sentences = [Sentence(text=text, words=tokens.split("\t")) for text, tokens in pairs]
+    return pd.DataFrame({"tags": list(pipeline.tag(sentences))})

@@ -1,0 +1,67 @@
+"""A study's annotation sheets: drawing the blank ones, and finding the filled ones."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from syntaxlab.annotation import Sheet, read_sheet
+from syntaxlab.annotation.writing import has_answers, write_blank
+from syntaxlab.corpora.sampling import balance
+from syntaxlab.dates import years
+from syntaxlab.stages.tagging import VerbFilter
+from syntaxlab.study import Study
+
+
+def draw_sheets(study: Study) -> dict[str, Path]:
+    """Each corpus's first sheet. Unless one has answers, annotation/CORPUS.xlsx is drawn blank.
+
+    It holds `sheet_per_decade` random sentences from each decade, of any length, that pass the filters.
+    """
+    params, sentences, first = study.params, study.read("sentences"), {}
+    for name, corpus in params.corpora.items():
+        existing = _paths(study, name)
+        if corpus.sheets or any(map(has_answers, existing)):
+            first[name] = existing[0]
+            print(f"{name}: keeping {', '.join(map(str, existing))}")
+            continue
+        kept = sentences[(sentences.corpus == name) & (sentences.removed_by == "")]
+        kept = kept.assign(decade=years(kept.date) // 10 * 10)
+        accept = VerbFilter(study, name)
+        chosen = balance(kept, cells=["decade"], per_cell=params.sheet_per_decade, seed=params.seed, accept=accept)
+        first[name] = study.folder / "annotation" / f"{name}.{params.sheet_format}"
+        write_blank(kept.loc[chosen].sort_values("date", kind="stable"), first[name])
+        print(f"{name}: drew {len(chosen):,} sentences into {first[name]}")
+    return first
+
+
+def read_sheets(study: Study) -> dict[str, list[Sheet]]:
+    """The sheets that have answers, for each corpus that has any; the main annotator's comes first.
+
+    They are the corpus's `sheets`, or else annotation/CORPUS.xlsx and copies such as CORPUS.second.xlsx.
+    Of a sheet with the paper's column `in_first_10`, the table keeps the marked rows, as the paper did.
+    """
+    found = {}
+    for name, corpus in study.params.corpora.items():
+        sheets = [read_sheet(path, date_order=corpus.date_order) for path in _paths(study, name)]
+        if filled := [_marked_rows(sheet) for sheet in sheets if sheet.answered or len(sheet.problems)]:
+            found[name] = filled
+    if not found:
+        print(
+            "No sheet has answers yet. Fill one in, in a spreadsheet program or with the form in notebook 02, "
+            "and run that notebook again."
+        )
+    return found
+
+
+def _paths(study: Study, name: str) -> list[Path]:
+    if named := study.params.corpora[name].sheets:
+        return list(map(Path, named))
+    paths = [path for path in (study.folder / "annotation").glob(f"{name}.*") if path.suffix in (".xlsx", ".csv")]
+    return sorted(paths, key=lambda path: (path.stem != name, not has_answers(path), path.name))
+
+
+def _marked_rows(sheet: Sheet) -> Sheet:
+    if "in_first_10" not in sheet.table:
+        return sheet
+    marked = sheet.table[sheet.table.in_first_10.str.lower().isin(["1", "1.0", "true"])]
+    print(f"{sheet.path.name}: using the {len(marked)} of {len(sheet.table)} rows that are marked in_first_10.")
+    return replace(sheet, table=marked)

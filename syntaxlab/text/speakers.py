@@ -1,0 +1,39 @@
+"""Telling "Präsident Dr. Köhler:" from "Ich frage Sie:" at the start of a line."""
+
+import re
+
+from syntaxlab.text.languages import Language
+
+_PREFIX = re.compile(r"\*?([^\W\d_](?:[^:!?\"„“;]){1,140}?) ?:(?: |$)")
+_OFFICE = r"\w*(?:präsidentin|Präsidentin|inisterin|ekretärin|anzlerin)|Kollegin|Abgeordnete"
+_BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+
+
+def speaker_prefix(line: str, language: Language) -> tuple[str, str] | None:
+    """The speaker's name and the rest of the line, if it begins with one."""
+    if found := re.match(rf"({language.speaker_with_stop})\. (?=\S)", line):
+        return found[1], line[found.end() :]
+    found = _PREFIX.match(line)
+    if not found:
+        return None
+    name, rest = found[1], line[found.end() :]
+    words = _BRACKETS.sub("", name).replace(",", " ").split()
+    if not words or rest[:1].islower() or not words[-1][0].isupper():
+        return None
+    if not all(word[0].isupper() or word in language.particles or re.fullmatch(r"vr\.", word) for word in words):
+        return None
+    if re.search(r"\w{5}\. ", name):  # a sentence has ended before the colon
+        return None
+    first = words[0].lower()
+    titled = any(re.fullmatch(language.title, word.rstrip(".")) for word in words)
+    if first in language.not_a_name or (first in language.stop_words and first not in language.particles):
+        # "Herr Präsident:" addresses someone, but "The Earl of Crewe:" and "Frau Dr. Weber (CDU):" speak.
+        is_name = first == "the" and titled
+        is_name = is_name or (first == "frau" and len(words) > 1 and not re.fullmatch(_OFFICE, words[-1]))
+    elif not words[0][0].isupper() or first in language.particles:
+        is_name = bool(re.match(language.address, rest)) or name.endswith(")")
+    else:
+        plain = 2 <= len(words) <= 4 and "," not in name and not set(words) & language.stop_words
+        is_name = (titled or plain or name.endswith(")") or name.isupper()) and (bool(rest) or titled)
+        is_name = is_name or (len(words) == 1 and bool(re.match(language.address, rest)))
+    return (name, rest) if is_name else None

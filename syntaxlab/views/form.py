@@ -1,0 +1,94 @@
+"""A form over an annotation sheet, one sentence at a time."""
+
+import html
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from syntaxlab.annotation.reading import read_sheet
+from syntaxlab.annotation.scheme import GUIDE, ISSUES, ORIGINS
+from syntaxlab.annotation.writing import save_answers
+from syntaxlab.errors import UserError
+from syntaxlab.views.html import as_html
+
+_YES_NO = [("Not answered", ""), ("Yes", "TRUE"), ("No", "FALSE")]
+
+
+def annotation_form(path: str | Path) -> widgets.Widget:
+    """A form that opens at the sheet's first unanswered row, and saves to the file after each answer."""
+    return Form(Path(path)).widget
+
+
+class Form:
+    def __init__(self, path: Path) -> None:
+        self._path, self._showing = path, False
+        self._place: int = 0
+        style, wide = {"description_width": "130px"}, {"width": "95%"}
+        self.fields = {
+            "is_sent": widgets.ToggleButtons(options=_YES_NO, description="A whole sentence?"),
+            "has_issues": widgets.ToggleButtons(options=_YES_NO, description="Any issues?"),
+            "issues": widgets.Text(description="Issues", layout=wide, continuous_update=False),
+            "origin_of_issues": widgets.Text(description="Their origins", layout=wide, continuous_update=False),
+            "correction": widgets.Textarea(description="Correction", layout=wide, rows=4, continuous_update=False),
+            "comments": widgets.Text(description="Comments", layout=wide, continuous_update=False),
+        }
+        for name, field in self.fields.items():
+            field.style.description_width, field.tooltip = style["description_width"], GUIDE.get(name)
+            field.observe(lambda change, name=name: self._save({name: change.new}), "value")
+        self.issue = widgets.Dropdown(options=ISSUES, description="Add an issue", style=style)
+        self.origin = widgets.Dropdown(options=ORIGINS, description="with the origin", style=style)
+        self.add, self.back, self.next = (widgets.Button(description=text) for text in ("Add", "Previous", "Next"))
+        self.add.on_click(self._add_issue)
+        self.back.on_click(lambda _: self._show(self._place - 1))
+        self.next.on_click(lambda _: self._show(self._place + 1))
+        self.sentence, self.status = widgets.HTML(), widgets.HTML()
+
+        asked, details = list(self.fields.values())[:2], list(self.fields.values())[2:]
+        adder, steps = widgets.HBox([self.issue, self.origin, self.add]), widgets.HBox([self.back, self.next])
+        self.widget: widgets.VBox = widgets.VBox([self.sentence, *asked, adder, *details, steps, self.status])
+        self._sheet = read_sheet(path)
+        self._show(int(self._sheet.table.is_sent.isna().argmax()))
+
+    def _show(self, place: int, message: str = "") -> None:
+        table = self._sheet.table
+        self._place = max(0, min(place, len(table) - 1))
+        row = table.iloc[self._place]
+        self._showing = True  # setting the fields is no answer
+        for name, field in self.fields.items():
+            field.value = _written(row.get(name, ""))
+        self._showing = False
+        self.back.disabled, self.next.disabled = self._place == 0, self._place == len(table) - 1
+        about = f"{self._path.name}, row {row.name} · {row.date} · {self._sheet.answered} of {len(table)} answered"
+        self.sentence.value = (
+            f'{html.escape(about)}<p style="font-size: 1.3em; line-height: 1.5">{as_html(row.text)}</p>'
+        )
+        problems = self._sheet.problems
+        self.status.value = "<br>".join(
+            map(as_html, filter(None, [message, *problems.problem[problems.row == row.name]]))
+        )
+
+    def _save(self, answers: dict[str, str]) -> None:
+        if self._showing:
+            return
+        row = self._sheet.table.iloc[self._place]
+        try:
+            save_answers(self._path, row.name, answers, text=row.text)
+            self._sheet = read_sheet(self._path)
+        except UserError as error:  # what was typed stays in its field
+            self.status.value = f"<b>Not saved.</b> {as_html(str(error))}"
+        else:
+            self._show(self._place, "Saved.")
+
+    def _add_issue(self, _: Any) -> None:
+        chosen = {"issues": self.issue.value, "origin_of_issues": self.origin.value}
+        answers = {name: "; ".join(filter(None, [self.fields[name].value, label])) for name, label in chosen.items()}
+        correction = self.fields["correction"].value or self._sheet.table.text.iloc[self._place]
+        self._save(answers | {"is_sent": "TRUE", "has_issues": "TRUE", "correction": correction})
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return "; ".join(value)
+    return value if isinstance(value, str) else "" if pd.isna(value) else str(bool(value)).upper()
