@@ -92,3 +92,11 @@ def test_sentences_mistakes(tmp_path, capsys, options, message):
     (tmp_path / "a.csv").write_text("date,text,party\n1900,We met.,Left\n")
     assert main(["sentences", "a.csv", "--language", "en", "--out", "s.csv", *options]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_sentences_does_not_read_its_own_output(tmp_path):
+    (tmp_path / "1900.txt").write_text("We met.")
+    for _ in range(2):
+        assert main(["sentences", ".", "--language", "en", "--out", "s.csv"]) == 0
+        assert list(pd.read_csv("s.csv").text) == ["We met."]
+    assert main(["sentences", ".", "--language", "en", "--out", "1900.txt"]) == 2

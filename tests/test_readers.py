@@ -33,10 +33,12 @@ TWFY = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <!DOCTYPE publicwhip [<!ENTITY pound "&#163;">]>
 <publicwhip latest="yes"><major-heading id="h">Food</major-heading>
 <speech id="uk.org.publicwhip/debate/2016-05-09b.1" nospeaker="true"><p>The Minister was asked.</p></speech>
-<speech id="uk.org.publicwhip/debate/2016-05-09b.2" speakername="A Member"><p>The café costs &pound;5, <i>he</i> said.</p>
+<speech id="uk.org.publicwhip/debate/2016-05-09b.2" speakername="A Member">
+<p>The café costs &pound;5, <i>he</i> said.</p>
 <p class="italic">House adjourned.</p></speech></publicwhip>"""
 
-FLAT = """<!DOCTYPE DOKUMENT SYSTEM "absent.dtd"><DOKUMENT><NR>01/2</NR><DATUM>07.09.1949</DATUM><TEXT>Inhalt steht hier.
+FLAT = """<!DOCTYPE DOKUMENT SYSTEM "absent.dtd"><DOKUMENT><NR>01/2</NR><DATUM>07.09.1949</DATUM>
+<TEXT>Inhalt steht hier.
 Die Sitzung wird um 16 Uhr eröffnet.
 Renner (KPD): Wir stellen
 (Beifall.)
@@ -101,7 +103,8 @@ def test_theyworkforyou(read):
 
 
 def test_odell(read):
-    table = "speech,date,speakername,party,speech_class\nI agree.,1980-01-02,A,Labour,Speech\nIt passed.,1980-01-02,,,Procedural\n"
+    table = "speech,date,speakername,party,speech_class\nI agree.,1980-01-02,A,Labour,Speech\n"
+    table += "It passed.,1980-01-02,,,Procedural\n"
     assert read({"h.csv": table}, "speaker", "party", "text") == [["A", "Labour", "I agree."]]
 
 

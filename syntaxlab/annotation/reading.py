@@ -70,7 +70,7 @@ def read_sheet(path: str | Path, *, date_order: DateOrder = "auto") -> Sheet:
 
 
 def labels_in(cell: str) -> list[str]:
-    labels = (" ".join(part.lower().split()) for part in re.split(r"[;,\n]", cell))
+    labels = (" ".join(part.lower().split()).rstrip(".") for part in re.split(r"[;,\n]", cell))
     return [_SYNONYMS.get(label, label) for label in labels if label]
 
 

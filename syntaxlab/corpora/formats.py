@@ -33,17 +33,17 @@ class Source:
     outright is an error, as is any file that is damaged.
     """
 
-    def __init__(self, sources: Sequence[str], *, context: Context, metadata: str, max_unpacked_mb: int) -> None:
-        self._paths, self._context, self._limit = expand(sources), context, max_unpacked_mb
+    def __init__(self, sources: Sequence[str], context: Context) -> None:
+        self._paths, self._context = expand(sources), context
         self._named, self._catalogue = set(sources), Catalogue(context)
         self._kinds: dict[str, str] = {}
         for path in self._files():
-            check_unpacked_size(path, max_unpacked_mb=max_unpacked_mb)
-            self._kinds[str(path)] = kind = "" if str(path) == metadata else self._detect(path)
+            check_unpacked_size(path, max_unpacked_mb=context.max_unpacked_mb)
+            self._kinds[str(path)] = kind = "" if str(path) == context.metadata else self._detect(path)
             if kind in ("text", "conllu"):
                 self._catalogue.add_file(path)
         if {"text", "conllu"} & set(self._kinds.values()):
-            self._read_metadata(metadata)
+            self._read_metadata(context.metadata)
         kinds = set(self._kinds.values()) - {"", "details"}
         if not kinds:
             found = ", ".join(Path(name).name for name in list(self._kinds)[:5]) or "no file at all"
@@ -72,7 +72,7 @@ class Source:
                 self._pass_over(path, error)
 
     def _files(self) -> Iterator[File]:
-        return walk(self._paths, max_unpacked_mb=self._limit)
+        return walk(self._paths, max_unpacked_mb=self._context.max_unpacked_mb, output=self._context.output)
 
     def _read_metadata(self, metadata: str) -> None:
         if metadata != "auto":

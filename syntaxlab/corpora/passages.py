@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from syntaxlab.dates import DateOrder
 from syntaxlab.metrics.trees import Tree
@@ -33,6 +34,9 @@ class Context:
     columns: dict[str, str]  # the name of the text, date and document column, or "auto"
     date_order: DateOrder
     note: Callable[[str], None]
+    metadata: str  # the path of the table that dates text files, or "auto"
+    max_unpacked_mb: int
+    output: Path | None  # where results go, which may lie inside a source folder
 
 
 def speaker_and_party(name: str) -> dict[str, str]:

@@ -26,9 +26,9 @@ def expand(sources: Sequence[str]) -> list[Path]:
     return paths
 
 
-def walk(paths: Sequence[Path], *, max_unpacked_mb: int) -> Iterator[File]:
-    """Each file once, in the order of the names. Hidden files and the litter of archivers are passed over."""
-    seen: set[Path] = set()
+def walk(paths: Sequence[Path], *, max_unpacked_mb: int, output: Path | None) -> Iterator[File]:
+    """Each file once, in the order of the names. Hidden files, archivers' litter and our `output` are passed over."""
+    seen = {output.resolve()} if output else set()
     for path in paths:
         yield from _walk(path, seen, max_unpacked_mb * _MB, 0)
 

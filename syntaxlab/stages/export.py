@@ -11,7 +11,7 @@ import pandas as pd
 
 from syntaxlab.corpora.sources import expand
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.files import write_csv_parts, write_parquet
+from syntaxlab.files import open_text, write_csv_parts, write_parquet
 from syntaxlab.names import STANDARD_COLUMNS
 from syntaxlab.stages.extraction import Extraction
 from syntaxlab.stages.tagging import tag
@@ -39,13 +39,16 @@ def extract_sentences(
 def write_sentences(sources: Sequence[str], out: Path, *, language: str, settings: Settings) -> None:
     """`extract_sentences` into a CSV file, with flat memory."""
     for path in expand([source for source in sources if source != "sotu"]):
-        if out.resolve().is_relative_to(path.resolve()):
-            raise UserError(f"{out} is, or lies in, the input {path}. Write the sentences somewhere else.")
+        inside = out.is_file() and out.resolve().is_relative_to(path.resolve())
+        if inside and (path.is_file() or not _is_our_table(out)):
+            raise UserError(
+                f"{out} is part of the input, and would be overwritten. Write the sentences somewhere else."
+            )
     columns = dict.fromkeys(_COLUMNS)
     with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
         # The last file may bring a new column, so the header can be written only when all are read.
         paths = []
-        for number, part in enumerate(_kept(sources, None, language, settings)):
+        for number, part in enumerate(_kept(sources, None, language, settings, out)):
             paths.append(Path(scratch) / f"{number}.parquet")
             write_parquet(part, paths[-1])
             columns |= dict.fromkeys(part)
@@ -53,11 +56,16 @@ def write_sentences(sources: Sequence[str], out: Path, *, language: str, setting
         write_csv_parts(parts if paths else [pd.DataFrame(columns=_COLUMNS)], out)
 
 
+def _is_our_table(path: Path) -> bool:
+    with open_text(path) as file:
+        return file.readline().rstrip().split(",")[: len(_COLUMNS)] == _COLUMNS
+
+
 def _kept(
-    sources: Sequence[str], frame: pd.DataFrame | None, language: str, settings: Settings
+    sources: Sequence[str], frame: pd.DataFrame | None, language: str, settings: Settings, out: Path | None = None
 ) -> Iterator[pd.DataFrame]:
     params = parameters_for(sources, language=language, settings=settings)
-    corpus = Extraction(params, "corpus", frame)
+    corpus = Extraction(params, "corpus", frame, out)
     fates: Counter[str] = Counter()
     for table in corpus.tables(label="Reading"):
         if params.filters.verb and corpus.pipeline:

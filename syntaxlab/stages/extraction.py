@@ -35,12 +35,12 @@ class Extraction:
     Sentences that came parsed are neither cleaned nor split again, and meet the verb filter here.
     """
 
-    def __init__(self, params: Parameters, name: str, frame: pd.DataFrame | None = None) -> None:
+    def __init__(self, params: Parameters, name: str, frame: pd.DataFrame | None, output: Path | None) -> None:
         corpus = params.corpora[name]
         self._params, self._filters = params, params.filters.switched_on()
         self._positions: Counter[str] = Counter()
         spellings = read_spellings(Path(corpus.spellings)) if corpus.spellings else None
-        self.survey = Survey(params, name, frame)
+        self.survey = Survey(params, name, frame, output)
         self.pipeline = None if self.survey.parsed else text_pipeline(params, name)
         self.cleaner = Cleaner(language=corpus.language, rules=params.cleaning.switched_on(), spellings=spellings)
 

@@ -35,7 +35,7 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
     for name in set(tables) - set(params.corpora):
         raise UserError(f'The study has no corpus "{name}". {suggest(name, params.corpora)}')
     # Every file and model is opened before the long work begins, so that a mistake shows at once.
-    corpora = {name: Extraction(params, name, tables.get(name)) for name in params.corpora}
+    corpora = {name: Extraction(params, name, tables.get(name), study.folder) for name in params.corpora}
     given = {name: corpus.survey.scheme for name, corpus in corpora.items() if corpus.survey.parsed}
     panel_for(params, given=given)
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import pandas as pd
 
@@ -22,7 +23,9 @@ _SUGGESTIONS = 50
 class Survey:
     """Reads one corpus through, and keeps only counts. Iterating reads it again, giving the passages to use."""
 
-    def __init__(self, params: Parameters, name: str, frame: pd.DataFrame | None = None) -> None:
+    def __init__(
+        self, params: Parameters, name: str, frame: pd.DataFrame | None = None, output: Path | None = None
+    ) -> None:
         corpus = params.corpora[name]
         self._sources, self._frame, self._label = corpus.source, frame, ", ".join(corpus.source)
         self._where = {column_key(key): [value.lower() for value in values] for key, values in corpus.where.items()}
@@ -30,17 +33,20 @@ class Survey:
         self.notes: dict[str, None] = {}
         columns = {"text": corpus.text_column, "date": corpus.date_column, "document": corpus.document_column}
         self._context = Context(
-            language=corpus.language, columns=columns, date_order=corpus.date_order, note=self.notes.setdefault
+            language=corpus.language,
+            columns=columns,
+            date_order=corpus.date_order,
+            note=self.notes.setdefault,
+            metadata=corpus.metadata,
+            max_unpacked_mb=params.max_unpacked_mb,
+            output=output,
         )
         if frame is None and corpus.source == ["dataframe"]:
             raise UserError(
                 f'The corpus {name} has the source "dataframe". In notebook 01, pass it: '
                 f'stages.read_sentences(study, tables={{"{name}": your_table}}).'
             )
-        self._files = None
-        if frame is None and corpus.source != ["sotu"]:
-            options = {"metadata": corpus.metadata, "max_unpacked_mb": params.max_unpacked_mb}
-            self._files = Source(corpus.source, context=self._context, **options)  # type: ignore[arg-type]
+        self._files = Source(corpus.source, self._context) if frame is None and corpus.source != ["sotu"] else None
         self.parsed = bool(self._files and self._files.parsed)
         self._count()
 

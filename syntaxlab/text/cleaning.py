@@ -24,7 +24,8 @@ _INSIDE = r"(?:[^()]|\([^()]{0,60}\)){0,600}"  # of round brackets, which may ho
 _LIST_MARKER = re.compile(r"(?:(?<=\n\n)|(?<=[.!?:]\n)|\A)(?:[•▪◦] ?|[*–-] |--+ ?|—+ ?)")
 _TURN_MARKER = re.compile(r"(?<=[a-zäöüß][.!?]) ?[–—] ?(?=[A-ZÄÖÜ])")  # a dash between two sentences
 _HEADING = re.compile(r"(?m)^(?<![\w,]\n)[A-ZÄÖÜ][A-ZÄÖÜ\d ,.'&-]{3,80}[A-Z]\n(?=[A-ZÄÖÜ][a-zäöü ])")
-_NUMBERED_LINE = re.compile(r"(?m)^(?:\d{1,5} (\D{8,80})|(\D{8,80}) \d{1,5})$")
+_NUMBERED_LINE = re.compile(r"(?m)^(?:\d{1,5} ([^\d\n]{8,80})|([^\d\n]{8,80}) \d{1,5})$")
+_COMPOUND = re.compile(r"(?<!\w)\w+-\w+")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -116,6 +117,8 @@ class Cleaner:
         return self._without("running_heads", re.compile(rf"(?m)^(?:{'|'.join(heads)})$\n?"), text) if heads else text
 
     def _without_hyphens(self, text: str) -> str:
+        compounds = set(_COMPOUND.findall(text))
+
         def join(found: re.Match[str]) -> str:
             first, mark, gap, second = found.groups()
             if mark == "-" and re.fullmatch(self._language.conjunction, second):
@@ -124,7 +127,7 @@ class Cleaner:
                 return f"{first}-" if gap == "\n" and self._did("hyphens", f"{first}- ¦ {second}") else found[0]
             self._did("hyphens", f"{first}{mark} ¦ {second}")
             compound = re.fullmatch(self._language.keeps_hyphen, first) and len(second) > 3
-            return f"{first}-" if mark == "-" and (compound or f"{first}-{second}" in text) else first
+            return f"{first}-" if mark == "-" and (compound or f"{first}-{second}" in compounds) else first
 
         return self._hyphen.sub(join, text)
 
@@ -143,7 +146,7 @@ class Cleaner:
     def _rejoined(self, paragraphs: list[str]) -> Iterator[str]:
         parts: list[str] = []
         for paragraph in paragraphs:
-            if parts and not self.is_false_break(parts[-1], "\n", paragraph):
+            if parts and not self.is_false_break(" ".join(parts[-2:]), "\n", paragraph):
                 yield " ".join(parts)
                 parts = []
             parts.append(paragraph)

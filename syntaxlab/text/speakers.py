@@ -33,7 +33,7 @@ def speaker_prefix(line: str, language: Language) -> tuple[str, str] | None:
     elif not words[0][0].isupper() or first in language.particles:
         is_name = bool(re.match(language.address, rest)) or name.endswith(")")
     else:
-        plain = 2 <= len(words) <= 4 and "," not in name and not set(words) & language.stop_words
+        plain = 2 <= len(words) <= 4 and "," not in name and not (set(words) - language.particles) & language.stop_words
         is_name = (titled or plain or name.endswith(")") or name.isupper()) and (bool(rest) or titled)
         is_name = is_name or (len(words) == 1 and bool(re.match(language.address, rest)))
     return (name, rest) if is_name else None
