@@ -70,6 +70,8 @@ def test_each_rule_acts_is_counted_and_can_be_off(rule, language, passage, expec
         ("de", "Ich frage Sie: Was nützt das?"),
         ("de", "Zweiter Punkt: Die Pass- und Meldepflicht."),
         ("de", "Herr Präsident: Ich gehe."),
+        ("en", "REVENUE SHARING: RETURNING POWER"),
+        ("en", "Mr. President, Mr. Speaker, Members of the Congress:"),
         ("en", "The answer is this: We paid 300 pounds (the Member for Leeds knows it)."),
     ],
 )

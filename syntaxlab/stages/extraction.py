@@ -49,7 +49,7 @@ class Extraction:
         segment: Step | None = None
         if self.pipeline:
             segment = partial(_segment, self.pipeline)
-            recipe = [self.pipeline.fingerprint, digest_code("text/spacy_models.py", "stages/extraction.py")]
+            recipe = [self.pipeline.fingerprint, digest_code("text", "stages/extraction.py")]
             segment = Stored(segment, folder=store, recipe=recipe) if store else segment
         for shard in self._shards(label):
             sentences = (

@@ -93,7 +93,7 @@ def _parse_all(study: Study, parser: Parser, rows: pd.DataFrame) -> pd.DataFrame
         partial(_parse, parser),
         split(rows[["text", "words", "tags"]], rows.length, size=SHARD_WORDS),
         folder=study.folder / "shards" / "parse",
-        recipe=[parser.name, parser.fingerprint, digest_code("text/spacy_models.py", "parsers", "stages/parsing.py")],
+        recipe=[parser.name, parser.fingerprint, digest_code("text", "parsers", "stages/parsing.py")],
         label=f"Parsing {rows.corpus.iloc[0]} with {parser.name}",
     )
     return pd.concat(results).set_axis(rows.index)

@@ -31,7 +31,7 @@ class VerbFilter:
                 partial(tag, self._pipeline),
                 split(rows[["text", "tokens"]], rows.length, size=SHARD_WORDS),
                 folder=self._study.folder / "shards" / "tag",
-                recipe=[self._pipeline.fingerprint, digest_code("text/spacy_models.py", "stages/tagging.py")],
+                recipe=[self._pipeline.fingerprint, digest_code("text", "stages/tagging.py")],
                 label=f"Tagging {count_of(len(rows), 'sentence')} of {self._corpus}",
             )
             found = pd.concat(results).tags.map(list)

@@ -117,6 +117,8 @@ class Cleaner:
         return self._without("running_heads", re.compile(rf"(?m)^(?:{'|'.join(heads)})$\n?"), text) if heads else text
 
     def _without_hyphens(self, text: str) -> str:
+        if not re.search(r"[-¬⸗]\s", text):
+            return text
         compounds = set(_COMPOUND.findall(text))
 
         def join(found: re.Match[str]) -> str:

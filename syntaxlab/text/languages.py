@@ -19,6 +19,7 @@ class Language:
     title: str = r"Dr|Prof"  # a word that shows the words before a colon to be a speaker's name
     particles: frozenset[str] = frozenset(("de", "den", "der", "van", "von", "la", "le", "di", "da"))
     not_a_name: frozenset[str] = frozenset()  # besides spaCy's stop words: words that begin no speaker's name
+    salutation: str = _NEVER  # words that show the line to greet the audience, and not to name a speaker
     address: str = _NEVER  # how a speech begins, which shows a single word before it to be a name
     speaker_with_stop: str = _NEVER  # a speaker's name that a full stop follows, not a colon
     abbreviation: str = r"Dr|Prof|[Nn]r|vs|ca|cf|e\. ?g|i\. ?e"  # those that never end a sentence
@@ -56,6 +57,7 @@ _LANGUAGES = {
         title=r"(?i:Mr|Mrs|Ms|Miss|Dr|Sir|Dame|Lord|Lady|Baroness|Earl|Viscount|Marquess|Duke|Bishop|Captain|Colonel"
         r"|Major|Speaker|Chairman|President|Minister|Secretary|Chancellor|Senator|Members?)",
         particles=frozenset(("of", "the", "for", "and", "to", "de", "van", "von")),
+        salutation=r"(?i:Members of|Fellow|Gentlemen|^To |, M(?:r|adam)\b)",
         address=r"My Lords|Mr\.? Speaker|Madam",
         speaker_with_stop=r"(?:The (?:Vice )?President|Audience [Mm]embers?)",
         abbreviation=r"Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|[Hh]on|[Rr]t|Lieut|Capt|viz|vs|cf|e\. ?g|i\. ?e",
@@ -108,5 +110,5 @@ def false_break(code: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?<![\w.-])(?:(?:{language.abbreviation})|(?:{language.before_ordinal})\s(?:\d{{1,3}}|[IVXL]{{1,6}}))\.\0"
         rf"|(?<![\w.])[a-z]\.\0[A-Za-z]\.{dotted_dates}"
-        rf"|(?<!\w)(?:{language.short_form}|\d+[lsd]?|[^\W\d_])\.\0[a-zäöü]"
+        rf"|(?<!\w)(?:{language.short_form}|\d+[lsd]|(?<![.,])\d\d?|[^\W\d_])\.\0[a-zäöü]"
     )

@@ -24,6 +24,8 @@ def speaker_prefix(line: str, language: Language) -> tuple[str, str] | None:
         return None
     if re.search(r"\w{5}\. ", name):  # a sentence has ended before the colon
         return None
+    if re.search(language.salutation, name) or not re.search(r"[^\W\d_]|^$", rest) or rest.isupper():  # or a heading
+        return None
     first = words[0].lower()
     titled = any(re.fullmatch(language.title, word.rstrip(".")) for word in words)
     if first in language.not_a_name or (first in language.stop_words and first not in language.particles):

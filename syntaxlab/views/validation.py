@@ -4,6 +4,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.ticker import MaxNLocator
 
+from syntaxlab.errors import count_of
 from syntaxlab.views.chart import BLUE, GREY, INK, ORANGE, Chart, nothing_to_draw, page, styled
 
 _QUALITIES = {
@@ -21,10 +22,8 @@ def sentence_quality(counts: pd.DataFrame, *, corpus: str) -> Chart:
     if counts.empty:
         return nothing_to_draw(title, _NO_ANSWERS, counts)
     totals = counts[list(_QUALITIES)].sum()
-    note = (
-        f"Of {totals.sum():,} checked texts, {totals.perfect:,} are perfect sentences, {totals.with_issues:,} have "
-        f"issues, and {totals.non_sentence:,} are no sentences."
-    )
+    listed = ", ".join(f"{label.lower()} {totals[column]:,}" for column, (label, _) in _QUALITIES.items())
+    note = f"Of {count_of(totals.sum(), 'checked text')}: {listed}."
     figure, (axes,) = page(title, note, size=(max(7, 2.2 + 0.3 * len(counts)), 3.4))
     bottom = pd.Series(0, index=counts.index)
     for column, (label, colour) in _QUALITIES.items():
@@ -53,6 +52,6 @@ def issue_shares(counts: pd.DataFrame, *, corpus: str) -> Chart:
         sns.barplot(x=list(rows.percent), y=labels, hue=labels, palette=palette, saturation=1, legend=False, ax=axes)
         for place, row in enumerate(rows.itertuples()):
             axes.text(row.percent, place, f" {row.percent:.1f}% ({row.sentences})", va="center", fontsize=9)
-        axes.set(title=kind.capitalize(), xlabel=f"Percent of {rows.of.iloc[0]:,} {whole}", xlim=(0, 132))
+        axes.set(title=kind.capitalize(), xlabel=f"Percent of the {whole} (n = {rows.of.iloc[0]:,})", xlim=(0, 132))
         axes.set_xticks(range(0, 101, 25))
     return Chart(figure=figure, table=counts)
