@@ -196,11 +196,11 @@ def _sheet_rows(path: File, needs: Needs) -> Iterator[Row]:
     with open_bytes(path) as file:
         try:
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-        except (zipfile.BadZipFile, KeyError, OSError):
+            for sheet in sheets:
+                sheet.reset_dimensions()
+            yield from enumerate(cells_of(best_sheet(sheets, needs)), 1)
+        except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError):  # XML's errors are SyntaxErrors
             raise UserError(f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx.") from None
-        for sheet in sheets:
-            sheet.reset_dimensions()
-        yield from enumerate(cells_of(best_sheet(sheets, needs)), 1)
 
 
 def best_sheet(sheets: Sequence[Any], needs: Needs) -> Any:

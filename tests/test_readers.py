@@ -155,6 +155,15 @@ def test_tables(read, tmp_path, name, write):
     ]
 
 
+def test_a_damaged_workbook_is_named(read, tmp_path):
+    TABLE.to_excel(tmp_path / "whole.xlsx")
+    with zipfile.ZipFile(tmp_path / "whole.xlsx") as whole, zipfile.ZipFile(tmp_path / "cut.xlsx", "w") as cut:
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[: -200 if "sheet1" in name else None])
+    with pytest.raises(UserError, match=r"cut\.xlsx is not a whole xlsx workbook"):
+        read({}, source="cut.xlsx")
+
+
 def test_named_columns_long_cells_and_taken_names(read):
     table = f"when,said,file,length\n1900,{'We met. ' * 20_000},a,9\n"
     rows = read({"t.csv": table}, "document", "source_length", text_column="said", date_column="When")

@@ -80,7 +80,8 @@ def _contribution(paragraph: Element) -> tuple[str, str | None]:
 
 def _render(element: Element) -> str | None:
     if element.tag == "col":
-        return f"\n[{line_of(element)}\n"  # as it stands in Hansard's plain text, for the rule on page numbers
+        number = re.sub(r"\W", "", line_of(element))[:8]
+        return f"\n[{number}\n" if number else "\n"  # as in Hansard's plain text, for the rule on page numbers
     if element.tag in ("lb", "table"):
         runs_on = element.tag == "lb" and (element.tail or "").lstrip()[:1].islower()
         return "\n" if runs_on else PARAGRAPH

@@ -55,7 +55,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     result = metrics.Measurement(table=table, problems=problems.reset_index(drop=True))
     print(result.summary())
     if lost := problems.sent_id[problems.left_out].nunique():
-        print(f"So {count_of(lost, 'sentence')} of the sample are left out for every parser.")
+        print(f"Left out for every parser: {count_of(lost, 'sentence')}.")
     return result
 
 
