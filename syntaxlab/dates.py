@@ -5,6 +5,7 @@ Text sorts in date order, keeps the precision, and has none of the limits of tim
 
 import datetime
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Literal
 
@@ -31,10 +32,21 @@ def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", lang
     """
     text = as_text(column)
     distinct = text.drop_duplicates()
-    plain = distinct.map(lambda cell: _TIME.sub("", " ".join(cell.lower().split())))
-    day_first = order == "dmy" or (order == "auto" and _begins_with_day(plain, source))
+    places = dict(zip(distinct, distinct.index, strict=True))
+    return text.map(read_dates(places, source=source, order=order, language=language)).astype(str)
+
+
+def iso_date(written: str, *, source: str, place: str, order: DateOrder = "auto", language: str = "en") -> str:
+    """A date that stands alone."""
+    return read_dates({written: place}, source=source, order=order, language=language)[written]
+
+
+def read_dates(places: Mapping[str, int | str], *, source: str, order: DateOrder, language: str) -> dict[str, str]:
+    """The ISO form of each distinct date of one column, given with the row or place where it first stands."""
+    cells = [(row, _TIME.sub("", " ".join(written.lower().split()))) for written, row in places.items()]
+    day_first = order == "dmy" or (order == "auto" and _begins_with_day(cells, source))
     dates = {}
-    for row, written, cell in zip(distinct.index, distinct, plain, strict=True):
+    for written, (row, cell) in zip(places, cells, strict=True):
         try:
             dates[written] = "" if cell in MISSING else _iso(*_parts(cell, day_first, language))
         except ValueError:
@@ -44,7 +56,7 @@ def iso_dates(column: pd.Series, *, source: str, order: DateOrder = "auto", lang
                 + " In a spreadsheet, format the column as dates."
                 * cell.isdigit()
             ) from None
-    return text.map(dates).astype(str)
+    return dates
 
 
 def years(dates: pd.Series) -> pd.Series:
@@ -67,8 +79,8 @@ def _place(label: object) -> str:
     return label if isinstance(label, str) else f"row {label}"
 
 
-def _begins_with_day(cells: pd.Series, source: str) -> bool:
-    found = [(row, match) for row, cell in cells.items() if (match := _YEAR_LAST.fullmatch(cell))]
+def _begins_with_day(cells: list[tuple[int | str, str]], source: str) -> bool:
+    found = [(row, match) for row, cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
     days = [(row, match[0]) for row, match in found if int(match[1]) > 12]
     months = [(row, match[0]) for row, match in found if int(match[3]) > 12]
     if days and months:

@@ -97,14 +97,21 @@ def atomic(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
+@contextmanager
+def atomic_text(path: Path, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    """`atomic` as an open text file, gzipped if its name says so. Line ends are written as they are given."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    with atomic(path) as scratch, opener(scratch, "wt", encoding=encoding, newline="") as file:
+        yield file
+
+
 def write_csv(table: pd.DataFrame, path: Path, *, encoding: str = "utf-8") -> None:
     write_csv_parts([table], path, encoding=encoding)
 
 
 def write_csv_parts(parts: Iterable[pd.DataFrame], path: Path, *, encoding: str = "utf-8") -> None:
     """Write tables with the same columns as one. Text that a spreadsheet would run gets a leading apostrophe."""
-    opener = gzip.open if path.suffix == ".gz" else open
-    with atomic(path) as scratch, opener(scratch, "wt", encoding=encoding, newline="") as file:
+    with atomic_text(path, encoding=encoding) as file:
         for number, part in enumerate(parts):
             safe = part.copy()
             for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:

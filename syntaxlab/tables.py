@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -46,6 +46,11 @@ _CHUNK_CHARACTERS = 2_000_000
 def column_key(name: str) -> str:
     """The form in which headers are compared: "Length Bin " is "length_bin"."""
     return re.sub(r"[\s_-]+", "_", name.strip("\ufeff").strip()).casefold()
+
+
+def first_of(names: Iterable[str], columns: Container[str]) -> str:
+    """The first of a column's possible names that is there, or ""."""
+    return next((name for name in names if name in columns), "")
 
 
 def read_table(path: File, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:

@@ -12,7 +12,7 @@ from syntaxlab.annotation.scheme import ANSWERS, FORMAT, ISSUES, NEEDS, ORIGINS
 from syntaxlab.dates import DateOrder, iso_dates
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import from_cell
-from syntaxlab.tables import as_text, column_key, read_table
+from syntaxlab.tables import as_text, column_key, first_of, read_table
 
 _TRUTH = dict.fromkeys(("true", "wahr", "waar", "vrai", "yes", "ja", "y", "t", "1", "1.0"), True)
 _TRUTH |= dict.fromkeys(("false", "falsch", "onwaar", "faux", "no", "nein", "nee", "n", "f", "0", "0.0"), False)
@@ -45,7 +45,7 @@ def read_cells(path: Path) -> pd.DataFrame:
         raise UserError(f"{path} has a header but no rows. Delete it to get a new sheet.")
     cells = pd.concat(chunks).rename(columns=column_key).apply(as_text).map(from_cell)
     for name, aliases in ANSWERS.items():
-        found = next((alias for alias in aliases if alias in cells), "")
+        found = first_of(aliases, cells)
         cells = cells.rename(columns={found: name}) if found else cells.assign(**{name: ""})
     if "sheet_format" in cells and (newest := pd.to_numeric(cells.sheet_format, errors="coerce").max()) > FORMAT:
         raise UserError(f"{path} has format {newest:g}, and this syntaxlab reads up to {FORMAT}. Update syntaxlab.")

@@ -1,7 +1,6 @@
 """Writing a blank sheet, and single answers into a sheet of any origin."""
 
 import csv
-import gzip
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -12,8 +11,8 @@ import pandas as pd
 from syntaxlab.annotation.reading import read_cells
 from syntaxlab.annotation.scheme import ANSWERS, COLUMNS, FORMAT, GUIDE, ISSUES, NEEDS, ORIGINS
 from syntaxlab.errors import UserError
-from syntaxlab.files import as_cell, atomic, write_csv
-from syntaxlab.tables import best_sheet, cells_of, column_key, csv_dialect, delimited_rows, lacking_columns
+from syntaxlab.files import as_cell, atomic, atomic_text, write_csv
+from syntaxlab.tables import best_sheet, cells_of, column_key, csv_dialect, delimited_rows, first_of, lacking_columns
 
 _WIDTHS = {
     "sent_id": 14,
@@ -106,8 +105,7 @@ def save_answers(path: Path, row: int, answers: Mapping[str, str], *, text: str)
     for (number, column), value in _changes(rows, row, answers).items():
         rows[number - 1] += [""] * (column - len(rows[number - 1]))
         rows[number - 1][column - 1] = as_cell(value)
-    opener = gzip.open if path.suffix == ".gz" else open
-    with atomic(path) as scratch, opener(scratch, "wt", encoding="utf-8-sig", newline="") as file:
+    with atomic_text(path, encoding="utf-8-sig") as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
 
 
@@ -116,7 +114,7 @@ def _changes(rows: Iterable[list[str]], row: int, answers: Mapping[str, str]) ->
     top, header = next((i, cells) for i, cells in enumerate(rows, 1) if not lacking_columns(cells, NEEDS))
     keys, changes = list(map(column_key, header)), {}
     for name, value in answers.items():
-        found = next((alias for alias in ANSWERS.get(name, (name,)) if alias in keys), "")
+        found = first_of(ANSWERS.get(name, (name,)), keys)
         if not found:
             keys.append(found := name)
             changes[top, len(keys)] = name

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-import pandas as pd
-
 from syntaxlab.corpora.markup import elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage, speaker_and_party
-from syntaxlab.dates import iso_dates
+from syntaxlab.dates import iso_date
 from syntaxlab.files import File
 
 _OPENING = re.compile(
@@ -81,4 +79,4 @@ def _passage(sitting: str, date: str, text: str, place: str, speaker: dict[str, 
 
 
 def _date(written: str, path: File, place: str) -> str:
-    return iso_dates(pd.Series({place: written.strip()}), source=str(path), order="dmy", language="de").iloc[0]
+    return iso_date(written.strip(), source=str(path), place=place, order="dmy", language="de")

@@ -9,10 +9,10 @@ import pandas as pd
 
 from syntaxlab.corpora.passages import Context
 from syntaxlab.corpora.tabular import column_names
-from syntaxlab.dates import calendar_words, iso_dates
+from syntaxlab.dates import calendar_words, iso_date, iso_dates
 from syntaxlab.errors import NoHeader, UserError
 from syntaxlab.files import File, name_parts, open_text
-from syntaxlab.tables import as_text, column_key, read_table
+from syntaxlab.tables import as_text, column_key, first_of, read_table
 
 _FILE_COLUMNS = ("file", "filename", "file_name", "path", "bestand", "bestandsnaam", "datei", "dateiname")
 _NAME_COLUMNS = ("document", "document_id", "doc_id", "doc", "id", "name")
@@ -54,7 +54,7 @@ class Catalogue:
         if not chunks:
             return certain
         table = pd.concat(chunks)
-        file, date = (next(name for name in names if name in table) for names in needs)
+        file, date = (first_of(names, table) for names in needs)
         dates = iso_dates(table.pop(date), source=str(path), order=context.date_order, language=context.language)
         for row, name, iso, metadata in zip(table.index, table.pop(file), dates, _records(table), strict=True):
             if name and self._rows.setdefault(_key(name), (iso, metadata))[0] != iso:
@@ -71,7 +71,7 @@ class Catalogue:
                         "chamber": _CHAMBERS.get(details.get("era"), ""),
                         "term": str(details.get("period", "")),
                     }
-                    self._rows[_key(name)] = iso_dates(pd.Series({name: date}), source=str(path)).iloc[0], metadata
+                    self._rows[_key(name)] = iso_date(date, source=str(path), place=name), metadata
         except (KeyError, AttributeError, TypeError):
             return False
         except ValueError as error:

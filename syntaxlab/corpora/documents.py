@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-import pandas as pd
-
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.passages import Context, Passage
-from syntaxlab.dates import iso_dates
+from syntaxlab.dates import read_dates
 from syntaxlab.files import File, open_text
 from syntaxlab.metrics.conllu import read_conllu
 from syntaxlab.metrics.trees import Tree
@@ -37,9 +35,7 @@ def read_parsed(path: File, catalogue: Catalogue, context: Context) -> Iterator[
     written: dict[str, str] = {}
     for tree in read_conllu(path):
         written.setdefault(_date_of(_comments(tree), context), tree.place.removeprefix(f"{path}, "))
-    distinct = pd.Series(list(written), index=list(written.values()))
-    read = iso_dates(distinct, source=str(path), order=context.date_order, language=context.language)
-    dates = dict(zip(written, read, strict=True))
+    dates = read_dates(written, source=str(path), order=context.date_order, language=context.language)
 
     name, file_date, file_metadata = catalogue.about(path)
     document, date, shared = name, file_date, file_metadata

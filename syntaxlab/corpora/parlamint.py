@@ -5,11 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-import pandas as pd
-
 from syntaxlab.corpora.markup import PARAGRAPH, elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage
-from syntaxlab.dates import iso_dates
+from syntaxlab.dates import iso_date
 from syntaxlab.errors import UnknownFormat
 from syntaxlab.files import File, name_parts
 
@@ -29,7 +27,7 @@ def read_parlamint(path: File, context: Context) -> Iterator[Passage]:
         if element.tag == "teiHeader":
             dates = element.findall(".//settingDesc//date") + element.findall(".//sourceDesc//date")
             written = next(filter(None, (found.get("when") or found.get("from") for found in dates)), "")
-            date = iso_dates(pd.Series({"header": written}), source=str(path)).iloc[0]
+            date = iso_date(written, source=str(path), place="header")
             marks = [mark for meeting in element.iter("meeting") for mark in meeting.get("ana", "").split()]
             chamber = next((_CHAMBERS[mark] for mark in marks if mark in _CHAMBERS), "")
         elif element.tag == "note":

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 import pandas as pd
 
 from syntaxlab.corpora.passages import Context, Passage
-from syntaxlab.dates import iso_dates
+from syntaxlab.dates import read_dates
 from syntaxlab.errors import UserError
 from syntaxlab.files import File
-from syntaxlab.tables import Needs, as_text, column_key, lacking_columns, read_table
+from syntaxlab.tables import Needs, as_text, column_key, first_of, lacking_columns, read_table
 
 USUAL_NAMES = {
     "text": ("text", "speech", "content", "body", "speech_text", "tekst", "texte", "rede", "sentence", "paragraph"),
@@ -56,14 +56,12 @@ def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context
     found: dict[str, str] = {}
     for chunk in chunks():
         chunk = chunk.rename(columns=column_key)
-        found = {role: next((n for n in column_names(context, role) if n in chunk), "") for role in USUAL_NAMES}
+        found = {role: first_of(column_names(context, role), chunk) for role in USUAL_NAMES}
         for row, written in as_text(chunk[found["date"]]).drop_duplicates().items():
             first_rows.setdefault(written, row)
     if not first_rows:
         raise UserError(f"{source} has a header but no rows. Check that it is whole.")
-    distinct = pd.Series(list(first_rows), index=list(first_rows.values()))
-    read = iso_dates(distinct, source=source, order=context.date_order, language=context.language)
-    dates = dict(zip(first_rows, read, strict=True))
+    dates = read_dates(first_rows, source=source, order=context.date_order, language=context.language)
 
     for chunk in chunks():
         cells = chunk.rename(columns=column_key).apply(as_text)

@@ -8,7 +8,7 @@ from functools import partial
 import pandas as pd
 
 from syntaxlab.errors import UserError
-from syntaxlab.files import atomic
+from syntaxlab.files import atomic_text
 from syntaxlab.hashing import digest_code
 from syntaxlab.metrics import Tree
 from syntaxlab.metrics.conllu import format_conllu
@@ -42,10 +42,7 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
             table.insert(1, "parser", parser.name)
             tables.append(table)
             files.append(f"{corpus}.{parser.name}.conllu")
-            with (
-                atomic(study.folder / "parses" / files[-1]) as scratch,
-                scratch.open("w", encoding="utf-8") as file,
-            ):
+            with atomic_text(study.folder / "parses" / files[-1]) as file:
                 file.writelines(_conllu(table))
 
     earlier = set(study._facts("parses").get("files", ())) - set(files)

@@ -27,7 +27,7 @@ class Survey:
         self, params: Parameters, name: str, frame: pd.DataFrame | None = None, output: Path | None = None
     ) -> None:
         corpus = params.corpora[name]
-        self._sources, self._frame, self._label = corpus.source, frame, ", ".join(corpus.source)
+        self._frame, self._label = frame, ", ".join(corpus.source)
         self._where = {column_key(key): [value.lower() for value in values] for key, values in corpus.where.items()}
         #: What the readers changed or passed over, in order and each once.
         self.notes: dict[str, None] = {}

@@ -45,12 +45,9 @@ def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
 
 def parameters_for(sources: Sequence[str], *, language: str, settings: Settings) -> Parameters:
     """The parameters of one corpus without a study file. Settings may name a corpus's keys directly."""
-    changes = {}
+    known, changes = [*Corpus.model_fields, "cleaning", "filters", "max_words", "max_unpacked_mb"], {}
     for key, value in setting_pairs(settings):
-        first, known = (
-            key.partition(".")[0],
-            [*Corpus.model_fields, "cleaning", "filters", "max_words", "max_unpacked_mb"],
-        )
+        first = key.partition(".")[0]
         if first not in known:
             raise UserError(f'There is no setting "{key}". {suggest(first, known)}')
         changes[f"corpora.corpus.{key}" if first in Corpus.model_fields else key] = value
