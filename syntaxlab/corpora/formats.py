@@ -35,7 +35,7 @@ class Source:
 
     def __init__(self, sources: Sequence[str], context: Context) -> None:
         self._paths, self._context = expand(sources), context
-        self._named, self._catalogue = set(sources), Catalogue(context)
+        self._named, self._catalogue = {str(Path(source)) for source in sources}, Catalogue(context)
         self._kinds: dict[str, str] = {}
         for path in self._files():
             check_unpacked_size(path, max_unpacked_mb=context.max_unpacked_mb)
