@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -52,6 +53,20 @@ def _sentences(options: argparse.Namespace) -> None:
     write_sentences(options.paths, options.out, language=options.language, settings=settings)
 
 
+def _parse(options: argparse.Namespace) -> None:
+    from syntaxlab.stages.lines import parse_lines
+
+    _check_output(options.out, [options.file])
+    keys = ("parser", "language", "model", "tokenized", "device")
+    parse_lines(options.file, options.out, **{key: getattr(options, key) for key in keys})
+
+
+def _score(options: argparse.Namespace) -> None:
+    from syntaxlab.evaluation import score
+
+    print(json.dumps(score(options.gold, options.system, seed=options.seed), indent=2))
+
+
 def _measure(options: argparse.Namespace) -> None:
     from syntaxlab.files import write_csv
     from syntaxlab.metrics import measure, read_conllu
@@ -89,6 +104,12 @@ def _check_output(out: Path, inputs: Sequence[Path]) -> None:
         raise UserError(f"{out} is an input, and would be overwritten. Give the output another name.")
 
 
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number from 0')
+    return int(text)
+
+
 def _numbers(text: str) -> list[int]:
     try:
         return [int(part) for part in text.strip("[]").split(",")]
@@ -119,6 +140,20 @@ def _parser() -> argparse.ArgumentParser:
     for key, purpose in _CORPUS_FLAGS.items():
         add(f"--{key.replace('_', '-')}", metavar="X", help=purpose)
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="such as cleaning.hyphens=false")
+
+    add = command("parse", _parse, "Parse a file that has one sentence a line, into CoNLL-U.").add_argument
+    add("file", type=Path, metavar="FILE", help="plain or gzipped text")
+    add("--parser", required=True, metavar="NAME", help="such as starter-biaffine, stanza, or a trained model's folder")
+    add("--language", required=True, metavar="L", help="a code such as en, de or nl")
+    add("--out", required=True, type=Path, metavar="F.conllu", help="one tree a line of text")
+    add("--tokenized", action="store_true", help="keep the words as they are spaced")
+    add("--model", default="auto", metavar="NAME", help="what tokenizes and tags (default: one that suits the parser)")
+    add("--device", default="auto", metavar="D", help="auto, cpu or cuda (default: %(default)s)")
+
+    add = command("score", _score, "Score parses against gold trees, as in CoNLL 2018, and print JSON.").add_argument
+    add("gold", type=Path, metavar="GOLD", help="CoNLL-U, plain or gzipped")
+    add("system", type=Path, metavar="SYSTEM", help="CoNLL-U of the same text; its tokens may differ")
+    add("--seed", type=_seed, default=0, help="for the intervals (default: %(default)s)")
 
     add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument
     add("files", nargs="+", type=Path, metavar="FILE.conllu", help="plain or gzipped")

@@ -49,10 +49,26 @@ GIVEN_COLUMNS = ("given_tags", "given_heads", "given_relations")
 #: Columns that say which sentence a row is about. No metric or metadata column may take their names.
 STANDARD_COLUMNS = (
     *("corpus", "parser", "sent_id", "document", "position", "date", "period", "length", "length_bin"),
-    *("text", "tokens", "words", "tags", "heads", "relations", "removed_by", "tagged", "sampled"),
+    *("text", "tokens", "multiword", "words", "tags", "heads", "relations", "removed_by", "tagged", "sampled"),
     *GIVEN_COLUMNS,
 )
 
 PAPER_BINS = (5, 10, 15, 20, 30, 40, 50, 60, 70)
 PAPER_BIN_WIDTH = 3
 MAX_WORDS = 500
+
+#: A Universal Dependencies treebank, with or without a release: UD_English-EWT, UD_German-GSD@r2.12.
+TREEBANK_NAME = r"UD_[A-Za-z_]+-[A-Za-z0-9_]+(@r[0-9]+\.[0-9]+)?"
+#: The parsers that ship in the package, the model that segments and tags for them, and their languages.
+STARTERS = ("starter-biaffine", "starter-stackptr", "starter-spacy")
+STARTER_TEXT = "starter"
+STARTER_LANGUAGES = ("en", "de")
+
+#: The paper's six OCR attacks: how many words of a sentence are hit, and the percentage of their characters.
+OCR_LEVELS = {f"ocr-{words}-{share}": (words, share) for words in (1, 2) for share in (10, 30, 50)}
+#: Each attack's name, with its name in figures.
+ATTACKS: Mapping[str, str] = MappingProxyType(
+    {"spelling": "Historical spelling"}
+    | {name: f"OCR: {share}% of {words} word{'s' * (words > 1)}" for name, (words, share) in OCR_LEVELS.items()}
+    | {"confusions": "OCR: real confusions in 2 words"}
+)

@@ -6,6 +6,8 @@ from hypothesis import settings
 
 from tests.helpers import write_study
 
+os.environ["HF_HUB_OFFLINE"] = "1"  # no test downloads anything
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

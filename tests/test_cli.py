@@ -15,7 +15,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys, syntaxlab.cli; syntaxlab.cli._parser(); print({'pandas', 'numba', 'spacy'} & set(sys.modules))"
+    heavy = {"pandas", "numba", "spacy", "torch"}
+    code = f"import sys, syntaxlab.cli; syntaxlab.cli._parser(); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

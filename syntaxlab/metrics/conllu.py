@@ -1,17 +1,30 @@
-"""Reading and writing CoNLL-U: https://universaldependencies.org/format.html"""
+"""Reading CoNLL-U: https://universaldependencies.org/format.html"""
 
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, open_text
 from syntaxlab.metrics.trees import Tree
 
-_NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # multiword ranges and empty nodes
+_NOT_A_WORD = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")  # multiword ranges and empty nodes
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _SMALL_NUMBERS = {str(number): number for number in range(1000)}
+
+
+@dataclass(slots=True)
+class Block:
+    """A sentence as it stands in the file: the ten fields and the line number of each word."""
+
+    comments: dict[str, str] = field(default_factory=dict)
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    multiword: list[tuple[int, int, str]] = field(default_factory=list)
+    glued: list[int] = field(default_factory=list)  #: the last positions of multiword tokens that no space follows
 
 
 def read_conllu(path: str | File, *, id_prefix: str = "") -> Iterator[Tree]:
@@ -21,12 +34,15 @@ def read_conllu(path: str | File, *, id_prefix: str = "") -> Iterator[Tree]:
     raises `UserError`; a cycle or a second root does not, and is for `measure` to report.
     """
     path = Path(path) if isinstance(path, str) else path
-    count = 0
-    comments: dict[str, str] = {}
-    rows: list[list[str]] = []
-    lines: list[int] = []
+    for number, block in enumerate(read_blocks(path), 1):
+        yield tree_of(block, f"{id_prefix}{number}", path)
+
+
+def read_blocks(path: File) -> Iterator[Block]:
+    block, count = Block(), 0
+    rows, lines = block.rows, block.lines
     with open_text(path) as file:
-        for number, line in enumerate(file, 1):
+        for number, line in enumerate(chain(file, [""]), 1):
             fields = line.split("\t")
             if len(fields) == 10 and _SMALL_NUMBERS.get(fields[0]) == len(rows) + 1:
                 rows.append(fields)
@@ -36,39 +52,44 @@ def read_conllu(path: str | File, *, id_prefix: str = "") -> Iterator[Tree]:
             if not line:
                 if rows:
                     count += 1
-                    yield _tree(rows, lines, comments, f"{id_prefix}{count}", path)
-                    comments, rows, lines = {}, [], []
+                    block.multiword = [token for token in block.multiword if token[1] <= len(rows)]
+                    yield block
+                    block = Block()
+                    rows, lines = block.rows, block.lines
             elif line[0] == "#":
                 key, _, value = line[1:].strip().partition("=" if "=" in line else " ")
-                comments[key.strip()] = value.strip()
-            elif word := _unusual_line(line, len(rows) + 1, f"{path}, line {number}"):
-                rows.append(word)
-                lines.append(number)
-    if rows:
-        yield _tree(rows, lines, comments, f"{id_prefix}{count + 1}", path)
-    elif not count:
+                block.comments[key.strip()] = value.strip()
+            else:
+                _add_unusual_line(block, line, number, path)
+    if not count:
         raise UserError(f"{path} holds no sentences. Check that it is the parser's CoNLL-U output.")
 
 
-def _unusual_line(line: str, expected: int, place: str) -> list[str] | None:
-    """The fields of a word with stray spaces or tabs round it; None for a line that is no word."""
-    fields = [field.strip() for field in line.split("\t")]
+def _add_unusual_line(block: Block, line: str, number: int, path: File) -> None:
+    """A multiword token, an empty node, or a word with stray spaces or tabs round it."""
+    fields, expected, place = [part.strip() for part in line.split("\t")], len(block.rows) + 1, f"{path}, line {number}"
     if len(fields) != 10:
         raise UserError(
             f"{place}: a CoNLL-U line has 10 fields with tabs between them, and this one has {len(fields)}: "
             f'"{line[:60]}". Mend the line; write _ in empty fields.'
         )
     if _NOT_A_WORD.fullmatch(fields[0]):
-        return None
+        first, _, last = fields[0].partition("-")
+        if first == str(expected) and int(last) > expected:
+            block.multiword.append((expected, int(last), fields[1]))
+            block.glued += [int(last)] * ("SpaceAfter=No" in fields[9])
+        return
     if fields[0] != str(expected):
         raise UserError(
             f'{place}: the word\'s ID is "{fields[0]}" where {expected} was due. Number the words of each '
             "sentence from 1, and put an empty line between sentences."
         )
-    return fields
+    block.rows.append(fields)
+    block.lines.append(number)
 
 
-def _tree(rows: list[list[str]], lines: list[int], comments: dict[str, str], number: str, path: File) -> Tree:
+def tree_of(block: Block, number: str, path: File) -> Tree:
+    rows, lines, comments = block.rows, block.lines, block.comments
     _, forms, _, tags, _, _, written, relations, _, _ = zip(*rows, strict=True)
     heads = [_SMALL_NUMBERS.get(head, -1) for head in written]
     if min(heads) < 0 or max(heads) > len(heads):
@@ -85,6 +106,7 @@ def _tree(rows: list[list[str]], lines: list[int], comments: dict[str, str], num
         forms=forms,
         tags=tags,
         place=place,
+        multiword=block.multiword or (),
     )
 
 
@@ -96,12 +118,3 @@ def _head(written: str, length: int, place: str) -> int:
         f'{place}: the head (field 7) is "{written}", but must be a number from 0 to {length}, '
         f"the sentence's last word. {cure}"
     )
-
-
-def format_conllu(tree: Tree, *, spaces: list[bool], comments: dict[str, str]) -> str:
-    """One sentence as CoNLL-U; `spaces` says which words a space follows."""
-    lines = [f"# {key} = {' '.join(value.split())}" for key, value in ({"sent_id": tree.sent_id} | comments).items()]
-    for word, space in zip(tree, spaces, strict=True):
-        misc = "_" if space or word.position == len(tree) else "SpaceAfter=No"
-        lines.append(f"{word.position}\t{word.form}\t_\t{word.tag}\t_\t_\t{word.head}\t{word.relation}\t_\t{misc}")
-    return "\n".join(lines) + "\n\n"

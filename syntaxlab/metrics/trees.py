@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 
 _PUNCT = frozenset({"punct", "PUNCT", "Punct"})
-FAULTS = ("", "head outside the sentence", "several roots", "cycle", "no words", "over {} words")
+FAULTS = ("", "head outside the sentence", "several roots", "cycle", "no words", "over {} words", "not parsed")
 
 
 class Word(NamedTuple):
@@ -41,6 +41,7 @@ class Tree:
     tags: Sequence[str] = ()
     comments: Mapping[str, str] = field(default_factory=dict)  #: CoNLL-U's `# key = value` lines
     place: str = ""  #: where it was read, for messages
+    multiword: Sequence[tuple[int, int, str]] = ()  #: the first and last position, and the form, of "zum" or "don't"
 
     def __post_init__(self) -> None:
         if len(self.heads) != len(self.relations):
@@ -83,6 +84,12 @@ def flatten(trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.bool_], Ints]:
     return np.frombuffer(packed, np.int64), np.frombuffer(marks, np.bool_), offsets
 
 
+def faults_of(trees: Sequence[Tree], *, max_words: int = 10**9) -> list[str]:
+    """What is wrong with each tree, or ""."""
+    heads, _, offsets = flatten(trees)
+    return [FAULTS[fault].format(max_words) for fault in find_faults(heads, offsets, max_words)]
+
+
 @njit(cache=True, nogil=True)
 def find_faults(heads: Ints, offsets: Ints, max_words: int) -> Ints:
     """For each tree, an index into FAULTS; 0 for a valid tree. A tree without a root has a cycle."""
@@ -92,6 +99,9 @@ def find_faults(heads: Ints, offsets: Ints, max_words: int) -> Ints:
         start, n = offsets[t], offsets[t + 1] - offsets[t]
         if n == 0 or n > max_words:
             faults[t] = 5 if n else 4
+            continue
+        if heads[start] == -1 and (heads[start : start + n] == -1).all():  # CoNLL-U's "_"
+            faults[t] = 6
             continue
         roots = 0
         for i in range(start, start + n):

@@ -1,6 +1,7 @@
 """What syntaxlab asks of a dependency parser."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -45,3 +46,13 @@ class Parser(Protocol):
 
     def parse(self, sentences: Sequence[Sentence]) -> Sequence[Parse]:
         """One parse for each sentence, over exactly its `words`."""
+
+
+@contextmanager
+def closing(parser: Parser) -> Iterator[None]:
+    """Afterwards, let a parser that has a `close` method stop its server. It must work again when next called."""
+    try:
+        yield
+    finally:
+        if close := getattr(parser, "close", None):
+            close()

@@ -1,20 +1,78 @@
-"""From a parser's name in a parameter file to its adapter."""
+"""From a parser's name in a parameter file to its adapter. Each library is imported only when it is named."""
+
+from pathlib import Path
 
 from syntaxlab.errors import UserError, suggest
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.folder import check_language, is_model, read_card, starter_folder
+from syntaxlab.names import STARTERS
 from syntaxlab.parsers.protocol import Parser
-from syntaxlab.parsers.spacy_parser import SpacyParser
 
-_LIBRARIES = {"spacy": SpacyParser}
+_LIBRARIES = ("spacy", "stanza", "supar", "stackptr", "towerparse", "corenlp", "conllu")
 
 
-def load_parser(name: str, *, language: str, any_language: bool = False) -> Parser:
-    """Load LIBRARY:MODEL, such as "spacy:en_core_web_sm" or "spacy:/a/model/folder".
+def load_parser(name: str, *, language: str, any_language: bool = False, device: str = "auto") -> Parser:
+    """Load a starter such as "starter-biaffine", a folder that notebook 03 made, or LIBRARY:MODEL.
 
-    A model for another language is an error; with `any_language`, only a warning.
+    docs/parsers.md lists the forms, such as "stanza:default" and "spacy:en_core_web_sm". A model for another
+    language is an error; with `any_language`, only a warning. `device` is auto, cpu or cuda.
     """
-    library, colon, model = name.partition(":")
-    if not colon or not model:
-        raise UserError(f'The parser "{name}" needs a library and a model. Write it like spacy:en_core_web_sm.')
+    if name in STARTERS:
+        return _trained(name, starter_folder(name, language), language, any_language, device)
+    library, _, model = name.partition(":")
     if library not in _LIBRARIES:
-        raise UserError(f'The parser "{name}" names the unknown library "{library}". {suggest(library, _LIBRARIES)}')
-    return _LIBRARIES[library](model, language=language, any_language=any_language)
+        if not Path(name).is_dir() and "/" not in library:
+            raise UserError(_unknown(name, library, model))
+        library, model = "", name
+    path = Path(model).absolute()
+    if library == "corenlp":
+        from syntaxlab.parsers.corenlp_parser import CoreNlpParser
+
+        return CoreNlpParser(model, language=language)
+    if library == "stanza" and not ("/" in model and is_model(path)):
+        from syntaxlab.parsers.stanza_parser import pretrained
+
+        return pretrained(model or "default", language=language, device=device)
+    if not model:
+        example = {"spacy": "en_core_web_sm", "conllu": "./parses.conllu"}.get(library, "./folder")
+        raise UserError(f'The parser "{name}" needs a library and a model. Write it like {library}:{example}.')
+    if library == "spacy" and not ("/" in model and is_model(path)):
+        from syntaxlab.parsers.spacy_parser import SpacyParser
+
+        return SpacyParser(model, language=language, any_language=any_language)
+    if library == "conllu":
+        from syntaxlab.parsers.imported import ImportedParser
+
+        return ImportedParser(path)
+    if library == "supar" and path.is_file():
+        from syntaxlab.parsers.supar_parser import SuparCheckpoint
+
+        return SuparCheckpoint(path, device=resolve_device(device))
+    return _trained(path.name, path, language, any_language, device)
+
+
+def _unknown(name: str, library: str, model: str) -> str:
+    if model:
+        return f'The parser "{name}" names the unknown library "{library}". {suggest(library, _LIBRARIES)}'
+    return (
+        f'There is no parser "{name}". {suggest(name, [*STARTERS, "stanza", "corenlp"])} Any other needs a library '
+        "and a model, like spacy:en_core_web_sm, or is the path of a folder that notebook 03 made."
+    )
+
+
+def _trained(name: str, folder: Path, language: str, any_language: bool, device: str) -> Parser:
+    card = read_card(folder)
+    if card.kind == "text":
+        raise UserError(f"{folder} segments and tags, and cannot parse. Name it as the corpus's `model`.")
+    check_language(folder, card, language, only_warn=any_language)
+    if card.kind == "spacy":
+        from syntaxlab.parsers.spacy_parser import TrainedSpacy
+
+        return TrainedSpacy(name, folder, card)
+    if card.kind == "stanza":
+        from syntaxlab.parsers.stanza_parser import trained
+
+        return trained(name, folder, language=card.language, device=resolve_device(device))
+    from syntaxlab.parsers.torch_parser import TorchParser
+
+    return TorchParser(name, folder, card, device=resolve_device(device))

@@ -1,17 +1,21 @@
 """The steps that the notebooks take. Each applies a study's parameters and saves in its run folder."""
 
 from syntaxlab.stages.analysing import find_trends, vote
+from syntaxlab.stages.evaluating import Evaluation
 from syntaxlab.stages.export import extract_sentences
 from syntaxlab.stages.measuring import measure
 from syntaxlab.stages.models import Panel, load_parsers
 from syntaxlab.stages.parsing import describe_parsers, parse
 from syntaxlab.stages.reading import Reading, read_sentences
 from syntaxlab.stages.sampling import draw_sample
+from syntaxlab.stages.training import describe_models, train
 from syntaxlab.stages.validating import draw_sheets, read_sheets
 
 __all__ = [
+    "Evaluation",
     "Panel",
     "Reading",
+    "describe_models",
     "describe_parsers",
     "draw_sample",
     "draw_sheets",
@@ -22,5 +26,6 @@ __all__ = [
     "parse",
     "read_sentences",
     "read_sheets",
+    "train",
     "vote",
 ]

@@ -20,7 +20,7 @@ from syntaxlab.study.shards import Step, Stored, progress_bar
 from syntaxlab.text import Sentence
 from syntaxlab.text.cleaning import Cleaner, Paragraph
 from syntaxlab.text.filters import first_failed, has_verb, rejoin
-from syntaxlab.text.protocol import TextPipeline
+from syntaxlab.text.protocol import TextPipeline, from_multiword_cell, multiword_cell
 from syntaxlab.text.spellings import read_spellings
 
 Shard = list[tuple[Passage, Paragraph]]
@@ -41,7 +41,7 @@ class Extraction:
         self._positions: Counter[str] = Counter()
         spellings = read_spellings(Path(corpus.spellings)) if corpus.spellings else None
         self.survey = Survey(params, name, frame, output)
-        self.pipeline = None if self.survey.parsed else text_pipeline(params, name)
+        self.pipeline = None if self.survey.parsed else text_pipeline(params, name, output)
         self.cleaner = Cleaner(language=corpus.language, rules=params.cleaning.switched_on(), spellings=spellings)
 
     def tables(self, *, label: str, id_prefix: str = "", store: Path | None = None) -> Iterator[pd.DataFrame]:
@@ -82,7 +82,10 @@ class Extraction:
         found = segment(pd.DataFrame({"text": [paragraph.text.replace("\n", " ") for _, paragraph in shard]}))
         for number, rows in groupby(found.itertuples(index=False), key=lambda row: row.paragraph):
             passage, paragraph = shard[number]
-            sentences = (Sentence(text=row.text, words=row.tokens.split("\t")) for row in rows)
+            sentences = (
+                Sentence(text=row.text, words=row.tokens.split("\t"), multiword=from_multiword_cell(row.multiword))
+                for row in rows
+            )
             for sentence in rejoin(paragraph.text, sentences, is_false=self.cleaner.is_false_break):
                 yield passage, paragraph.speaker, sentence
 
@@ -99,6 +102,7 @@ class Extraction:
             "removed_by": TOO_LONG if too_long else first_failed(sentence.text, filters=self._filters),
             "text": sentence.text,
             "tokens": "\t".join(sentence.words),
+            "multiword": multiword_cell(sentence.multiword),
         }
         if tree := passage.tree:
             if not row["removed_by"] and "verb" in self._filters and not has_verb(tree.tags):
@@ -113,13 +117,14 @@ class Extraction:
 
 
 def _given(passage: Passage) -> Sentence:
-    return Sentence(text=passage.text, words=passage.tree.forms if passage.tree else ())
+    tree = passage.tree
+    return Sentence(text=passage.text, words=tree.forms if tree else (), multiword=tree.multiword if tree else ())
 
 
 def _segment(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
     rows = [
-        (number, sentence.text, "\t".join(sentence.words))
+        (number, sentence.text, "\t".join(sentence.words), multiword_cell(sentence.multiword))
         for number, sentences in enumerate(pipeline.segment(shard.text))
         for sentence in sentences
     ]
-    return pd.DataFrame(rows, columns=["paragraph", "text", "tokens"])
+    return pd.DataFrame(rows, columns=["paragraph", "text", "tokens", "multiword"])

@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
 from syntaxlab.errors import UserError
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.folder import is_model
+from syntaxlab.names import STARTER_TEXT, STARTERS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
 from syntaxlab.text import Sentence
 from syntaxlab.text.protocol import TextPipeline
-from syntaxlab.text.spacy_models import SpacyText, models_for
+from syntaxlab.text.registry import default_model, load_text_model
 
 #: The parsers of each corpus, by the corpus's name.
 Panel = dict[str, list[Parser]]
@@ -36,43 +41,65 @@ def given_trees(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def text_model(params: Parameters, name: str) -> str:
-    """The corpus's `model`; else the smallest installed for its language; else its first spaCy parser."""
     corpus = params.corpora[name]
     if corpus.model != "auto":
         return corpus.model
-    installed, small = models_for(corpus.language)
-    names = [
-        parser.removeprefix("spacy:") for parser in corpus.parsers or params.parsers if parser.startswith("spacy:")
-    ]
-    # The study's parsers may be for another corpus's language; a saved folder is the user's own.
-    suitable = [model for model in names if corpus.parsers or "/" in model or model.startswith(f"{corpus.language}_")]
-    return [*installed, *suitable, small][0]
+    own = [key for key, model in params.train.items() if model.kind == "text" and model.language == corpus.language]
+    parsers = corpus.parsers or params.parsers
+    return own[0] if own else default_model(corpus.language, parsers, own_parsers=bool(corpus.parsers))
 
 
-def text_pipeline(params: Parameters, name: str) -> TextPipeline:
+def text_pipeline(params: Parameters, name: str, folder: Path | None) -> TextPipeline:
+    """`folder` is the run folder, where the study's own models lie."""
     model = text_model(params, name)
-    pipeline = SpacyText(model, language=params.corpora[name].language, any_language=True)
+    language = params.corpora[name].language
+    pipeline = load_text_model(_located(model, params, folder), language=language, device=params.device)
     if params.filters.verb and not pipeline.can_tag:
         raise UserError(f'The model "{model}" has no tagger to find verbs. Choose another, or set filters.verb=false.')
     return pipeline
 
 
 def load_parsers(study: Study) -> Panel:
-    """Each corpus's own `parsers`. Else its given trees, if any, and the study's; else the model that segments it."""
-    return panel_for(study.params, given=study._facts("reading").get("given", {}))
+    """Each corpus's own `parsers`. Else its given trees, if any, and the study's; else those of its `model`."""
+    given = study._facts("reading").get("given", {})
+    return {name: _load(study, name, parser_names(study.params, name, given), given) for name in study.params.corpora}
 
 
-def panel_for(params: Parameters, *, given: Mapping[str, str]) -> Panel:
+def check_parsers(study: Study, *, given: Mapping[str, str]) -> None:
+    """Fail now on a parser that would fail later. Those that the study has yet to train or import cannot be tried."""
+    params = study.params
+    if params.device != "auto":
+        resolve_device(params.device)
+    for name in params.corpora:
+        names = parser_names(params, name, given)
+        _load(study, name, [n for n in names if n not in params.train and not n.startswith("conllu:")], given)
+
+
+def parser_names(params: Parameters, name: str, given: Mapping[str, str]) -> list[str]:
     """`given` has the annotation scheme of each corpus that came parsed."""
-    panel: Panel = {}
-    for name, corpus in params.corpora.items():
-        names = corpus.parsers or [*["given"] * (name in given), *params.parsers]
-        if "given" in names and name not in given:
-            raise UserError(f'The corpus {name} is not parsed CoNLL-U, so it has no "given" trees. Name a parser.')
-        panel[name] = [
-            Given(given[name])
-            if parser == "given"
-            else load_parser(parser, language=corpus.language, any_language=bool(corpus.parsers))
-            for parser in dict.fromkeys(names or [f"spacy:{text_model(params, name)}"])
-        ]
-    return panel
+    corpus = params.corpora[name]
+    names = corpus.parsers or [*["given"] * (name in given), *params.parsers]
+    if "given" in names and name not in given:
+        raise UserError(f'The corpus {name} is not parsed CoNLL-U, so it has no "given" trees. Name a parser.')
+    trained = [key for key, model in params.train.items() if model.kind != "text" and model.language == corpus.language]
+    if names or trained:
+        return list(dict.fromkeys(names or trained))
+    model = text_model(params, name)
+    if model == STARTER_TEXT:
+        return list(STARTERS)
+    return [model if model.partition(":")[0] in ("stanza", "spacy") else f"spacy:{model}"]
+
+
+def _load(study: Study, name: str, parsers: list[str], given: Mapping[str, str]) -> list[Parser]:
+    params, corpus = study.params, study.params.corpora[name]
+    load = partial(load_parser, language=corpus.language, any_language=bool(corpus.parsers), device=params.device)
+    return [Given(given[name]) if one == "given" else load(_located(one, params, study.folder)) for one in parsers]
+
+
+def _located(name: str, params: Parameters, folder: Path | None) -> str:
+    """The folder of a model that the study trains; any other name as it is."""
+    if name not in params.train or folder is None:
+        return name
+    if not is_model(folder / "models" / name):
+        raise UserError(f'The model "{name}" is not trained yet. Run notebook 03 first, with the same `out`.')
+    return str(folder / "models" / name)

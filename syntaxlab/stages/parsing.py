@@ -7,18 +7,19 @@ from functools import partial
 
 import pandas as pd
 
-from syntaxlab.errors import UserError
-from syntaxlab.files import atomic_text
+from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_code
 from syntaxlab.metrics import Tree
-from syntaxlab.metrics.conllu import format_conllu
 from syntaxlab.names import GIVEN_COLUMNS
 from syntaxlab.parsers import Parser
+from syntaxlab.parsers.imported import ImportedParser
+from syntaxlab.parsers.protocol import closing
 from syntaxlab.stages.models import Given, Panel, given_trees
+from syntaxlab.stages.rows import as_treebank, sentences_of
 from syntaxlab.stages.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
-from syntaxlab.text import Sentence
+from syntaxlab.treebanks.parsed import NO_HEAD, write_treebank
 
 
 def describe_parsers(panel: Panel) -> pd.DataFrame:
@@ -33,17 +34,20 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     The trees are also saved as parses/CORPUS.PARSER.conllu.
     """
     described = describe_parsers(panel)
+    check_names(panel)
     _check(described, sample)
     tables, files = [], []
     for corpus, rows in sample.groupby("corpus", sort=False):
         for parser in panel[corpus]:
-            found = given_trees(rows) if isinstance(parser, Given) else _parse_all(study, parser, rows)
+            with closing(parser):
+                found = given_trees(rows) if isinstance(parser, Given) else parse_rows(study, parser, rows, corpus)
+            if isinstance(parser, ImportedParser):
+                _report_import(parser, found)
             table = rows.drop(columns=list(GIVEN_COLUMNS), errors="ignore").join(found)
             table.insert(1, "parser", parser.name)
             tables.append(table)
             files.append(f"{corpus}.{parser.name}.conllu")
-            with atomic_text(study.folder / "parses" / files[-1]) as file:
-                file.writelines(_conllu(table))
+            write_treebank(as_treebank(table), study.folder / "parses" / files[-1])
 
     earlier = set(study._facts("parses").get("files", ())) - set(files)
     for path in (study.folder / "parses").iterdir():
@@ -65,17 +69,20 @@ def trees_of(parses: pd.DataFrame) -> Iterator[Tree]:
         )
 
 
-def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
-    for corpus in sample.corpus.unique():
-        names = described.parser[described.corpus == corpus]
-        if names.empty:
-            raise UserError(f"The corpus {corpus} has no parser. Add one to its `parsers`.")
-        for name, twice in zip(names, names.duplicated(), strict=True):
-            if twice or not re.fullmatch(r"\w[\w .+-]*", name):
+def check_names(panel: Panel) -> None:
+    for corpus, parsers in panel.items():
+        names = [parser.name for parser in parsers]
+        for number, name in enumerate(names):
+            if (twice := name in names[:number]) or not re.fullmatch(r"\w[\w .+-]*", name):
                 raise UserError(
                     f'The corpus {corpus} cannot have {"a second" if twice else "a"} parser named "{name}". '
                     "Give each its own name, of letters, digits, - and _."
                 )
+
+
+def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
+    for corpus in set(sample.corpus) - set(described.corpus):
+        raise UserError(f"The corpus {corpus} has no parser. Add one to its `parsers`.")
     if described.scheme.nunique() > 1:
         schemes = ", ".join(f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples())
         print(
@@ -85,19 +92,20 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
         )
 
 
-def _parse_all(study: Study, parser: Parser, rows: pd.DataFrame) -> pd.DataFrame:
+def parse_rows(study: Study, parser: Parser, rows: pd.DataFrame, what: str) -> pd.DataFrame:
+    """`heads` and `relations` for rows with `text`, `words` and `tags`."""
     results = map_shards(
         partial(_parse, parser),
-        split(rows[["text", "words", "tags"]], rows.length, size=SHARD_WORDS),
+        split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
         folder=study.folder / "shards" / "parse",
-        recipe=[parser.name, parser.fingerprint, digest_code("text", "parsers", "stages/parsing.py")],
-        label=f"Parsing {rows.corpus.iloc[0]} with {parser.name}",
+        recipe=[parser.name, parser.fingerprint, digest_code("text", "models", "parsers", "stages/parsing.py")],
+        label=f"Parsing {what} with {parser.name}",
     )
     return pd.concat(results).set_axis(rows.index)
 
 
 def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
-    sentences = [Sentence(text=row.text, words=list(row.words), tags=list(row.tags)) for row in shard.itertuples()]
+    sentences = sentences_of(shard)
     parses = list(parser.parse(sentences))
     if len(parses) != len(sentences):
         raise UserError(f"The parser {parser.name} gave {len(parses)} parses for {len(sentences)} sentences.")
@@ -110,7 +118,10 @@ def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]})
 
 
-def _conllu(parses: pd.DataFrame) -> Iterator[str]:
-    for tree, document, date, text in zip(trees_of(parses), parses.document, parses.date, parses.text, strict=True):
-        spaces = Sentence(text=text, words=tree.forms).spaces
-        yield format_conllu(tree, spaces=spaces, comments={"document": document, "date": date, "text": text})
+def _report_import(parser: ImportedParser, found: pd.DataFrame) -> None:
+    lacking = sum(heads[0] == NO_HEAD for heads in found.heads)
+    cure = "Have the other parser read the words of sample.conllu in the run folder, and keep them as they are."
+    if lacking == len(found):
+        raise UserError(f"{parser.path} has no tree for any sentence of the sample. {cure}")
+    if lacking:
+        print(f"Warning: {parser.path} has no tree for {count_of(lacking, 'sentence')}. {cure}", file=sys.stderr)

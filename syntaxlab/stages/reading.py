@@ -7,7 +7,7 @@ import pandas as pd
 
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.stages.extraction import Extraction
-from syntaxlab.stages.models import panel_for
+from syntaxlab.stages.models import check_parsers
 from syntaxlab.study import Study
 
 
@@ -32,12 +32,16 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
     `tables` gives a DataFrame, by the corpus's name, for each corpus whose source is "dataframe".
     """
     params, tables = study.params, tables or {}
+    if not params.corpora:
+        raise UserError("The study has no `corpora`. Add one, as in params/quickstart.yml.")
+    for name in (name for name, corpus in params.corpora.items() if not corpus.source):
+        raise UserError(f"The corpus {name} has no `source`. Name its files, or run only notebook 04.")
     for name in set(tables) - set(params.corpora):
         raise UserError(f'The study has no corpus "{name}". {suggest(name, params.corpora)}')
     # Every file and model is opened before the long work begins, so that a mistake shows at once.
     corpora = {name: Extraction(params, name, tables.get(name), study.folder) for name in params.corpora}
     given = {name: corpus.survey.scheme for name, corpus in corpora.items() if corpus.survey.parsed}
-    panel_for(params, given=given)
+    check_parsers(study, given=given)
 
     sentences = {}
     for name, corpus in corpora.items():

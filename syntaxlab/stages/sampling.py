@@ -6,13 +6,15 @@ from syntaxlab.cells import periods_from, periods_of
 from syntaxlab.corpora.profile import count_cells
 from syntaxlab.corpora.sampling import CELL, balance
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.stages.rows import as_treebank
 from syntaxlab.stages.tagging import VerbFilter
 from syntaxlab.study import Study
 from syntaxlab.text.filters import has_verb
+from syntaxlab.treebanks import write_treebank
 
 
 def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
-    """Draw the balanced sample, and save it as sample.parquet.
+    """Draw the balanced sample, and save it as sample.parquet, and for other parsers as sample.conllu.
 
     Tagging is slow, so only the sentences that sampling reaches are tagged and meet the verb filter.
     sentences.parquet gets all sentences, with `period`, `length_bin`, `tagged` and `sampled` added.
@@ -42,6 +44,7 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(tagged=tagged, sampled=table.index.isin(drawn))
     study._store("sentences", table)
     study._store("sample", sample, periods=periods)
+    write_treebank(as_treebank(sample), study.folder / "sample.conllu")
     print(_summary(study, table, periods))
     return sample.reset_index(drop=True)
 

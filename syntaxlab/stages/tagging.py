@@ -40,7 +40,7 @@ class VerbFilter:
 
     @cached_property
     def _pipeline(self) -> TextPipeline:
-        return text_pipeline(self._study.params, self._corpus)
+        return text_pipeline(self._study.params, self._corpus, self._study.folder)
 
 
 def tag(pipeline: TextPipeline, rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from syntaxlab.annotation import Sheet, read_sheet
 from syntaxlab.annotation.writing import has_answers, write_blank
 from syntaxlab.corpora.sampling import balance
@@ -50,6 +52,14 @@ def read_sheets(study: Study) -> dict[str, list[Sheet]]:
             "and run that notebook again."
         )
     return found
+
+
+def corrections(study: Study, name: str) -> pd.DataFrame:
+    """The `text` and `correction` of each sentence that the corpus's sheets correct; the first annotator's counts."""
+    order, columns = study.params.corpora[name].date_order, ["text", "correction"]
+    tables = [read_sheet(path, date_order=order).table for path in _paths(study, name)]
+    rows = pd.concat([pd.DataFrame(columns=columns), *(t.loc[t.is_sent.fillna(False), columns] for t in tables)])
+    return rows[(rows.text != "") & (rows.correction != "") & (rows.correction != rows.text)].drop_duplicates("text")
 
 
 def _paths(study: Study, name: str) -> list[Path]:

@@ -19,10 +19,16 @@ if TYPE_CHECKING:
     from syntaxlab.views import Chart
 
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
-FORMAT = 1
+#: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
+FORMAT = 2
 
 _LIBRARIES = (
     "spacy",
+    "stanza",
+    "supar",
+    "torch",
+    "transformers",
+    "udtools",
     "numba",
     "numpy",
     "pandas",
@@ -57,6 +63,8 @@ _OURS = (
     "tables",
     "annotation",
     "shards",
+    "attacks",
+    "sample.conllu",
     "trends.csv",
     *(f"{name}.parquet" for name in _STAGES),
 )
@@ -81,7 +89,7 @@ class Study:
             self._write_manifest({"format": FORMAT, "stages": {}, "figures": []})
 
     def __repr__(self) -> str:
-        return f"Study of {', '.join(self.params.corpora)}, with its results in {self.folder}"
+        return f"Study of {', '.join(self.params.corpora or self.params.train)}, with its results in {self.folder}"
 
     @property
     def bins(self) -> LengthBins:
@@ -106,7 +114,8 @@ class Study:
         if changed or (source and stages[name]["made_from"] != stages[source]["sha256"]):
             what = "It has been changed since it was made" if changed else f"The {source} has changed since"
             raise UserError(f"{path} is out of date. {what}. Run notebook {notebook} again.")
-        return pd.read_parquet(path)
+        table = pd.read_parquet(path)
+        return table if name == "metrics" or "multiword" in table else table.assign(multiword="")
 
     def save_table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         """Write tables/NAME.csv, with the byte-order mark that lets Excel read it. Returns the table."""
@@ -134,7 +143,9 @@ class Study:
         versions = {"syntaxlab": __version__, "python": platform.python_version()}
         versions |= {library: metadata.version(library) for library in _LIBRARIES}
         manifest["stages"][name] = facts | {"parameters": parameters, "versions": versions}
-        self._write_manifest(manifest | {"seed": self.params.seed, "parameters": parameters, "versions": versions})
+        self._write_manifest(
+            manifest | {"format": FORMAT, "seed": self.params.seed, "parameters": parameters, "versions": versions}
+        )
 
     def _facts(self, name: str) -> dict[str, Any]:
         return self._manifest()["stages"].get(name, {})
@@ -175,6 +186,6 @@ def _select(params: Parameters, keys: tuple[str, ...]) -> dict[str, Any]:
         values |= {
             f"corpora.{name}.{key}": value
             for key, value in corpus.items()
-            if key not in ("parsers", "sheets") or key in keys
+            if key not in ("parsers", "sheets", "treebanks", "targets", "old_spellings") or key in keys
         }
     return values

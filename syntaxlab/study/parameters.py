@@ -11,13 +11,22 @@ from pydantic import ValidationError
 
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import open_text
+from syntaxlab.names import TREEBANK_NAME
 from syntaxlab.study.schema import Corpus, Parameters
 
 #: Changes to a parameter file: {"filters.verb": False}, or ["filters.verb=false"] as on the command line.
 Settings = Mapping[str, Any] | Sequence[str]
 
 # Keys whose value is a path, unless it is one of these words.
-_ALWAYS_PATHS = {"source": ("sotu", "dataframe"), "metadata": ("auto",), "spellings": (), "sheets": ()}
+_ALWAYS_PATHS: dict[str, tuple[str, ...]] = {
+    "source": ("sotu", "dataframe"),
+    "metadata": ("auto",),
+    "spellings": (),
+    "sheets": (),
+}
+_TREEBANKS = ("treebank", "dev", "treebanks", "targets")
+_ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "old_spellings"), ())
+_VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
 _WORDS = {"per_cell": "all", "periods": "auto"}
 
 
@@ -109,16 +118,41 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     if isinstance(value, Mapping):
         return {key: _anchored(inner, folder, (*keys, key)) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_anchored(inner, folder, keys) for inner in value]
-    key = keys[-1] if len(keys) == 1 or (len(keys) == 3 and keys[0] == "corpora") else ""
-    if not isinstance(value, str | Path) or key not in (*_ALWAYS_PATHS, "model", "parsers", "notebooks"):
+        found = [_anchored(inner, folder, keys) for inner in value]
+        return [
+            one for part in found for one in (part if _key(keys) == "parsers" and isinstance(part, list) else [part])
+        ]
+    key = _key(keys)
+    if not isinstance(value, str | Path) or key not in (*_ALWAYS_PATHS, "model", "parsers", "notebooks", "encoder"):
         return value
-    text = str(value)
+    text = _VARIABLE.sub(lambda found: _from_environment(*found.groups()), str(value))
     if text.lower() in _ALWAYS_PATHS.get(key, ()) or not text:
         return text.lower()
-    library, colon, name = text.partition(":") if key == "parsers" else ("", "", text)
-    is_path = key in _ALWAYS_PATHS or "/" in name or name.endswith(".ipynb")
-    return f"{library}{colon}{os.path.normpath(folder / Path(name).expanduser())}" if is_path else text
+    if key == "parsers" and "," in text and not (folder / text.partition(":")[2 if ":" in text else 0]).exists():
+        return [_anchored(part.strip(), folder, keys) for part in text.split(",")]
+    library = re.match(r"([a-z]{2,}:)?", text if key in ("parsers", "model") else "")[0]  # type: ignore[index]
+    name = text.removeprefix(library)
+    if key == "encoder":  # a name on Hugging Face has a slash too
+        is_path = name.startswith((".", "~")) or (folder / name).is_dir()
+    elif key in _ALWAYS_PATHS:
+        is_path = not (key in _TREEBANKS and re.fullmatch(TREEBANK_NAME, name))
+    else:
+        is_path = "/" in name or name.endswith(".ipynb") or (bool(name) and library not in ("", "spacy:", "stanza:"))
+    return f"{library}{os.path.normpath(folder / Path(name).expanduser())}" if is_path else text
+
+
+def _from_environment(name: str, default: str) -> str:
+    """${NAME:-default} at the start of a path, as in a shell."""
+    return str(Path(os.environ[name]).absolute()) if os.environ.get(name) else default
+
+
+def _key(keys: tuple[str, ...]) -> str:
+    """The parameter that these nested keys lead to; "" for one that holds the user's own words, as `where` does."""
+    if len(keys) == 1 or (len(keys) == 3 and keys[0] in ("corpora", "train")):
+        return keys[-1]
+    if len(keys) == 4 and keys[0] == "corpora" and keys[2] in _TREEBANKS:
+        return keys[2]
+    return "encoder" if keys[0] == "train" and keys[2:] == ("settings", "encoder") else ""
 
 
 def _explain(error: Any, path: str, text: str, changes: dict[str, Any]) -> str:

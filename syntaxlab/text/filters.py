@@ -39,7 +39,9 @@ def rejoin(
         before, gap, after = joined[-1].text if joined else "", paragraph[end:here], sentence.text
         end = here + len(after)
         if joined and (before.endswith(";") or after.startswith(";") or is_false(before, gap, after)):
-            joined[-1] = Sentence(text=flat[start:end], words=[*joined[-1].words, *sentence.words])
+            words, shift = [*joined[-1].words, *sentence.words], len(joined[-1].words)
+            later = [(first + shift, last + shift, form) for first, last, form in sentence.multiword]
+            joined[-1] = Sentence(text=flat[start:end], words=words, multiword=[*joined[-1].multiword, *later])
         else:
             joined.append(sentence)
             start = here

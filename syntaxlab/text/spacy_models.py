@@ -112,6 +112,10 @@ class SpacyText(SpacyModel):
         for doc in self.run(paragraphs, [*encoders, segmenter]):
             yield [Sentence(text=span.text, words=[token.text for token in span]) for span in doc.sents]
 
+    def tokenize(self, texts: Iterable[str]) -> Iterator[Sentence]:
+        for text in texts:
+            yield Sentence(text=text, words=[token.text for token in self.nlp.make_doc(text) if not token.is_space])
+
     @property
     def can_tag(self) -> bool:
         return bool({"tagger", "morphologizer"} & set(self.nlp.pipe_names))

@@ -4,14 +4,17 @@ from syntaxlab.views.agreement import cohen_kappa, fleiss_kappa, vote_table
 from syntaxlab.views.chart import Chart
 from syntaxlab.views.comparison import comparison_by, comparison_overall
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
+from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
 from syntaxlab.views.form import annotation_form
 from syntaxlab.views.html import show
 from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
+from syntaxlab.views.training import learning_curves
 from syntaxlab.views.validation import issue_shares, sentence_quality
 
 __all__ = [
     "Chart",
     "annotation_form",
+    "attack_effects",
     "cell_counts",
     "cohen_kappa",
     "compared_trends",
@@ -20,10 +23,14 @@ __all__ = [
     "filter_counts",
     "fleiss_kappa",
     "issue_shares",
+    "learning_curves",
     "length_distribution",
     "length_within_bins",
     "mean_length",
+    "metric_bias",
+    "metric_sensitivity",
     "metric_trends",
+    "parser_scores",
     "sentence_quality",
     "show",
     "vote_table",

@@ -1,0 +1,142 @@
+"""The CoNLL 2018 attachment scores, by the official scorer, with intervals."""
+
+import io
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from udtools import udeval
+
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.evaluation.alignment import Pair, compact, pair_up
+from syntaxlab.metrics.trees import faults_of
+from syntaxlab.parsers.protocol import scheme_of
+from syntaxlab.text import Sentence
+from syntaxlab.treebanks import Parsed, read_treebank
+from syntaxlab.treebanks.parsed import as_conllu
+
+SCORES = ("uas", "las", "las_full")
+FAULTS = ("cycles", "multiple_roots", "bad_heads", "skipped")
+RESAMPLES = 1000
+
+_COLUMN = {"cycle": "cycles", "several roots": "multiple_roots", "not parsed": "skipped"}
+_NOWHERE = object()  # the head of each word of an invalid tree
+
+
+def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, float]:
+    """Score one CoNLL-U file against another of the same text. The words and sentences may be split differently.
+
+    In percent: `uas`, `las` (without subtypes, as the official scorer has it) and `las_full`, each with the
+    `_low` and `_high` end of its 95% interval; and `words`, for the tokenization. Counts: `sentences`, and the
+    system's `cycles`, `multiple_roots`, `bad_heads` and `skipped`, in which every word is scored as wrong.
+    """
+    right, found = read_gold(Path(gold)), read_treebank(system, strict=False)
+    pairs = pair_up(right, found)
+    if lacking := [own[0] for own, other in pairs if not other]:
+        print(
+            f"Warning: {system} lacks {count_of(len(lacking), 'sentence')} of the gold file, scored as wrong. "
+            f'The first is at {lacking[0].place}: "{lacking[0].sentence.text[:60]}".',
+            file=sys.stderr,
+        )
+    warn_of_schemes(str(system), scheme_in(found), str(gold), scheme_in(right))
+    return summarise(count(pairs), seed=seed)
+
+
+def read_gold(path: Path) -> list[Parsed]:
+    gold = read_treebank(path)
+    for parsed, fault in zip(gold, faults_of([parsed.tree for parsed in gold]), strict=True):
+        if fault:
+            raise UserError(f"{parsed.place}: this gold tree is not valid ({fault}). Mend it, or take it out.")
+    return gold
+
+
+def scheme_in(sentences: Sequence[Parsed]) -> str:
+    return scheme_of(relation for parsed in sentences for relation in parsed.relations)
+
+
+def warn_of_schemes(system: str, scheme: str, gold: str, gold_scheme: str) -> None:
+    if scheme != gold_scheme and "unknown" not in (scheme, gold_scheme):
+        print(
+            f"Warning: {system} follows {scheme}, and {gold} follows {gold_scheme}. The schemes choose different "
+            "heads, so this score measures their difference and not the parser's quality.",
+            file=sys.stderr,
+        )
+
+
+def count(pairs: Sequence[Pair]) -> pd.DataFrame:
+    """For each pair: `total`, the mean of its two numbers of words; the words right by each score; its faults."""
+    faults = iter(faults_of([parsed.tree for _, system in pairs for parsed in system]))
+    rows = []
+    for gold, system in pairs:
+        own = [next(faults) for _ in system]
+        row: dict[str, float] = dict.fromkeys((*SCORES, "words", *FAULTS), 0)
+        row |= {"sentences": len(gold), "total": (sum(map(len, gold)) + sum(map(len, system or gold))) / 2}
+        for fault in filter(None, own if system else ["not parsed"]):
+            row[_COLUMN.get(fault, "bad_heads")] += 1
+        rows.append(row | _official(gold, system, own) if system else row)
+    return pd.DataFrame(rows)
+
+
+def _official(gold: Sequence[Parsed], system: Sequence[Parsed], faults: list[str]) -> dict[str, float]:
+    sides = _load(gold, [""] * len(gold)), _load(system, faults)
+    found = udeval.evaluate(*sides)
+    for side, sentences in zip(sides, (gold, system), strict=True):  # the scorer has cut the subtypes off
+        for word, relation in zip(side.words, (r for parsed in sentences for r in parsed.relations), strict=True):
+            word.columns[udeval.DEPREL] = relation
+    right = {key.lower(): found[key].correct for key in ("UAS", "LAS", "Words")}
+    return right | {"las_full": udeval.evaluate(*sides)["LAS"].correct}
+
+
+def _load(sentences: Sequence[Parsed], faults: list[str]) -> Any:
+    """An invalid tree would stop the scorer, so it gets a valid one whose heads are then taken away."""
+    blocks = []
+    for parsed, fault in zip(sentences, faults, strict=True):
+        own = parsed.sentence
+        multiword = [(first, last, compact(form)) for first, last, form in own.multiword]
+        sentence = Sentence(text="", words=list(map(compact, own.words)), multiword=multiword)
+        heads = [0, *[1] * (len(parsed) - 1)] if fault else parsed.heads
+        blocks.append(as_conllu(replace(parsed, sentence=sentence, heads=heads, features=(), comments={})))
+    loaded = udeval.load_conllu(io.StringIO("".join(blocks)), "", {})
+    invalid = (fault for parsed, fault in zip(sentences, faults, strict=True) for _ in parsed.heads)
+    for word, fault in zip(loaded.words, invalid, strict=True):
+        if fault:
+            word.parent = _NOWHERE
+    return loaded
+
+
+def resampled_sums(values: NDArray[Any], *, seed: int) -> NDArray[np.float64]:
+    """The column sums of each of many resamples of the rows."""
+    chance = np.random.default_rng(seed)
+    draws = (
+        np.bincount(chance.integers(len(values), size=len(values)), minlength=len(values)) for _ in range(RESAMPLES)
+    )
+    return np.array([times @ values for times in draws])
+
+
+def summarise(counts: pd.DataFrame, *, seed: int) -> dict[str, float]:
+    """`count`'s rows as the F1 scores of them all. The intervals resample the rows."""
+    sums, total = resampled_sums(counts[[*SCORES, "total"]].to_numpy(float), seed=seed), counts.total.sum()
+    result = {name: 100 * counts[name].sum() / total for name in (*SCORES, "words")}
+    for i, name in enumerate(SCORES):
+        result[f"{name}_low"], result[f"{name}_high"] = np.percentile(100 * sums[:, i] / sums[:, -1], [2.5, 97.5])
+    percents = {name: round(float(value), 4) for name, value in result.items()}
+    return percents | {name: int(counts[name].sum()) for name in ("sentences", *FAULTS)}
+
+
+def summarise_change(before: pd.DataFrame, after: pd.DataFrame, *, seed: int) -> dict[str, float]:
+    """`count`'s rows for the same sentences before and after an attack: each score's drop, in points."""
+    columns = [*SCORES, "total"]
+    values = np.hstack([before[columns].to_numpy(float), after[columns].to_numpy(float)])
+    sums = np.vstack([values.sum(axis=0), resampled_sums(values, seed=seed)])
+    result: dict[str, float] = {}
+    for i, name in enumerate(SCORES):
+        clean, attacked = (100 * side[:, i] / side[:, -1] for side in np.hsplit(sums, 2))
+        low, high = np.percentile((clean - attacked)[1:], [2.5, 97.5])
+        result |= {f"{name}_clean": clean[0], f"{name}_attacked": attacked[0], f"{name}_drop": clean[0] - attacked[0]}
+        result |= {f"{name}_drop_low": low, f"{name}_drop_high": high}
+    return {name: round(float(value), 4) for name, value in result.items()} | {"sentences": len(before)}

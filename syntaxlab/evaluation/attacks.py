@@ -1,0 +1,95 @@
+"""Noise that changes a sentence's spelling and leaves its tree alone (Chen et al., section 4.1)."""
+
+import random
+import re
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from syntaxlab.errors import UserError, suggest
+from syntaxlab.evaluation.respelling import respelt
+from syntaxlab.names import ATTACKS, OCR_LEVELS
+from syntaxlab.text import Sentence
+from syntaxlab.treebanks import Parsed
+
+# What OCR makes of Fraktur and of worn type. Only an s inside a word was long, and so looks like an f.
+_CONFUSIONS = [
+    (re.compile(seen), read)
+    for seen, read in [
+        (r"s(?=[^\W\d_])", "f"), ("f", "s"), ("n", "u"), ("u", "n"),
+        ("ch", "ck"), ("ck", "ch"), ("rn", "m"), ("m", "rn"),
+    ]
+]  # fmt: skip
+_SPLIT = re.compile(r"(?<=[^\W\d_]{2})(?=[^\W\d_]{2})")
+
+
+def attack(
+    sentences: Sequence[Parsed], name: str, *, seed: int = 0, spellings: Mapping[str, str] | None = None
+) -> list[Parsed]:
+    """Each sentence with its text, tokens and words changed together. One that offers no target stays as it is.
+
+    `name` is a key of `ATTACKS`. "spelling" needs `spellings`, from each modern word to its old form. A sentence's
+    noise depends on the seed and on that sentence alone.
+    """
+    if name not in ATTACKS:
+        raise UserError(f'There is no attack "{name}". {suggest(name, ATTACKS)}')
+    if name == "spelling" and not spellings:
+        raise UserError('The attack "spelling" needs `spellings`, such as {"dass": "daß"}.')
+    attacked = []
+    for parsed in sentences:
+        sentence, forms = parsed.sentence, [token.form for token in parsed.sentence.tokens]
+        chance = random.Random(f"{seed} {name} {parsed.sent_id} {sentence.text}")
+        if name == "spelling":
+            forms = [re.sub(r"[^\W\d_]+", lambda word: _older(str(word[0]), spellings or {}), form) for form in forms]
+        elif name == "confusions":
+            options = _misreadings(sentence, splits=True)
+            for i in chance.sample(list(options), min(2, len(options))):
+                forms[i] = chance.choice(chance.choice(options[i]))
+        else:
+            (words, share), found = OCR_LEVELS[name], targets(sentence)
+            for i in chance.sample(found, min(words, len(found))):
+                forms[i] = _garbled(forms[i], share, chance)
+        attacked.append(replace(parsed, sentence=respelt(sentence, forms)))
+    return attacked
+
+
+def misread(sentence: Sentence, *, rate: float, chance: random.Random) -> Sentence:
+    """The sentence with a real confusion in this share of its words that have letters, on average. None is split."""
+    forms, options = [token.form for token in sentence.tokens], _misreadings(sentence, splits=False)
+    expected = rate * len(targets(sentence))
+    for i, kinds in options.items():
+        if chance.random() < expected / len(options):
+            forms[i] = chance.choice(chance.choice(kinds))
+    return respelt(sentence, forms)
+
+
+def targets(sentence: Sentence) -> list[int]:
+    """Which tokens have a letter."""
+    return [i for i, token in enumerate(sentence.tokens) if any(map(str.isalpha, token.form))]
+
+
+def _older(word: str, spellings: Mapping[str, str]) -> str:
+    if word in spellings:
+        return spellings[word]
+    old = spellings.get(word.lower()) or (spellings.get(word.capitalize()) if word.isupper() else None)
+    return word if not old else old.upper() if word.isupper() and len(word) > 1 else old[0].upper() + old[1:]
+
+
+def _garbled(form: str, share: int, chance: random.Random) -> str:
+    characters, places = list(form), [i for i, character in enumerate(form) if not character.isspace()]
+    for i in chance.sample(places, max(1, (len(places) * share + 50) // 100)):
+        letters = string.ascii_uppercase if form[i].isupper() else string.ascii_lowercase
+        characters[i] = chance.choice(letters.replace(form[i], ""))
+    return "".join(characters)
+
+
+def _misreadings(sentence: Sentence, *, splits: bool) -> dict[int, list[list[str]]]:
+    """For each token that can be misread, the forms that each kind of confusion could give it."""
+    options = {}
+    for i, (form, first, last, _) in enumerate(sentence.tokens):
+        # A multiword token holds no space.
+        kinds = [*_CONFUSIONS, (_SPLIT, " ")] if splits and first == last else _CONFUSIONS
+        forms = [[form[: at.start()] + read + form[at.end() :] for at in seen.finditer(form)] for seen, read in kinds]
+        if any(forms):
+            options[i] = list(filter(None, forms))
+    return options

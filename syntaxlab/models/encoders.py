@@ -1,0 +1,90 @@
+"""From words to vectors in context: embeddings of words and characters, and a bidirectional LSTM."""
+
+import warnings
+from collections.abc import Sequence
+
+import torch
+from supar.modules import CharLSTM, IndependentDropout, SharedDropout
+from torch import Tensor, nn
+
+from syntaxlab.models.settings import Settings
+from syntaxlab.models.vocabulary import Vocabulary, numbered, plain
+
+Words = Sequence[Sequence[str]]
+
+_PAD, _UNKNOWN, _ROOT, _FIRST = range(4)
+_ENDS = 10  # of a longer word, the network reads this many characters from each end
+
+# Dropped weights are copied for each call, which is what cuDNN warns of.
+warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
+
+
+def padded(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows]).to(device, non_blocking=True)
+
+
+class WordEmbedding(nn.Module):
+    """A vector for the root, at position 0, and one for each word."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
+        super().__init__()
+        self._words, self._characters = (numbered(vocabulary[key], _FIRST) for key in ("words", "characters"))
+        self.words = nn.Embedding(len(self._words) + _FIRST, settings.embedding)
+        self.characters = CharLSTM(len(self._characters) + _FIRST, 48, 2 * settings.embedding, settings.embedding)
+        self.dropout = IndependentDropout(settings.dropout)
+        self.width = 2 * settings.embedding
+        nn.init.normal_(self.words.weight, std=0.1)
+
+    def forward(self, sentences: Words) -> Tensor:
+        device = self.words.weight.device
+        types = {"": 0}  # each distinct word of the batch is spelt out once; "" is the root
+        places = padded([[0, *(types.setdefault(plain(w), len(types)) for w in words)] for words in sentences], device)
+        cut = (word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:] for word in types)
+        spelt = padded([[self._characters.get(char, _UNKNOWN) for char in word] or [_ROOT] for word in cut], device)
+        known = padded([[self._words.get(word.lower(), _UNKNOWN) if word else _ROOT for word in types]], device)[0]
+        words = known[places]
+        if self.training:  # so that it learns what to do with words that it does not know
+            words = words.masked_fill(torch.rand(words.shape, device=device) < self.dropout.p / 3, _UNKNOWN)
+        vectors = (self.words(words), nn.functional.embedding(places, self.characters(spelt[None])[0]))
+        return torch.cat(self.dropout(*(nn.functional.layer_norm(x, x.shape[-1:]) for x in vectors)), -1)
+
+
+class BiLstm(nn.Module):
+    """A stack of LSTMs that runs on PyTorch's fused kernels, which SuPar's own, a loop in Python, cannot use.
+
+    The backward LSTM reads each sentence reversed, so that padding comes last for both and needs no packing.
+    Dropping recurrent weights (Merity et al. 2018) takes the place of dropping recurrent states.
+    """
+
+    def __init__(self, inputs: int, settings: Settings) -> None:
+        super().__init__()
+        self.widths = [inputs, *[2 * settings.width] * settings.layers]
+        self.rightward, self.leftward = (
+            nn.ModuleList(nn.LSTM(width, settings.width, batch_first=True) for width in self.widths[:-1]) for _ in "rl"
+        )
+        self.dropout = SharedDropout(settings.dropout)
+        for name, weight in self.named_parameters():
+            (nn.init.orthogonal_ if "weight" in name else nn.init.zeros_)(weight)
+
+    def forward(self, x: Tensor, lengths: Tensor) -> list[Tensor]:
+        """The output of each layer; without layers, the input."""
+        steps = torch.arange(x.shape[1], device=x.device)
+        mirror = torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)[..., None]
+
+        def reverse(values: Tensor) -> Tensor:
+            return values.gather(1, mirror.expand_as(values))
+
+        outputs = []
+        for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
+            x = self.dropout(torch.cat([self._run(rightward, x), reverse(self._run(leftward, reverse(x)))], -1))
+            outputs.append(x)
+        return outputs or [self.dropout(x)]
+
+    def _run(self, lstm: nn.Module, x: Tensor) -> Tensor:
+        if not self.training:
+            return lstm(x)[0]
+        weights: list[Tensor] = list(lstm.parameters())
+        weights[1] = nn.functional.dropout(weights[1], self.dropout.p)
+        start = x.new_zeros(1, len(x), weights[1].shape[1])
+        return torch.lstm(x, (start, start), weights, True, 1, 0.0, True, False, True)[0]

@@ -1,0 +1,35 @@
+"""Building one of our PyTorch networks, new or from its folder, and running it."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from syntaxlab.models.batches import in_batches
+from syntaxlab.models.encoders import Words
+from syntaxlab.models.folder import VOCABULARY, Card, intact, read_json, read_weights
+from syntaxlab.models.graph import Biaffine, Crf2o
+from syntaxlab.models.network import Network
+from syntaxlab.models.stackptr import StackPointer
+from syntaxlab.models.vocabulary import Vocabulary
+
+
+def build(card: Card, vocabulary: Vocabulary) -> Network:
+    if card.kind == "towerparse":
+        return Biaffine(vocabulary, card.settings, pretrained=True)
+    kinds = {"biaffine": Biaffine, "crf2o": Crf2o, "stackptr": StackPointer, "text": Network}
+    return kinds[card.kind](vocabulary, card.settings)
+
+
+def load_network(folder: Path, card: Card, device: str) -> Network:
+    with intact(folder), torch.random.fork_rng(devices=[]):
+        network = build(card, read_json(folder / VOCABULARY))
+        network.set_weights(read_weights(folder))
+    return network.to(device)
+
+
+def run(network: Network, sentences: Words) -> list[Any]:
+    """The network's prediction for each sentence. Each has at least one word."""
+    words = 2000 if network.device.type == "cpu" else 20_000
+    with torch.no_grad():
+        return in_batches(network.eval().predict, sentences, list(map(len, sentences)), words=words)

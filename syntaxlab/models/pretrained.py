@@ -1,0 +1,83 @@
+"""Word vectors from a Hugging Face encoder such as XLM-R."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from syntaxlab.errors import UserError
+from syntaxlab.models.encoders import Words, padded
+from syntaxlab.models.settings import Settings
+
+_PIECES = 16  # of one word
+_AVERAGED = 3  # layers of a frozen encoder
+
+
+class PretrainedEmbedding(nn.Module):
+    """A vector for the root, at position 0, and for each word the mean of its pieces.
+
+    A frozen encoder's vectors are computed once for each training sentence, and its weights are not saved.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
+
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            config = AutoConfig.from_pretrained(settings.encoder, trust_remote_code=False)
+            config.num_hidden_layers = min(config.num_hidden_layers, settings.encoder_layers)
+            self._tokenizer = AutoTokenizer.from_pretrained(settings.encoder, trust_remote_code=False)
+            self.pretrained = AutoModel.from_pretrained(settings.encoder, config=config, dtype=torch.float32)
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f'The encoder "{settings.encoder}" could not be loaded ({str(error).splitlines()[0][:200]}). Check its '
+                "name, and get it once with a network (`hf download NAME`), or set `encoder` to a folder that holds it."
+            ) from None
+        self.frozen, self.width = not settings.fine_tune, config.hidden_size
+        self.remember = False
+        self.pretrained.requires_grad_(settings.fine_tune)
+        self.root = nn.Parameter(torch.zeros(1, self.width))
+        self.dropout = nn.Dropout(settings.dropout)
+        self._window = min(config.max_position_embeddings - 2, self._tokenizer.model_max_length) - 2
+        self._remembered: dict[tuple[str, ...], Tensor] = {}
+
+    def forward(self, sentences: Words) -> Tensor:
+        if self.frozen and self.remember:
+            if new := [key for key in dict.fromkeys(map(tuple, sentences)) if key not in self._remembered]:
+                self._remembered.update(zip(new, (vectors.half().cpu() for vectors in self._encode(new)), strict=True))
+            vectors = [self._remembered[tuple(words)].to(self.root) for words in sentences]
+        else:
+            vectors = self._encode(sentences)
+        return self.dropout(pad_sequence([torch.cat([self.root, found]) for found in vectors], batch_first=True))
+
+    def _encode(self, sentences: Words) -> list[Tensor]:
+        tokenizer, device = self._tokenizer, self.root.device
+        split = tokenizer([f" {word}" for words in sentences for word in words], add_special_tokens=False).input_ids
+        pieces = (ids[: min(_PIECES, self._window)] or [tokenizer.unk_token_id] for ids in split)
+        windows = [window for words in sentences for window in self._windows(list(islice(pieces, len(words))))]
+        rows = [[tokenizer.cls_token_id, *(i for word in w for i in word), tokenizer.sep_token_id] for w in windows]
+        self.pretrained.train(self.training and not self.frozen)
+        layers = self.pretrained(
+            input_ids=padded(rows, device, tokenizer.pad_token_id),
+            attention_mask=padded([[1] * len(row) for row in rows], device),
+            output_hidden_states=True,
+        ).hidden_states
+        states = torch.stack(layers[-_AVERAGED:]).mean(0) if self.frozen else layers[-1]
+        flat = torch.cat([found[1 : len(row) - 1] for found, row in zip(states, rows, strict=True)])
+        sizes = torch.tensor([len(word) for window in windows for word in window], device=device)
+        means = torch.segment_reduce(flat, "mean", lengths=sizes)
+        return list(means.split([len(words) for words in sentences]))
+
+    def _windows(self, words: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:
+        """A sentence that is longer than the encoder's window is read in several."""
+        start, size = 0, 0
+        for end, word in enumerate(words):
+            if size + len(word) > self._window:
+                yield words[start:end]
+                start, size = end, 0
+            size += len(word)
+        yield words[start:]

@@ -1,0 +1,61 @@
+"""The kinds of model that can be trained, and the size and schedule of each preset."""
+
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Kind = Literal["biaffine", "crf2o", "stackptr", "towerparse", "stanza", "spacy", "text"]
+Preset = Literal["cpu", "gpu"]
+KINDS: tuple[str, ...] = get_args(Kind)
+
+
+class Settings(BaseModel):
+    """docs/training.md describes each."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    epochs: int = Field(20, gt=0)
+    check_every: int = Field(1, gt=0)
+    batch_words: int = Field(1000, gt=0)
+    learning_rate: float = Field(4e-3, gt=0)
+    dropout: float = Field(0.25, ge=0, lt=1)
+    layers: int = Field(2, ge=0)
+    width: int = Field(200, ge=8)
+    embedding: int = Field(100, ge=8, multiple_of=2)
+    arc_width: int = Field(200, ge=8)
+    relation_width: int = Field(64, ge=8)
+    beam: int = Field(1, gt=0)
+    encoder: str = "FacebookAI/xlm-roberta-base"
+    encoder_layers: int = Field(8, gt=0)
+    fine_tune: bool = False
+    precision: Literal["float32", "float16", "int8"] = "float32"
+
+
+# The sizes of Dozat and Manning (2017), which SuPar, Stanza and Ma et al. (2018) follow closely.
+_FULL = {"epochs": 150, "check_every": 5, "batch_words": 5000, "learning_rate": 2e-3, "dropout": 0.33, "layers": 3}
+_FULL |= {"width": 400, "arc_width": 500, "relation_width": 100}
+
+_PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "biaffine": {"cpu": {}, "gpu": _FULL},
+    "crf2o": {"cpu": {"epochs": 10}, "gpu": _FULL},
+    "stackptr": {"cpu": {}, "gpu": _FULL | {"width": 512, "arc_width": 512, "relation_width": 128, "beam": 10}},
+    "stanza": {"cpu": {"epochs": 12, "arc_width": 100}, "gpu": _FULL | {"arc_width": 400, "dropout": 0.5}},
+    "towerparse": {
+        "cpu": {"epochs": 10, "layers": 1, "learning_rate": 2e-3},
+        "gpu": _FULL
+        | {"epochs": 30, "check_every": 1, "batch_words": 1000, "learning_rate": 1e-3, "dropout": 0.1, "layers": 0}
+        | {"encoder_layers": 12, "fine_tune": True},
+    },
+    "spacy": {
+        "cpu": {"batch_words": 600, "learning_rate": 2e-3, "dropout": 0.15, "layers": 4, "width": 96, "arc_width": 64},
+        "gpu": {"epochs": 40, "learning_rate": 1e-3, "dropout": 0.2, "layers": 8, "width": 256, "arc_width": 128},
+    },
+    "text": {
+        "cpu": {"epochs": 15, "layers": 1, "width": 128, "embedding": 64},
+        "gpu": {"epochs": 60, "check_every": 5, "batch_words": 3000, "dropout": 0.33},
+    },
+}
+
+
+def settings_for(kind: str, preset: str, changes: dict[str, Any]) -> Settings:
+    return Settings(**_PRESETS[kind][preset] | changes)

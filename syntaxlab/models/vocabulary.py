@@ -1,0 +1,45 @@
+"""The words, characters and labels that a network knows."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from syntaxlab.treebanks import Parsed
+
+#: Lists under the keys words, characters, tags, features and relations.
+Vocabulary = dict[str, list[str]]
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‘’‚‛`´", "'")
+    | {"ſ": "s", "—": "--", "–": "--", "…": "...", "\xad": ""}
+)
+
+
+@lru_cache(maxsize=100_000)
+def plain(word: str) -> str:
+    """The word as networks see it: typography is no evidence of syntax, and it changes with the period."""
+    return re.sub(r"\d", "0", unicodedata.normalize("NFC", word).translate(_PLAIN)).replace("''", '"') or "-"
+
+
+def vocabulary_of(sentences: Sequence["Parsed"]) -> Vocabulary:
+    def seen(items: Iterable[str], times: int) -> list[str]:
+        return sorted(item for item, count in Counter(items).items() if count >= times)
+
+    words = [plain(word) for parsed in sentences for word in parsed.sentence.words]
+    features = (pair for parsed in sentences for cell in parsed.features for pair in cell.split("|") if pair != "_")
+    return {
+        "words": seen(map(str.lower, words), 2),
+        "characters": seen("".join(words), 3),
+        "tags": seen((tag for parsed in sentences for tag in parsed.sentence.tags), 1),
+        "features": seen(features, 20),
+        "relations": seen(["root", "dep", *(relation for parsed in sentences for relation in parsed.relations)], 1),
+    }
+
+
+def numbered(items: Sequence[str], start: int = 0) -> dict[str, int]:
+    return {item: number for number, item in enumerate(items, start)}

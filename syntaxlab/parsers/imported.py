@@ -1,0 +1,42 @@
+"""Any other parser, by the CoNLL-U that it wrote."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from syntaxlab.files import name_parts
+from syntaxlab.hashing import digest_files
+from syntaxlab.parsers.protocol import Parse, scheme_of
+from syntaxlab.text import Sentence
+from syntaxlab.treebanks.parsed import NO_HEAD, Parsed, read_treebank
+
+
+class ImportedParser:
+    """A `Parser` that looks each sentence up by its words. Its trees are never repaired.
+
+    A sentence that the file lacks gets no heads, so that it is counted and left out like any invalid tree.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.trees = read_treebank(path, strict=False)
+        self._by_words = {_key(parsed.sentence.words): parsed for parsed in reversed(self.trees)}
+        self.path, self.name, self.fingerprint = path, name_parts(path)[0], f"conllu {digest_files([path])}"
+        self.scheme = scheme_of(relation for parsed in self.trees for relation in parsed.relations)
+        self.crossing_arcs = any(map(_crosses, self.trees))
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        parses = []
+        for sentence in sentences:
+            found, length = self._by_words.get(_key(sentence.words)), len(sentence.words)
+            heads, relations = (found.heads, found.relations) if found else ([NO_HEAD] * length, ["_"] * length)
+            parses.append(Parse(heads=heads, relations=relations))
+        return parses
+
+
+def _key(words: Iterable[str]) -> str:
+    return unicodedata.normalize("NFC", "\t".join(words))
+
+
+def _crosses(parsed: Parsed) -> bool:
+    arcs = [sorted(arc) for arc in enumerate(parsed.heads, 1) if arc[1] != NO_HEAD]
+    return any(a < c < b < d for a, b in arcs for c, d in arcs)

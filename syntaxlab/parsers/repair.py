@@ -1,0 +1,57 @@
+"""What makes every adapter return a valid tree, for a sentence of any length."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice, pairwise
+
+from syntaxlab.names import MAX_WORDS
+from syntaxlab.parsers.protocol import Parse
+from syntaxlab.text import Sentence
+
+Arcs = tuple[Sequence[int], Sequence[str]]
+
+
+def valid_trees(
+    parse: Callable[[list[Sentence]], Sequence[Arcs]], sentences: Sequence[Sentence], *, limit: int = MAX_WORDS
+) -> list[Parse]:
+    """A sentence of over `limit` words is parsed in equal pieces, whose roots hang on the first as `parataxis`."""
+    pieces = [_pieces(sentence, limit) for sentence in sentences]
+    flat = [piece for found in pieces for piece in found]
+    results, parses = iter(parse(flat) if flat else ()), []
+    for found in pieces:
+        heads: list[int] = []
+        relations: list[str] = []
+        for own_heads, own_relations in islice(results, len(found)):
+            offset = len(heads)
+            heads += [head + offset if 0 < head <= len(own_heads) else 0 for head in own_heads]
+            relations += own_relations
+        parses.append(one_tree(heads, relations))
+    return parses
+
+
+def _pieces(sentence: Sentence, limit: int) -> list[Sentence]:
+    length = len(sentence.words)
+    if length <= limit:
+        return [sentence] if length else []
+    count = -(-length // limit)
+    spans = [slice(start, end) for start, end in pairwise(length * i // count for i in range(count + 1))]
+    return [Sentence(text=" ".join(sentence.words[s]), words=sentence.words[s], tags=sentence.tags[s]) for s in spans]
+
+
+def one_tree(heads: list[int], relations: list[str]) -> Parse:
+    """Break each cycle, and hang any further roots on the first. A valid tree stays as it is."""
+    visitor = [0] * (len(heads) + 1)
+    for first in range(1, len(heads) + 1):
+        word = first
+        while word and not visitor[word]:
+            visitor[word], word = first, heads[word - 1]
+        if word and visitor[word] == first:
+            heads[word - 1] = 0
+    roots = sorted((i for i, head in enumerate(heads) if not head), key=lambda i: relations[i] != "root")
+    for i in roots[1:]:
+        heads[i] = roots[0] + 1
+    called_root = set(roots[1:])
+    relations = [
+        "root" if not head else relation if relation != "root" else "parataxis" if i in called_root else "dep"
+        for i, (head, relation) in enumerate(zip(heads, relations, strict=True))
+    ]
+    return Parse(heads=heads, relations=relations)

@@ -1,0 +1,58 @@
+"""A Biaffine or CRF2o checkpoint that the user trained with SuPar's own commands."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import supar
+import torch
+
+from syntaxlab.errors import UserError
+from syntaxlab.hashing import digest_files
+from syntaxlab.models.batches import in_batches
+from syntaxlab.names import MAX_WORDS
+from syntaxlab.parsers.protocol import Parse, scheme_of
+from syntaxlab.parsers.repair import Arcs, valid_trees
+from syntaxlab.parsers.torch_parser import CRF2O_WORDS
+from syntaxlab.text import Sentence
+
+_PROJECTIVE = {"biaffine-dependency": False, "crf2o-dependency": True}
+
+
+class SuparCheckpoint:
+    """A `Parser`. The file is a pickle, which can run any code."""
+
+    def __init__(self, path: Path, *, device: str) -> None:
+        print(f"Warning: {path} is a pickle, and loading it can run code. Use only your own.", file=sys.stderr)
+        try:  # as supar.Parser.load does, which PyTorch's default of weights_only=True now stops
+            state = torch.load(path, map_location="cpu", weights_only=False)
+            self._projective, kind = _PROJECTIVE[state["name"]], supar.PARSER[state["name"]]
+            options = {"tree": True, "proj": self._projective, "mbr": True, "prob": False, "device": device}
+            args = state["args"].update(options)
+            model = kind.MODEL(**args).load_pretrained(state["pretrained"])
+            model.load_state_dict(state["state_dict"], False)
+        except Exception as error:  # a pickle can raise anything
+            raise UserError(
+                f"{path} is not a Biaffine or CRF2o checkpoint of SuPar {supar.__version__} "
+                f"({type(error).__name__}). Name the file that SuPar saved, or a folder that notebook 03 made."
+            ) from None
+        if "tag" in args.feat:
+            raise UserError(f"{path} needs the treebank's own tags as input. Train it again with `--feat char`.")
+        # SuPar moves its batches to CUDA wherever there is one.
+        self._parser = kind(args, model.to("cuda" if torch.cuda.is_available() else "cpu"), state["transform"])
+        self.name, self.crossing_arcs = path.stem, not self._projective
+        self.scheme = scheme_of(self._parser.REL.vocab.stoi)
+        self.fingerprint = f"supar {supar.__version__} {digest_files([path])}"
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        def arcs(pieces: list[Sentence]) -> list[Arcs]:
+            return in_batches(self._arcs, pieces, [len(piece.words) for piece in pieces], words=3000)
+
+        return valid_trees(arcs, sentences, limit=CRF2O_WORDS if self._projective else MAX_WORDS)
+
+    def _arcs(self, sentences: Sequence[Sentence]) -> list[Arcs]:
+        words = [[word.replace("\t", " ") for word in sentence.words] for sentence in sentences]
+        found = self._parser.predict(
+            words, lang=None, buckets=1, batch_size=10**6, proj=self._projective, verbose=False
+        )
+        return list(zip(found.arcs, found.rels, strict=True))

@@ -1,0 +1,185 @@
+"""Trying a study's parsers on gold trees, under attack, and on corrected sentences."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.errors import count_of
+from syntaxlab.evaluation import attachment, effects
+from syntaxlab.evaluation.attacks import attack, targets
+from syntaxlab.evaluation.old_spellings import OLD_SPELLINGS
+from syntaxlab.evaluation.respelling import carried_over
+from syntaxlab.metrics.trees import faults_of
+from syntaxlab.names import ATTACKS
+from syntaxlab.parsers import Parser
+from syntaxlab.parsers.protocol import closing
+from syntaxlab.stages.models import Given, Panel
+from syntaxlab.stages.parsing import check_names
+from syntaxlab.stages.raw_text import RawText
+from syntaxlab.stages.rows import as_treebank
+from syntaxlab.stages.validating import corrections
+from syntaxlab.study import Study
+from syntaxlab.text.spellings import read_spellings
+from syntaxlab.treebanks import Parsed, write_treebank
+from syntaxlab.treebanks.fetching import files_of
+
+GOLD, OWN = "gold", "own parse"
+Trees = Sequence[Parsed | None]
+
+
+class Evaluation:
+    """The parsers of `panel` on trial. Each method gives a table, and saves it in tables/ under its own name.
+
+    Making it reads each corpus's `treebanks` and `targets`. Parsers always start from a sentence's raw text.
+    """
+
+    def __init__(self, study: Study, panel: Panel) -> None:
+        check_names(panel)
+        self._study, self._seed, self._corpora = study, study.params.seed, study.params.corpora
+        self._panel = {name: [p for p in parsers if not isinstance(p, Given)] for name, parsers in panel.items()}
+        self._raw = {name: RawText(study, name) for name in panel}
+        self._gold = {
+            name: {
+                (role, label): [parsed for path in files_of([source], "test") for parsed in attachment.read_gold(path)]
+                for role, sources in (("treebank", corpus.treebanks), ("target", corpus.targets))
+                for label, source in sources.items()
+            }
+            for name, corpus in self._corpora.items()
+        }
+        self._spellings = {name: self._old_spellings(name) for name in panel}
+        for name, parser in self._parsers():
+            for (_, label), gold in self._gold[name].items():
+                attachment.warn_of_schemes(parser.name, parser.scheme, label, attachment.scheme_in(gold))
+
+    def __repr__(self) -> str:
+        def line(name: str) -> str:
+            gold = ", ".join(
+                f"{label} ({count_of(len(trees), 'tree')})" for (_, label), trees in self._gold[name].items()
+            )
+            return f"{name}: {count_of(len(self._panel[name]), 'parser')}; gold trees: {gold or 'none'}"
+
+        return "\n".join(map(line, self._panel))
+
+    def scores(self) -> pd.DataFrame:
+        """`evaluation.score`'s numbers for each `corpus`, `parser` and `treebank`; `role` is treebank or target."""
+        rows = []
+        for name, parser in self._parsers():
+            for (role, label), gold in self._gold[name].items():
+                if found := self._parse(name, parser, gold, label):
+                    about = {"corpus": name, "language": self._corpora[name].language, "parser": parser.name}
+                    about |= {"scheme": parser.scheme, "treebank": label, "role": role}
+                    rows.append(about | attachment.summarise(_count(gold, found), seed=self._seed))
+        columns = ["corpus", "language", "parser", "scheme", "treebank", "role", *attachment.SCORES]
+        return self._study.save_table("scores", pd.DataFrame(rows) if rows else pd.DataFrame(columns=columns))
+
+    def attacks(self) -> pd.DataFrame:
+        """Each score `_clean` and `_attacked`, and its `_drop` in points, for each `corpus`, `parser` and `attack`.
+
+        `against` is "gold" for the corpus's `treebanks`. It is "own parse" for the study's sample, where a parser's
+        tree of the clean sentence stands for gold. The attacked gold trees are saved in attacks/.
+        """
+        rows, sets = [], {name: self._attacked(name) for name in self._panel}
+        for name, parser in self._parsers():
+            for (against, kind), (clean, noisy) in sets[name].items():
+                before = self._parse(name, parser, clean, "clean")
+                after = self._parse(name, parser, noisy, kind) if before else []
+                if after and against == OWN:
+                    valid = [i for i, tree in enumerate(before) if tree and not faults_of([tree.tree])[0]]
+                    before, after = [before[i] for i in valid], [after[i] for i in valid]
+                    clean, texts = [tree for tree in before if tree], [noisy[i].sentence.text for i in valid]
+                    noisy = [
+                        replace(t, sentence=carried_over(t.sentence, x)) for t, x in zip(clean, texts, strict=True)
+                    ]
+                if after:
+                    change = attachment.summarise_change(_count(clean, before), _count(noisy, after), seed=self._seed)
+                    rows.append({"corpus": name, "parser": parser.name, "against": against, "attack": kind} | change)
+        columns = ["corpus", "parser", "against", "attack", "las_drop"]
+        return self._study.save_table("attacks", pd.DataFrame(rows) if rows else pd.DataFrame(columns=columns))
+
+    def sensitivity(self) -> pd.DataFrame:
+        """The paper's Table 5: Spearman's `rho` of each `metric` between a sheet's sentences and their corrections."""
+        tables, pairs = {}, {name: corrections(self._study, name) for name in self._panel}
+        for name, parser in self._parsers():
+            original, corrected = (
+                self._raw[name].parse(parser, list(pairs[name][column]), "the sheet")
+                for column in ("text", "correction")
+            )
+            if any(original) and any(corrected):
+                tables[name, parser.name] = effects.sensitivity(original, corrected, seed=self._seed)
+        return self._study.save_table("sensitivity", _stacked(tables, ["metric", "rho", "sentences"]))
+
+    def bias(self) -> pd.DataFrame:
+        """Each `metric`'s mean error against the gold trees (`bias`, `low`, `high`, `bias_sd`), by `lengths`."""
+        tables = {}
+        for name, parser in self._parsers():
+            gold = [parsed for trees in self._gold[name].values() for parsed in trees]
+            if gold and (found := self._parse(name, parser, gold, "the gold trees")):
+                tables[name, parser.name] = effects.bias(gold, found, seed=self._seed)
+        return self._study.save_table("bias", _stacked(tables, ["metric", "lengths", "bias", "bias_sd"]))
+
+    def _parsers(self) -> Iterator[tuple[str, Parser]]:
+        for name, parsers in self._panel.items():
+            for parser in parsers:
+                with closing(parser):
+                    yield name, parser
+
+    def _parse(self, name: str, parser: Parser, sentences: Sequence[Parsed], what: str) -> Trees:
+        """Nothing, if the parser is an imported file that was not made for these sentences."""
+        found = self._raw[name].parse(parser, [parsed.sentence.text for parsed in sentences], what)
+        if 2 * sum(map(bool, found)) >= len(found):
+            return found
+        print(f"{parser.name} is left out of {name}, {what}: its file has fewer than half of these sentences.")
+        return []
+
+    def _old_spellings(self, name: str) -> dict[str, str]:
+        corpus = self._corpora[name]
+        if path := corpus.old_spellings or corpus.spellings:
+            return {new: old for old, new in reversed(read_spellings(Path(path)).items())}
+        return OLD_SPELLINGS.get(corpus.language, {})
+
+    def _attacked(self, name: str) -> dict[tuple[str, str], tuple[list[Parsed], list[Parsed]]]:
+        """For each reference and attack: the sentences that it changes, before and after."""
+        gold = self._gold[name]
+        usual = [trees for (role, _), trees in gold.items() if role == "treebank"] or gold.values()
+        sets, limit = {}, self._study.params.attack_sentences
+        for against, pool in {GOLD: [parsed for trees in usual for parsed in trees], OWN: self._sample(name)}.items():
+            pool = random.Random(self._seed).sample(pool, len(pool))
+            shared = [parsed for parsed in pool if len(targets(parsed.sentence)) >= 2][:limit]
+            for kind in ATTACKS if pool else ():
+                clean, spellings = pool if kind == "spelling" else shared, self._spellings[name]
+                noisy = (
+                    attack(clean, kind, seed=self._seed, spellings=spellings) if spellings or clean is shared else clean
+                )
+                changed = [pair for pair in zip(clean, noisy, strict=True) if pair[0].sentence != pair[1].sentence][
+                    :limit
+                ]
+                if not changed:
+                    cure = " Give the corpus a table of `old_spellings`." * (kind == "spelling")
+                    print(f'{name}: the attack "{kind}" changes no sentence ({against}).{cure}')
+                    continue
+                sets[against, kind] = [pair[0] for pair in changed], [pair[1] for pair in changed]
+                if against == GOLD:
+                    write_treebank(sets[against, kind][1], self._study.folder / "attacks" / f"{name}.{kind}.conllu")
+        return sets
+
+    def _sample(self, name: str) -> list[Parsed]:
+        if not self._corpora[name].source:
+            return []
+        if self._gold[name] and not self._study._facts("sample"):
+            print(f"{name}: run notebook 01 first to attack the corpus's own sentences too.")
+            return []
+        sample = self._study.read("sample")
+        return list(as_treebank(sample[sample.corpus == name]))
+
+
+def _count(gold: Sequence[Parsed], found: Trees) -> pd.DataFrame:
+    return attachment.count([([right], [tree] if tree else []) for right, tree in zip(gold, found, strict=True)])
+
+
+def _stacked(tables: dict[tuple[str, str], pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    if not tables:
+        return pd.DataFrame(columns=["corpus", "parser", *columns])
+    return pd.concat(tables, names=["corpus", "parser"]).reset_index(["corpus", "parser"]).reset_index(drop=True)

@@ -1,0 +1,113 @@
+"""Stanza's pipelines: loading them without the network, and segmenting and tagging with them."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from syntaxlab.errors import UserError
+from syntaxlab.hashing import digest_files
+from syntaxlab.models.batches import in_batches
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.text.protocol import Sentence, from_tokens
+
+
+def quiet() -> None:
+    import stanza  # noqa: F401  (it sets its own level when imported)
+
+    logging.getLogger("stanza").setLevel(logging.ERROR)
+
+
+class StanzaModel:
+    """A package of Stanza's for a language, such as "default" or "gsd"; or the default one of a resources folder."""
+
+    def __init__(self, model: str, *, language: str, device: str) -> None:
+        from stanza.resources.common import DEFAULT_MODEL_DIR
+
+        own = "/" in model
+        self.folder = Path(model if own else os.environ.get("STANZA_RESOURCES_DIR") or DEFAULT_MODEL_DIR).absolute()
+        self._package, self._language, self._device = "default" if own else model, language, device
+
+    def load(self, processors: str, **options: Any) -> Any:
+        import stanza
+
+        quiet()
+        try:
+            pipeline = stanza.Pipeline(
+                self._language,
+                dir=str(self.folder),
+                package=self._package,
+                processors=processors,
+                download_method=None,
+                device=resolve_device(self._device),
+                **options,
+            )
+            if missing := set(processors.split(",")) - set(pipeline.processors):
+                raise FileNotFoundError(f"it has no {min(missing)} model")
+        except UserError:
+            raise
+        except Exception as error:  # Stanza has a dozen kinds, some of them bare
+            call = f"stanza.download({self._language!r}, package={self._package!r}, model_dir={str(self.folder)!r})"
+            reason = (str(error).strip() or type(error).__name__).splitlines()[0].partition(".  ")[0][:200]
+            raise UserError(
+                f'Stanza\'s package "{self._package}" for "{self._language}" could not be loaded from {self.folder} '
+                f"({reason}). To get it, start {sys.executable} and run: import stanza; {call}"
+            ) from None
+        return pipeline
+
+
+def fingerprint_of(pipeline: Any) -> str:
+    """It names the model files, because a language's default package changes between Stanza's releases."""
+    import stanza
+
+    paths = [Path(path) for key, path in sorted(pipeline.config.items()) if key.endswith("_path") and path]
+    names = " ".join(f"{path.parent.name}/{path.stem}" for path in paths)
+    return f"stanza {stanza.__version__} {names} {digest_files(path for path in paths if path.is_file())}"
+
+
+def annotate(pipeline: Any, sentences: Sequence[Any]) -> list[Any]:
+    """Stanza's sentences for lists of words, or for lists of the dictionaries that Stanza makes of words."""
+    from stanza import Document
+
+    def run(batch: Sequence[Any]) -> list[Any]:
+        given = list(map(list, batch))
+        return pipeline(given if isinstance(given[0][0], str) else Document(given)).sentences
+
+    return in_batches(run, sentences, list(map(len, sentences)), words=3000 if pipeline.device == "cpu" else 20_000)
+
+
+class StanzaText(StanzaModel):
+    """A `TextPipeline`, as in the paper."""
+
+    can_tag = True
+
+    def __init__(self, model: str, *, language: str, device: str) -> None:
+        super().__init__(model, language=language, device=device)
+        self._segmenter = self.load("tokenize")  # Stanza adds its multiword expander where the language has one
+        self._tagger = self.load("tokenize,pos", tokenize_pretokenized=True)
+        self.fingerprint = f"{fingerprint_of(self._segmenter)}; {fingerprint_of(self._tagger)}"
+
+    def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
+        for document in self._segmenter.process_many(paragraphs):
+            yield [_sentence(document.text, sentence.tokens) for sentence in document.sentences]
+
+    def tokenize(self, texts: Iterable[str]) -> Iterator[Sentence]:
+        for document in self._tokenizer.process_many(texts):
+            yield _sentence(document.text, list(document.iter_tokens()))
+
+    def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
+        for found in annotate(self._tagger, [sentence.words for sentence in sentences]):
+            yield [word.upos or "_" for word in found.words]
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        return self.load("tokenize", tokenize_no_ssplit=True)
+
+
+def _sentence(text: str, tokens: Sequence[Any]) -> Sentence:
+    pairs = [(token.text, [word.text for word in token.words if word.text.strip()]) for token in tokens]
+    own = text[tokens[0].start_char : tokens[-1].end_char]
+    return from_tokens(own, ((form, words if len(words) > 1 else [form]) for form, words in pairs))

@@ -1,0 +1,53 @@
+"""Segmenting and tagging with a `text` model from notebook 03, such as the starters'."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from syntaxlab.errors import UserError
+from syntaxlab.hashing import digest_code
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.folder import fingerprint, intact, read_card, read_json, write_json
+from syntaxlab.text.protocol import Sentence
+from syntaxlab.text.tokenizer import Tokenizer
+
+_TOKENIZER = "tokenizer.json"
+
+
+def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
+    values = {field.name: getattr(tokenizer, field.name) for field in fields(tokenizer)}
+    write_json(folder / _TOKENIZER, {key: sorted(v) if isinstance(v, frozenset) else v for key, v in values.items()})
+
+
+class TrainedText:
+    """A `TextPipeline` with multiword tokens. PyTorch is loaded only for tagging."""
+
+    can_tag = True
+
+    def __init__(self, folder: Path, *, device: str) -> None:
+        self._folder, self._device, self.card = folder, device, read_card(folder)
+        if self.card.kind != "text":
+            raise UserError(f"{folder} is a parser, and cannot segment or tag. For `model`, name one of the kind text.")
+        with intact(folder):
+            values = read_json(folder / _TOKENIZER)
+            self._tokenizer = Tokenizer(**values | {key: frozenset(values[key]) for key in ("abbreviations", "lower")})
+        self.fingerprint = f"text {fingerprint(folder)} {digest_code('models')[:12]}"
+
+    def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
+        return map(self._tokenizer.sentences, paragraphs)
+
+    def tokenize(self, texts: Iterable[str]) -> Iterator[Sentence]:
+        return map(self._tokenizer.tokenize, texts)
+
+    def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
+        from syntaxlab.models.loading import run
+
+        return iter(run(self._network, [sentence.words for sentence in sentences]))
+
+    @cached_property
+    def _network(self) -> Any:
+        from syntaxlab.models.loading import load_network
+
+        return load_network(self._folder, self.card, resolve_device(self._device))

@@ -1,0 +1,60 @@
+"""The sentences that a model learns from, and those on which it is checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.hashing import digest_files
+from syntaxlab.metrics.trees import faults_of
+from syntaxlab.treebanks import Parsed, read_treebank
+from syntaxlab.treebanks.compounds import split_hyphens
+from syntaxlab.treebanks.fetching import files_of
+
+MAX_WORDS = 200
+_HELD_OUT = 20  # one sentence in so many, where there is no development set
+
+
+@dataclass(frozen=True, kw_only=True)
+class Data:
+    """`facts` go into the model's card. `left_out` has the place and the reason of each sentence that is not used."""
+
+    train: list[Parsed]
+    dev: list[Parsed]
+    facts: dict[str, Any]
+    left_out: list[tuple[str, str]]
+
+
+def read_data(treebank: Sequence[str], dev: Sequence[str], *, hyphens: bool) -> Data:
+    train_files = files_of(treebank, "train")
+    dev_files = files_of(dev, "dev") if dev else files_of(treebank, "dev", required=False)
+    left_out: list[tuple[str, str]] = []
+
+    def usable(files: list[Path]) -> list[Parsed]:
+        sentences = [parsed for path in files for parsed in read_treebank(path)]
+        faults = faults_of([parsed.tree for parsed in sentences], max_words=MAX_WORDS)
+        left_out.extend((parsed.place, fault) for parsed, fault in zip(sentences, faults, strict=True) if fault)
+        return [parsed for parsed, fault in zip(sentences, faults, strict=True) if not fault]
+
+    train, held = usable(train_files), usable(dev_files)
+    if hyphens:
+        train, held = list(map(split_hyphens, train)), list(map(split_hyphens, held))
+    if not dev_files:
+        train, held = [parsed for i, parsed in enumerate(train) if i % _HELD_OUT], train[::_HELD_OUT]
+    if not train or not held:
+        raise UserError(
+            f"{', '.join(map(str, dev_files if train else train_files))}: too few valid trees to train and check a "
+            f"model; {count_of(len(left_out), 'sentence')} had a cycle, several roots or over {MAX_WORDS} words. "
+            "Name a larger treebank."
+        )
+    facts = {
+        "train": [path.name for path in train_files],
+        "dev": [path.name for path in dev_files] or [f"one training sentence in {_HELD_OUT}"],
+        "sha256": digest_files([*train_files, *dev_files]),
+        "split_hyphens": hyphens,
+        "train_words": sum(map(len, train)),
+        "dev_words": sum(map(len, held)),
+        "left_out": len(left_out),
+    }
+    return Data(train=train, dev=held, facts=facts, left_out=left_out)

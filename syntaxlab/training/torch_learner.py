@@ -1,0 +1,102 @@
+"""Training our PyTorch networks: Biaffine, CRF2o, StackPointer, TowerParse-style, and the tagger."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from syntaxlab.errors import count_of
+from syntaxlab.models.batches import unless_out_of_memory
+from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
+from syntaxlab.models.loading import build, run
+from syntaxlab.models.pretrained import PretrainedEmbedding
+from syntaxlab.models.vocabulary import vocabulary_of
+from syntaxlab.text.trained import save_tokenizer
+from syntaxlab.training.tokenizer import learn_tokenizer
+from syntaxlab.treebanks import Parsed
+
+_ENCODER_RATE = 0.02  # of the learning rate, for a pretrained encoder that is fine-tuned
+
+
+class Updater:
+    """Adam on the mean loss of a batch. A batch that does not fit is taken in halves, to the same effect."""
+
+    def __init__(self, named: Iterable[tuple[str, torch.nn.Parameter]]) -> None:
+        groups: dict[float, list[torch.nn.Parameter]] = {}
+        for name, weight in named:
+            if weight.requires_grad:
+                groups.setdefault(_ENCODER_RATE if ".pretrained." in name else 1, []).append(weight)
+        self._weights = [weight for group in groups.values() for weight in group]
+        self.optimizer = torch.optim.AdamW(
+            [{"params": weights, "share": share} for share, weights in groups.items()],
+            betas=(0.9, 0.95),
+            weight_decay=0.02,
+            fused=True,
+        )
+
+    def __call__(self, loss: Callable[[Sequence[Parsed]], torch.Tensor], batch: Sequence[Parsed], rate: float) -> float:
+        def gradients(size: int) -> float:
+            self.optimizer.zero_grad()
+            total = 0.0
+            for start in range(0, len(batch), size):
+                part = batch[start : start + size]
+                value = loss(part) * (sum(map(len, part)) / sum(map(len, batch)))
+                value.backward()
+                total += value.item()
+            return total
+
+        size = len(batch)
+        while (mean := unless_out_of_memory(partial(gradients, size), last_try=size == 1)) is None:
+            size = (size + 1) // 2
+        torch.nn.utils.clip_grad_norm_(self._weights, 5.0)
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * group["share"]
+        self.optimizer.step()
+        return mean
+
+
+class TorchLearner:
+    def __init__(self, card: Card, train: Sequence[Parsed], device: str) -> None:
+        self._network = build(card, vocabulary_of(train)).to(device)
+        if isinstance(self._network.embedding, PretrainedEmbedding):
+            self._network.embedding.remember = True
+        self._update = Updater(self._network.named_parameters())
+        sentences = [parsed.sentence for parsed in train]
+        self._tokenizer = learn_tokenizer(sentences, language=card.language) if card.kind == "text" else None
+
+    def learn(self, batch: Sequence[Parsed], rate: float) -> float:
+        return self._update(self._network.train().loss, batch, rate)
+
+    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
+        return run(self._network, [parsed.sentence.words for parsed in sentences])
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / VOCABULARY, self._network.vocabulary)
+        write_weights(folder, self._network.weights(), precision=self._network.settings.precision)
+        if self._tokenizer:
+            save_tokenizer(self._tokenizer, folder)
+
+    def state(self) -> dict[str, Any]:
+        weights = {name: torch.from_numpy(array) for name, array in self._network.weights().items()}
+        return {"weights": weights, "optimizer": self._update.optimizer.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._network.set_weights({name: tensor.numpy() for name, tensor in state["weights"].items()})
+        self._update.optimizer.load_state_dict(state["optimizer"])
+
+
+def projective(sentences: Sequence[Parsed]) -> list[Parsed]:
+    """The trees with their crossing arcs lifted, so that a projective parser can learn from all of them."""
+    from spacy.pipeline._parser_internals.nonproj import projectivize
+
+    trees = []
+    for parsed in sentences:
+        heads = [head - 1 if head else i for i, head in enumerate(parsed.heads)]
+        lifted = projectivize(heads, list(parsed.relations))[0]
+        trees.append(replace(parsed, heads=[0 if head == i else head + 1 for i, head in enumerate(lifted)]))
+    changed = sum(list(old.heads) != new.heads for old, new in zip(sentences, trees, strict=True))
+    print(f"CRF2o cannot cross arcs: they are lifted in {count_of(changed, 'training tree')}.")
+    return trees

@@ -1,0 +1,100 @@
+"""Models that users bring from Stanza and SuPar, here made with those libraries' own training code."""
+
+import json
+
+import pytest
+
+from syntaxlab import UserError
+from syntaxlab.metrics.trees import faults_of
+from syntaxlab.parsers import load_parser
+from syntaxlab.text import Sentence
+from syntaxlab.text.registry import default_model, load_text_model
+from tests.helpers import tree
+from tests.treebank import treebank, write_parts
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+@pytest.fixture(scope="module")
+def resources(tmp_path_factory):
+    """A folder as `stanza.download` leaves it, with a package of barely trained models."""
+    from stanza.models import mwt_expander, parser, tagger, tokenizer
+    from stanza.utils.datasets import prepare_tokenizer_data
+
+    folder = tmp_path_factory.mktemp("stanza")
+    gold, text, labels, mwt = (str(folder / name) for name in ("en_toy-ud-train.conllu", "t.txt", "t.labels", "m.json"))
+    write_parts(folder)
+    (folder / "t.txt").write_text(" ".join(one.sentence.text for one in treebank(120)) + "\n\n")
+    prepare_tokenizer_data.main([text, gold, "-o", labels, "-m", mwt])
+
+    def train(module, name, options):
+        place = ["--save_dir", str(folder / "en" / name), "--save_name", "toy.pt"]
+        module.main([*options.split(), *place, "--lang", "en", "--shorthand", "en_toy", "--cpu"])
+
+    files = f"--txt_file {text} --label_file {labels} --dev_txt_file {text} --dev_label_file {labels}"
+    steps = "--steps 80 --eval_steps 80 --batch_size 8 --lr0 0.01 --hidden_dim 16"
+    train(
+        tokenizer, "tokenize", f"{files} --dev_conll_gold {gold} --mwt_json_file {mwt} --conll_file {folder}/o {steps}"
+    )
+    train(
+        mwt_expander,
+        "mwt",
+        f"--train_file {gold} --eval_file {gold} --gold_file {gold} --output_file {folder}/o --dict_only",
+    )
+    small = f"--train_file {gold} --eval_file {gold} --no_pretrain --hidden_dim 16 --char_hidden_dim 8 --num_layers 1"
+    small += " --deep_biaff_hidden_dim 16 --max_steps 4 --eval_interval 4"
+    train(tagger, "pos", small)
+    train(parser, "depparse", small)
+    package = dict.fromkeys(("tokenize", "mwt", "pos", "depparse"), "toy")
+    english = {name: {"toy": {}} for name in package} | {"packages": {"default": package | {"lemma": "identity"}}}
+    english["packages"]["toy"] = english["packages"]["default"]
+    (folder / "resources.json").write_text(json.dumps({"en": english}))
+    return folder
+
+
+def test_stanzas_packages_parse_the_shared_words(resources, monkeypatch):
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(resources))
+    sentences = [one.sentence for one in treebank(5)] + [Sentence(text="didn't 1 000", words=["didn't", "1 000"])]
+    for given, name in [("stanza", "stanza"), ("stanza:toy", "stanza-toy"), (f"stanza:{resources}", resources.name)]:
+        parser = load_parser(given, language="en")
+        found = parser.parse(sentences)
+        assert [len(one.heads) for one in found] == [len(sentence.words) for sentence in sentences]
+        assert not any(faults_of([tree(one.heads) for one in found]))
+        assert (parser.name, parser.scheme, "depparse/toy" in parser.fingerprint) == (name, "UD", True)
+
+
+def test_stanza_segments_and_expands_multiword_tokens(resources):
+    model = default_model("en", ["starter-spacy", f"stanza:{resources}"], own_parsers=False)
+    pipeline = load_text_model(model, language="en", device="cpu")
+    text = "The farmer didn't want the tax. The council did want the bill atte house."
+    ((first, second),) = pipeline.segment([text])
+    assert (first.words[2:4], first.multiword) == (["did", "n't"], [(3, 4, "didn't")])
+    assert (second.text, second.words[6:8]) == ("The council did want the bill atte house.", ["at", "the"])
+    (whole,) = pipeline.tokenize([text])
+    assert whole.words == [*first.words, *second.words]
+    assert list(map(len, pipeline.tag([first, second]))) == [8, 10]
+
+
+@pytest.mark.parametrize(("name", "language"), [("stanza", "de"), ("stanza:gum", "en"), ("stanza:/nowhere", "en")])
+def test_a_missing_stanza_model_says_how_to_get_it(resources, monkeypatch, name, language):
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(resources))
+    with pytest.raises(UserError, match=rf"stanza\.download\('{language}'"):
+        load_parser(name, language=language)
+
+
+@pytest.mark.parametrize("kind", ["BiaffineDependencyParser", "CRF2oDependencyParser"])
+def test_a_supar_checkpoint_is_loaded_with_a_warning(tmp_path, capsys, kind):
+    import supar
+
+    path, train = str(tmp_path / "mine"), str(write_parts(tmp_path) / "en_toy-ud-train.conllu")
+    sizes = {"n_lstm_hidden": 8, "n_lstm_layers": 1, "n_arc_mlp": 8, "n_rel_mlp": 8, "n_sib_mlp": 8}
+    getattr(supar, kind).build(path, train=train, encoder="lstm", feat=["char"], embed=None, build=True, **sizes).save(
+        path
+    )
+    parser, sentences = load_parser(f"supar:{path}", language="en"), [one.sentence for one in treebank(5)]
+    assert "is a pickle" in capsys.readouterr().err
+    found = parser.parse(sentences)
+    assert [len(one.heads) for one in found] == [len(sentence.words) for sentence in sentences]
+    assert (parser.scheme, parser.crossing_arcs) == ("UD", kind.startswith("Biaffine"))
+    with pytest.raises(UserError, match="not a Biaffine or CRF2o checkpoint"):
+        load_parser(f"supar:{train}", language="en")

@@ -1,0 +1,144 @@
+"""Batches, devices, decoding and stored weights."""
+
+import random
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from syntaxlab import UserError
+from syntaxlab.metrics.trees import faults_of
+from syntaxlab.models.batches import by_length, in_batches
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.folder import read_weights, write_weights
+from syntaxlab.models.graph import Biaffine, Crf2o
+from syntaxlab.models.loading import run
+from syntaxlab.models.settings import Settings
+from syntaxlab.models.stackptr import StackPointer, steps_of
+from syntaxlab.models.vocabulary import vocabulary_of
+from syntaxlab.parsers.repair import one_tree
+from syntaxlab.training.torch_learner import Updater
+from tests.helpers import head_lists, tree
+from tests.treebank import TINY, parsed, treebank
+
+
+def untrained(kind, **changes):
+    torch.manual_seed(1)
+    network = kind(vocabulary_of(treebank(30)), Settings(**TINY | {"dropout": 0} | changes))
+    for weight in network.parameters():
+        torch.nn.init.normal_(weight, std=0.3)
+    return network
+
+
+@given(st.lists(st.integers(1, 200), max_size=40), st.booleans())
+def test_batches_hold_each_sentence_once_within_the_budget(lengths, shuffled):
+    batches = by_length(lengths, words=150, chance=random.Random(1) if shuffled else None)
+    flat = [index for batch in batches for index in batch]
+    assert sorted(flat) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or len(batch) * max(lengths[i] for i in batch) <= 150 for batch in batches)
+    assert shuffled or [lengths[index] for index in flat] == sorted(lengths)
+
+
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError("CUDA out of memory."), MemoryError()])
+def test_a_batch_that_does_not_fit_is_halved(error):
+    sizes = []
+
+    def double(batch, room=2):
+        sizes.append(len(batch))
+        if len(batch) > room:
+            raise error
+        return [2 * item for item in batch]
+
+    items = [5, 3, 8, 1, 9, 2, 7, 4]
+    assert in_batches(double, items, items, words=100) == [2 * item for item in items]
+    assert sizes == [8, 4, 2, 2, 4, 2, 2]
+    with pytest.raises(UserError, match="single sentence"):
+        in_batches(lambda batch: double(batch, 0), items, items, words=100)
+
+
+def test_other_errors_are_not_retried():
+    with pytest.raises(RuntimeError, match="size"):
+        in_batches(lambda batch: torch.ones(2) @ torch.ones(3), [1, 2], [1, 2], words=9)
+
+
+def test_training_in_halves_gives_the_same_gradient():
+    def gradient(room):
+        network = untrained(Biaffine)
+
+        def loss(batch):
+            if len(batch) > room:
+                raise MemoryError
+            return network.loss(batch)
+
+        Updater(network.named_parameters())(loss, treebank(7), 0.0)
+        return torch.cat([weight.grad.flatten() for weight in network.parameters()])
+
+    assert torch.allclose(gradient(7), gradient(2), atol=1e-5)
+
+
+def test_devices(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert resolve_device("auto") == "cpu"
+    with pytest.raises(UserError, match="Set device to auto or cpu"):
+        resolve_device("cuda")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    assert (resolve_device("auto"), resolve_device("cpu")) == ("cuda", "cpu")
+    for wrong in ("cuda:1", "gpu"):
+        with pytest.raises(UserError, match=wrong):
+            resolve_device(wrong)
+
+
+@given(st.integers(1, 12).flatmap(head_lists))
+def test_the_stack_pointer_steps_rebuild_the_tree(heads):
+    stack, found = [0], {}
+    for top, head, _, target in steps_of(heads):
+        assert (top, head) == (stack[-1], found.get(top, 0))
+        if target == top:
+            stack.pop()
+        else:
+            found[target] = top
+            stack.append(target)
+    assert (stack, [found[word] for word in sorted(found)]) == ([0], heads)
+
+
+def test_dependents_come_inside_out():
+    assert [step[2:] for step in steps_of([3, 3, 0, 3, 3]) if step[0] == 3] == [(0, 2), (2, 1), (1, 4), (4, 5), (5, 3)]
+
+
+@pytest.mark.parametrize(("kind", "beam"), [(Biaffine, 1), (Crf2o, 1), (StackPointer, 1), (StackPointer, 5)])
+def test_even_random_weights_give_valid_trees_whatever_the_batch(kind, beam):
+    network = untrained(kind, beam=beam)
+    sentences = [["one"], ["two", "words"], *(one.sentence.words for one in treebank(12))]
+    together = run(network, sentences)
+    assert not any(faults_of([tree(heads) for heads, _ in together]))
+    assert all((relation == "root") == (head == 0) for found in together for head, relation in zip(*found, strict=True))
+    assert [run(network, [words])[0] for words in sentences] == together
+
+
+def test_a_wide_beam_finds_a_tree_that_training_scores_best():
+    """The search and the loss must be of one model: no tree of three words is likelier than the beam's."""
+    network, words = untrained(StackPointer, beam=50).eval(), ["The", "farmer", "did"]
+    torch.nn.init.zeros_(network.label.weight)
+    trees = [[a, b, c] for a in range(4) for b in range(4) for c in range(4) if not faults_of([tree([a, b, c])])[0]]
+    network.tagging_loss = lambda *_: 0
+    losses = [network.loss([parsed(" ".join(words), heads)]).item() for heads in trees]
+    assert run(network, [words])[0][0] == trees[int(np.argmin(losses))]
+
+
+@given(st.integers(1, 9).flatmap(lambda n: st.lists(st.integers(0, n), min_size=n, max_size=n)))
+def test_repair_makes_any_heads_a_tree_and_leaves_a_tree_alone(heads):
+    repaired = one_tree(list(heads), ["dep"] * len(heads))
+    assert faults_of([tree(repaired.heads)]) == [""]
+    assert faults_of([tree(heads)]) != [""] or repaired.heads == heads
+
+
+@pytest.mark.parametrize(("precision", "error"), [("float32", 0), ("float16", 3e-3), ("int8", 2e-2)])
+def test_stored_weights(tmp_path, precision, error):
+    weights = {"matrix": np.random.default_rng(0).normal(size=(5, 40)).astype("f"), "zeros": np.zeros((2, 20), "f")}
+    write_weights(tmp_path, weights, precision=precision)
+    found = read_weights(tmp_path)
+    assert set(found) == set(weights)
+    assert all(found[key].dtype == "f" and abs(found[key] - weights[key]).max() <= error for key in weights)
