@@ -4,7 +4,7 @@ READY := .venv/.ready
 BIN := .venv/bin
 export PYTHONNOUSERSITE := 1
 
-.PHONY: demo test lab setup lint benchmark figures
+.PHONY: demo test lab setup lint benchmark figures gallery starters
 
 demo: $(READY)  ## Run the quick-start study into runs/quickstart/
 	$(BIN)/syntaxlab run params/quickstart.yml
@@ -24,16 +24,28 @@ lint: $(READY)  ## ruff on all code, mypy on the package
 
 benchmark: $(READY)  ## Time syntaxlab beside its peers
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/parsers.py
+	$(BIN)/python benchmarks/calibration.py
+
+starters: $(READY)  ## Train the starter models, and put them into the package
+	$(BIN)/syntaxlab run params/starters.yml
+	for model in runs/starters/models/*; do cp $$model/* syntaxlab/starters/$$(basename $$model | tr - /)/; done
 
 figures: $(READY)  ## Remake the gallery in figures/
 	$(BIN)/syntaxlab run params/quickstart.yml
 	$(BIN)/syntaxlab run params/parties.yml
-	rm -rf figures/quickstart figures/parties
-	mkdir -p figures/quickstart figures/parties
+	$(BIN)/syntaxlab run params/parsers.yml
+	$(MAKE) gallery
+
+gallery:  # from the runs as they are
+	rm -rf figures/quickstart figures/parties figures/parsers
+	mkdir -p figures/quickstart figures/parties figures/parsers
+	cp runs/quickstart/report.html figures/quickstart/
+	cp runs/parsers/figures/04_* figures/parsers/
 	cp $(addprefix runs/quickstart/figures/,$(addsuffix .*,$(GALLERY_QUICKSTART))) figures/quickstart/
 	cp runs/parties/figures/06_comparison* runs/parties/figures/06_*_trends.* figures/parties/
 
-GALLERY_QUICKSTART := 01_* 06_cohen_kappa 06_fleiss_kappa 06_vote 06_metric_mdd 06_metric_root_distance
+GALLERY_QUICKSTART := 01_* 06_cohen_kappa 06_fleiss_kappa 06_vote 06_effects 06_metric_mdd 06_metric_root_distance 07_*
 
 .venv/.environment: environment.yml
 	@test -n "$(CONDA)" || { echo "No micromamba, mamba or conda was found. Install one (see https://mamba.readthedocs.io) and run make again." >&2; exit 2; }

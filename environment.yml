@@ -22,6 +22,7 @@ dependencies:
   - spacy-model-de_core_news_sm
   # Tables, statistics and figures
   - babel
+  - jinja2
   - matplotlib-base>=3.8
   - numba>=0.60
   - numpy

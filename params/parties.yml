@@ -11,12 +11,10 @@ corpora:
     language: en
     where: {party: Republican}
 
-parsers:
-  - spacy:en_core_web_sm
-  - spacy:en_core_web_md
+parsers: [starter-biaffine, starter-stackptr, starter-spacy]
 
 seed: 1
 length_bins: [5, 10, 15, 20, 30, 40]
 periods: [1860, 1900, 1930, 1960, 1990]   # both parties held office in each
 per_cell: 150
-method: paper
+method: paper         # the paper's test, as in its comparison of English and German

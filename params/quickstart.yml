@@ -7,8 +7,9 @@ corpora:
     language: en
 
 parsers:
-  - spacy:en_core_web_sm
-  - spacy:en_core_web_md
+  - starter-biaffine    # three small parsers that come with syntaxlab; docs/parsers.md has stronger ones
+  - starter-stackptr
+  - starter-spacy
 
 seed: 1
 
@@ -27,5 +28,11 @@ filters:
   brackets: true
   verb: true
 
-method: paper         # Mann-Kendall on single sentences in date order
+more_metrics: true    # Omega and three others, beside the paper's 15
+
+method: clustered     # or `paper`: Mann-Kendall on single sentences in date order
+cluster: president    # the largest group of sentences that shares a style; for your own corpus, begin with `document`
 alpha: 0.05
+
+noise_rate: 0.05      # the share of words that get an OCR error in notebook 07
+split_by: [party]     # metadata columns within whose values the vote is repeated; may be empty: []

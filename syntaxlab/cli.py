@@ -43,6 +43,8 @@ def _run(options: argparse.Namespace) -> None:
 
     study = run_study(options.params, out=options.out, settings=options.set)
     print(f"Done. The tables, figures/ and the executed notebooks/ are in {study.folder}")
+    if (study.folder / "report.html").exists():
+        print(f"Begin with {study.folder / 'report.html'}")
 
 
 def _sentences(options: argparse.Namespace) -> None:
@@ -75,7 +77,7 @@ def _measure(options: argparse.Namespace) -> None:
         _check_output(output, options.files)
     several = len(options.files) > 1
     trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several))
-    result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words)
+    result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words, more=options.more)
     write_csv(result.table, options.out)
     if options.problems:
         write_csv(result.problems, options.problems)
@@ -84,17 +86,23 @@ def _measure(options: argparse.Namespace) -> None:
 
 def _trends(options: argparse.Namespace) -> None:
     from syntaxlab.files import write_csv
-    from syntaxlab.trends import LengthBins, find_trends
+    from syntaxlab.trends import LengthBins, find_trends, split
     from syntaxlab.trends.reading import read_metrics, summary
 
     _check_output(options.out, [options.table])
-    table = read_metrics(options.table, metrics=options.metrics, date_order=options.date_order)
+    groups = list(filter(None, [options.cluster, options.by]))
+    table = read_metrics(options.table, metrics=options.metrics, groups=groups, date_order=options.date_order)
+    table = split(table, options.by) if options.by else table
+    if options.cluster != "document" and options.method != "clustered":
+        raise UserError(f"--cluster has no effect on the method {options.method}. Leave one of the two out.")
     bins = None
     if options.length_bins or options.bin_width is not None:
         width = PAPER_BIN_WIDTH if options.bin_width is None else options.bin_width
         bins = LengthBins(options.length_bins or PAPER_BINS, width)
     periods = sorted(set(options.periods)) or None
-    results = find_trends(table, method=options.method, bins=bins, periods=periods, alpha=options.alpha)
+    results = find_trends(
+        table, method=options.method, bins=bins, periods=periods, alpha=options.alpha, cluster=options.cluster
+    )
     write_csv(results, options.out)
     print(summary(table, results, bins), file=sys.stderr)
 
@@ -164,6 +172,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="F.csv",
         help="also list every sentence that is left out or has one word",
     )
+    add("--more", action="store_true", help="also Omega, its baselines, hierarchical distance and adjacent arcs")
     add("--seed", type=int, default=0, help="for the random trees (default: %(default)s)")
     add(
         "--max-words",
@@ -187,7 +196,9 @@ def _parser() -> argparse.ArgumentParser:
         help="CSV, TSV, xlsx or Parquet: document, date, length and metrics",
     )
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus, parser, metric and bin")
-    add("--method", choices=METHODS, default="paper", help="the test (default: %(default)s)")
+    add("--method", choices=METHODS, default="clustered", help="the test (default: %(default)s)")
+    add("--cluster", default="document", metavar="COLUMN", help="the unit, such as speaker (default: %(default)s)")
+    add("--by", metavar="COLUMN", help="test each value of this column apart, such as party")
     add(
         "--metrics",
         type=lambda text: text.split(","),

@@ -24,6 +24,32 @@ METRICS: Mapping[str, str] = MappingProxyType(
     }
 )
 
+#: Measures beyond the paper's, and the mean distances from which `omega` is made, which are not tested for trends.
+MORE_METRICS: Mapping[str, str] = MappingProxyType(
+    {
+        "omega": "Optimality (Omega)",
+        "omega_projective": "Projective optimality",
+        "hierarchical_distance": "Mean hierarchical distance",
+        "adjacent_share": "Share of adjacent arcs",
+    }
+)
+BASELINES = ("mdd_words", "mdd_minimum", "mdd_projective", "mdd_random")
+
+#: The questions that notebook 07 puts to a trend, and the shapes that fail the last.
+CHECKS = {name: name.capitalize() for name in ("chance", "parsers", "length", "punctuation", "noise", "shape")}
+TURNS = ("rise then fall", "fall then rise")
+
+#: The common relations of Universal Dependencies, in plain words.
+RELATIONS = {
+    **{"acl": "clause on a noun", "advcl": "adverbial clause", "advmod": "adverb", "amod": "adjective"},
+    **{"appos": "apposition", "aux": "auxiliary", "case": "preposition", "cc": "coordinator"},
+    **{"ccomp": "complement clause", "compound": "part of a compound", "conj": "conjunct", "cop": "copula"},
+    **{"csubj": "subject clause", "det": "determiner", "expl": "expletive", "flat": "part of a name"},
+    **{"iobj": "indirect object", "mark": "subordinator", "nmod": "nominal on a noun", "nsubj": "subject"},
+    **{"nummod": "numeral", "obj": "object", "obl": "oblique nominal", "parataxis": "juxtaposed clause"},
+    **{"xcomp": "open complement"},
+}
+
 #: The key of each of the paper's five filters, in the order of their use, with what it removes.
 FILTERS: Mapping[str, str] = MappingProxyType(
     {
@@ -40,8 +66,16 @@ TOO_LONG = "too_long"
 
 INCREASING, DECREASING, NO_TREND = VERDICTS = ("increasing", "decreasing", "no trend")
 
-#: Trend tests: the paper's on single sentences, and pymannkendall's on period means.
-METHODS = ("paper", "means", "means_hamed_rao", "means_yue_wang", "means_pre_whitening", "means_trend_free")
+#: Trend tests: ours on the means of units, the paper's on single sentences, and pymannkendall's on period means.
+METHODS = (
+    "clustered",
+    "paper",
+    "means",
+    "means_hamed_rao",
+    "means_yue_wang",
+    "means_pre_whitening",
+    "means_trend_free",
+)
 
 #: The tags and tree of a sentence that came parsed, each with tabs between the words' values.
 GIVEN_COLUMNS = ("given_tags", "given_heads", "given_relations")

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -27,15 +27,17 @@ class Block:
     glued: list[int] = field(default_factory=list)  #: the last positions of multiword tokens that no space follows
 
 
-def read_conllu(path: str | File, *, id_prefix: str = "") -> Iterator[Tree]:
+def read_conllu(path: str | File, *, id_prefix: str = "", only: Container[str] | None = None) -> Iterator[Tree]:
     """Yield the trees of a CoNLL-U file, plain or gzipped.
 
     A sentence without `# sent_id` is named by `id_prefix` and its number in the file. A malformed line
-    raises `UserError`; a cycle or a second root does not, and is for `measure` to report.
+    raises `UserError`; a cycle or a second root does not, and is for `measure` to report. With `only`, sentences
+    that have none of these ids are passed over.
     """
     path = Path(path) if isinstance(path, str) else path
     for number, block in enumerate(read_blocks(path), 1):
-        yield tree_of(block, f"{id_prefix}{number}", path)
+        if only is None or block.comments.get("sent_id") in only:
+            yield tree_of(block, f"{id_prefix}{number}", path)
 
 
 def read_blocks(path: File) -> Iterator[Block]:

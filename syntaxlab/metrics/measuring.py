@@ -16,9 +16,10 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.metrics import kernels
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.metrics.edit_distance import ENGINES
+from syntaxlab.metrics.more import more_metrics
 from syntaxlab.metrics.random_trees import random_forest
 from syntaxlab.metrics.trees import FAULTS, Forest, Ints, Tree, find_faults, flatten
-from syntaxlab.names import MAX_WORDS, METRICS
+from syntaxlab.names import BASELINES, MAX_WORDS, METRICS, MORE_METRICS
 
 ONE_WORD = "one word"
 Problem = tuple[str, str, bool, str]
@@ -63,22 +64,26 @@ def measure(
     engine: str = "numba",
     max_words: int = MAX_WORDS,
     threads: int | None = None,
+    more: bool = False,
 ) -> Measurement:
     """Compute the 15 metrics, and each function in `extra`, for every valid tree.
 
     A tree with a cycle, several roots or more than `max_words` words is left out and listed in the
     result's `problems`. `engine` ("numba" or "zss") computes the distance to the random tree, which
     `seed` and the sentence's id determine. All cores are used unless `threads` says otherwise.
+    With `more`, the table also has the measures in `MORE_METRICS`, and the baselines of `omega`.
     """
     if engine not in ENGINES:
         raise UserError(f'There is no tree distance engine "{engine}". {suggest(engine, ENGINES)}')
-    check_names(extra)
+    check_names(extra, taken=[*MORE_METRICS, *BASELINES] if more else [])
     source = iter(trees)
     batches = chain([list(islice(source, _BATCH))], iter(lambda: list(islice(source, _BATCH)), []))
     job = partial(_measure_batch, seed=seed, distances=ENGINES[engine], max_words=max_words)
     parts: list[dict[str, Any]] = []
     problems: list[Problem] = []
     for valid, values, found in _in_threads(job, batches, threads or numba.config.NUMBA_NUM_THREADS):  # type: ignore[attr-defined]
+        if more:
+            values |= {name: column.to_numpy() for name, column in more_metrics(valid).items()}
         parts.append(values | custom_columns(valid, extra))
         problems += found
 

@@ -1,15 +1,28 @@
 """From the table of metrics to verdicts and the vote."""
 
+from typing import Any
+
 import pandas as pd
 
 from syntaxlab import trends
 from syntaxlab.files import write_csv
 from syntaxlab.study import Study
+from syntaxlab.trends.grid import EFFECTS
+from syntaxlab.trends.rows import parser_means
+
+CELL = ["corpus", "metric", "length_bin"]
+
+
+def run_test(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
+    """`trends.find_trends` with the study's parameters."""
+    params = study.params
+    options = {"method": params.method, "bins": study.bins, "alpha": params.alpha, "cluster": params.cluster}
+    return trends.find_trends(table, **options | changes)
 
 
 def find_trends(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     """Run the study's trend test on each corpus, parser, metric and length bin, and save trends.csv."""
-    verdicts = trends.find_trends(table, method=study.params.method, bins=study.bins, alpha=study.params.alpha)
+    verdicts = run_test(study, table)
     write_csv(verdicts, study.folder / "trends.csv")
     study._record("trends", made_from=study._facts("metrics").get("sha256"))
     return verdicts
@@ -17,6 +30,20 @@ def find_trends(study: Study, table: pd.DataFrame) -> pd.DataFrame:
 
 def vote(study: Study, verdicts: pd.DataFrame) -> pd.DataFrame:
     """The parsers' vote with the study's thresholds. Projective parsers have none on `crossings`."""
-    parsers = study._facts("metrics").get("parsers", [])
-    projective = [parser["parser"] for parser in parsers if not parser["crossing_arcs"]]
-    return trends.vote(verdicts, projective=projective, thresholds=study.params.vote_thresholds)
+    return trends.vote(verdicts, projective=projective(study), thresholds=study.params.vote_thresholds)
+
+
+def projective(study: Study) -> list[str]:
+    return [parser["parser"] for parser in study._facts("metrics").get("parsers", []) if not parser["crossing_arcs"]]
+
+
+def compare_methods(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """For each corpus, metric and length bin, the vote under the `clustered` test and under the `paper`'s."""
+    votes = {method: vote(study, run_test(study, table, method=method)) for method in ("clustered", "paper")}
+    return votes["clustered"][CELL].assign(**{method: found.trend for method, found in votes.items()})
+
+
+def effects(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """Each cell's change in a century, with its interval, by the clustered test on the mean of the parsers."""
+    found = run_test(study, parser_means(table), method="clustered")
+    return found[[*CELL, "slope", *EFFECTS, "p", "n", "reason"]]

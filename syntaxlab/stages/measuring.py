@@ -9,7 +9,7 @@ from syntaxlab import metrics
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_code
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
-from syntaxlab.names import METRICS
+from syntaxlab.names import BASELINES, METRICS, MORE_METRICS
 from syntaxlab.stages.parsing import trees_of
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
@@ -19,14 +19,17 @@ _SHARD_WORDS = {"numba": 200_000, "zss": 5_000}
 
 
 def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ()) -> metrics.Measurement:
-    """Compute the 15 metrics and each function in `extra`, and save them as metrics.parquet.
+    """Compute the 15 metrics, any `more_metrics` and each function in `extra`, and save them as metrics.parquet.
 
     A sentence with one invalid tree is left out for every parser, so that all are compared on the same
     sentences; tables/problems.csv lists them. Functions in `extra` are run afresh each time.
     """
-    check_names(extra, taken=parses.columns)
     params, parts = study.params, []
+    names = [*METRICS, *([*MORE_METRICS, *BASELINES] if params.more_metrics else [])]
+    check_names(extra, taken=[*parses.columns, *names])
+    parses = parses.rename(columns={name: f"source_{name}" for name in names})
     options = {"seed": params.seed, "engine": params.tree_distance_engine, "max_words": params.max_words}
+    options["more"] = params.more_metrics
     parses = parses.reset_index(drop=True)
     for (corpus, parser), rows in parses.groupby(["corpus", "parser"], sort=False):
         results = map_shards(
@@ -50,7 +53,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     about = kept.drop(columns=[*_TREE, "multiword"], errors="ignore")
     text = about.columns.get_loc("text")  # the metrics go before the text and the metadata
     before, after = about.iloc[:, :text], about.iloc[:, text:]
-    table = before.join([measured[list(METRICS)].loc[kept.index], custom, after]).reset_index(drop=True)
+    table = before.join([measured[names].loc[kept.index], custom, after]).reset_index(drop=True)
     study._store("metrics", table, parsers=study._facts("parses").get("parsers", []))
     result = metrics.Measurement(table=table, problems=problems.reset_index(drop=True))
     print(result.summary())

@@ -9,6 +9,7 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.stages.extraction import Extraction
 from syntaxlab.stages.models import check_parsers
 from syntaxlab.study import Study
+from syntaxlab.trends.rows import group_column
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,10 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
             print(
                 f"tables/notes.csv has {count_of(len(corpus.survey.notes), 'note')} on corrected dates or unread files."
             )
+
+    columns = pd.concat(table.head(0) for table in sentences.values()).assign(corpus="", period="")
+    for column in (params.cluster, *params.split_by):  # now, and not after the parsing
+        group_column(columns, column, "among the sentences' metadata, for `cluster` or `split_by`")
 
     inputs = {name: corpus.survey.sha256 for name, corpus in corpora.items()}
     models = {name: corpus.pipeline.fingerprint for name, corpus in corpora.items() if corpus.pipeline}

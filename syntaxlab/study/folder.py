@@ -11,8 +11,9 @@ import pandas as pd
 from syntaxlab import __version__
 from syntaxlab.cells import LengthBins
 from syntaxlab.errors import UserError, suggest
-from syntaxlab.files import atomic, write_csv, write_parquet
+from syntaxlab.files import atomic, atomic_text, write_csv, write_parquet
 from syntaxlab.hashing import digest_files
+from syntaxlab.latex import as_latex
 from syntaxlab.study.schema import Parameters
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ _SENTENCE_KEYS = (
 _STAGES = {
     "sentences": ("01_prepare_corpus", None, _SENTENCE_KEYS),
     "sample": ("01_prepare_corpus", None, _SENTENCE_KEYS),
-    "metrics": ("05_parse_and_measure", "sample", (*_SENTENCE_KEYS, "parsers")),
+    "metrics": ("05_parse_and_measure", "sample", (*_SENTENCE_KEYS, "parsers", "more_metrics")),
 }
 _OURS = (
     "notebooks",
@@ -66,6 +67,7 @@ _OURS = (
     "attacks",
     "sample.conllu",
     "trends.csv",
+    "report.html",
     *(f"{name}.parquet" for name in _STAGES),
 )
 
@@ -106,9 +108,10 @@ class Study:
         then = _select(Parameters.model_validate(stages[name]["parameters"]), keys)
         for key, now in _select(self.params, keys).items():
             if then.get(key) != now:
+                first = "05" if key.split(".")[-1] in ("parsers", "more_metrics") else "01"
                 raise UserError(
                     f"{path} was made with {key} = {then.get(key)}, but now it is {now}. Run the notebooks again "
-                    f"from {'01' if key.split('.')[-1] != 'parsers' else '05'}, or give this one the same `settings`."
+                    f"from {first}, or give this one the same `settings`."
                 )
         changed = digest_files([path]) != stages[name]["sha256"]
         if changed or (source and stages[name]["made_from"] != stages[source]["sha256"]):
@@ -118,8 +121,10 @@ class Study:
         return table if name == "metrics" or "multiword" in table else table.assign(multiword="")
 
     def save_table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
-        """Write tables/NAME.csv, with the byte-order mark that lets Excel read it. Returns the table."""
+        """Write tables/NAME.csv, with the byte-order mark that lets Excel read it, and NAME.tex. Returns the table."""
         write_csv(table, self.folder / "tables" / f"{name}.csv", encoding="utf-8-sig")
+        with atomic_text(self.folder / "tables" / f"{name}.tex") as file:
+            file.write(as_latex(table))
         return table
 
     def save_figure(self, name: str, chart: "Chart") -> "Chart":

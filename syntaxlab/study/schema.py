@@ -31,6 +31,11 @@ def language_code(language: str) -> str:
     return language.lower()
 
 
+def _column_name(name: str) -> str:
+    """As notebook 01 writes it. It becomes part of file names."""
+    return re.sub(r"[^\w-]+", "_", name.strip().lower())
+
+
 def _labelled(value: Any) -> Any:
     """Treebanks without labels are called by their names."""
     if isinstance(value, dict):
@@ -57,6 +62,8 @@ _NOTEBOOKS = {
     "04_evaluate_parsers": {"treebanks", "targets"},
     "05_parse_and_measure": {"source"},
     "06_find_trends": {"source"},
+    "07_question_trends": {"source"},
+    "08_explore": {"source"},
 }
 
 
@@ -169,10 +176,16 @@ class Parameters(Section):
     # Notebook 05
     parsers: Names = []
     tree_distance_engine: Literal["numba", "zss"] = "numba"
+    more_metrics: bool = False
     # Notebook 06
-    method: str = "paper"
+    method: str = "clustered"
+    cluster: Annotated[str, Field(min_length=1)] = "document"
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     vote_thresholds: dict[str, Positive] = {}
+    # Notebook 07
+    shuffles: Annotated[int, Field(ge=20)] = 200
+    noise_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
+    split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(_listed)] = []
     # syntaxlab run
     notebooks: Annotated[Names, Field(min_length=1)]
 

@@ -14,7 +14,7 @@ from itertools import accumulate
 
 from syntaxlab.text.protocol import Sentence, from_tokens
 
-_ATOM = re.compile(r"(?:[^\W\d_][\u0300-\u036f\xad]*)+|\d+|\S")
+_ATOM = re.compile(r"(?:O['’](?=[A-Z]))?(?:[^\W\d_][\u0300-\u036f\xad]*)+|\d+|\S")
 _MAY_END = re.compile(r"""[.?!…]["'”“’‘»«)\]]*$""")
 _CHUNK = re.compile(r"\S+")
 _QUOTES = str.maketrans(dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‘’‚´", "'"))

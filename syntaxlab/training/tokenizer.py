@@ -1,5 +1,6 @@
 """Learning a `Tokenizer` from a treebank."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,11 +13,15 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from syntaxlab.text import Sentence
+from syntaxlab.text.languages import language_of
 from syntaxlab.text.tokenizer import Tokenizer, key_of, may_end
 
 Decision = tuple[list[str], bool]
 
 _PENALTY = 0.2
+# German contractions that are too rare for a small treebank to show.
+_CONTRACTIONS = {f"{word}s": [word, "das"] for word in ("um", "vor", "hinter", "unter", "über", "durch", "für", "auf")}
+_CONTRACTIONS |= {f"{word}m": [word, "dem"] for word in ("vor", "hinter", "unter", "über")}
 
 
 def learn_tokenizer(sentences: Sequence[Sentence], *, language: str) -> Tokenizer:
@@ -25,22 +30,26 @@ def learn_tokenizer(sentences: Sequence[Sentence], *, language: str) -> Tokenize
     blank = Tokenizer(abbreviations=_abbreviations(language), lower=lower)
     splits = _fit([decision for sentence in sentences for decision in _splits(blank, sentence)])
     expansions, clitics = _multiword(sentences)
+    if language == "de" and expansions.get("zum") == ["zu", "dem"]:
+        expansions = _CONTRACTIONS | expansions
     return replace(
         blank, splits=splits, ends=_fit(list(_ends(blank, sentences))), expansions=expansions, clitics=clitics
     )
 
 
 def _abbreviations(language: str) -> frozenset[str]:
-    """spaCy's list, which knows many that a small treebank lacks."""
+    """Those of spaCy's list and of our cleaning rules, which know many that a small treebank lacks."""
     import spacy
 
     try:
         exceptions = spacy.util.get_lang_class(language).Defaults.tokenizer_exceptions
     except ImportError:
-        return frozenset()
-    return frozenset(
-        form for form, parts in exceptions.items() if len(parts) == 1 and form[0].isalpha() and form[-1] == "."
-    )
+        exceptions = {}
+    listed = [form for form, parts in exceptions.items() if len(parts) == 1 and form[0].isalpha() and form[-1] == "."]
+    for rule in language_of(language).abbreviation.split("|"):
+        if plain := re.fullmatch(r"(?:\[(\w+)\]|(\w))(\w+)", rule):  # "Mr" or "[Hh]on"
+            listed += [f"{first}{plain[3]}." for first in plain[1] or plain[2]]
+    return frozenset(listed)
 
 
 def _splits(tokenizer: Tokenizer, sentence: Sentence) -> Iterator[Decision]:

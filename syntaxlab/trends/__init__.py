@@ -5,6 +5,7 @@ from syntaxlab.trends.agreement import cohen_kappa, fleiss_kappa, vote
 from syntaxlab.trends.comparison import compare, count_outcomes
 from syntaxlab.trends.grid import find_trends
 from syntaxlab.trends.means import period_means
+from syntaxlab.trends.rows import split
 from syntaxlab.trends.significance import Verdict, mann_kendall
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "fleiss_kappa",
     "mann_kendall",
     "period_means",
+    "split",
     "vote",
 ]

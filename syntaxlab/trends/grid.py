@@ -1,41 +1,34 @@
 """One trend test for each corpus, parser, metric and length bin."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from syntaxlab.cells import LengthBins, periods_from, periods_of
-from syntaxlab.dates import decimal_years, iso_dates
-from syntaxlab.errors import UserError, suggest
-from syntaxlab.names import METHODS, STANDARD_COLUMNS
-from syntaxlab.tables import as_text
+from syntaxlab.cells import LengthBins
+from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.names import BASELINES, DECREASING, INCREASING, METHODS, NO_TREND
+from syntaxlab.trends.clustered import FEWEST_UNITS, Cell, cells_of
+from syntaxlab.trends.rows import by_cell, group_column, in_test_order, metric_columns, values_of
 from syntaxlab.trends.significance import Verdict, mann_kendall, means_test
 
 COLUMNS = ["corpus", "parser", "metric", "length_bin", "trend", "p", "q", "slope", "n", "reason"]
+EFFECTS = ["slope_low", "slope_high", "slope_sd", "slope_sd_low", "slope_sd_high", "units"]
 
-
-def metric_columns(table: pd.DataFrame) -> list[str]:
-    """Every numeric column that is not one of the standard ones is a metric."""
-    return [name for name in table.select_dtypes("number") if name not in STANDARD_COLUMNS]
-
-
-def bins_of(table: pd.DataFrame, bins: LengthBins | None) -> pd.Series:
-    """Each row's bin: by `bins`, else by the table's own column, else by the paper's bins."""
-    if bins is None and "length_bin" in table:
-        return table.length_bin
-    return (bins or LengthBins()).of(table.length)
+_ONE_DATE = "all from one date"
 
 
 def find_trends(
     table: pd.DataFrame,
     *,
-    method: str = "paper",
+    method: str = "clustered",
     metrics: Sequence[str] | None = None,
     bins: LengthBins | None = None,
     periods: Sequence[int] | None = None,
     alpha: float = 0.05,
+    cluster: str = "document",
 ) -> pd.DataFrame:
     """Test each metric for a trend, separately for each corpus, parser and length bin.
 
@@ -44,93 +37,81 @@ def find_trends(
     test. Without `bins` or `periods`, the table's own `length_bin` and `period` columns serve, or
     else the paper's bins and periods that follow from the dates.
 
-    The result has `corpus, parser, metric, length_bin, trend, p, q, slope, n, reason`. `trend` rests
-    on the unadjusted `p`; `q` is the Benjamini-Hochberg value across one corpus and parser; `slope` is
-    the least-squares change in a century.
+    The result has `corpus, parser, metric, length_bin, trend, p, q, slope, n, reason`. `p` is unadjusted,
+    `q` is the Benjamini-Hochberg value across one corpus and parser, and `slope` is the change in a century.
+
+    "clustered" takes each value of the column `cluster` as one observation, and its `trend` rests on `q`.
+    It adds the 95% interval `slope_low, slope_high`, the same three in standard deviations (`slope_sd`…),
+    and the number of `units`. The other methods' `trend` rests on `p`.
     """
     if method not in METHODS:
         raise UserError(f'There is no trend method "{method}". {suggest(method, METHODS)}')
     if not 0 < alpha < 1:
         raise UserError(f"alpha is {alpha}, but must lie between 0 and 1. The usual value is 0.05.")
-    available = metric_columns(table)
+    rows = in_test_order(table, bins, periods, cluster)
+    available = [name for name in metric_columns(table) if name != group_column(table, cluster, "to cluster by")]
     for name in metrics or ():
-        if name not in available:
+        if name not in available and name not in table.filter(BASELINES):
             raise UserError(f'The table has no metric "{name}". {suggest(name, available)}')
-    rows = _in_test_order(table, bins, periods)
-    results = pd.DataFrame(_tests(table, rows, metrics or available, method, alpha, bins), columns=COLUMNS)
+    metrics, found = list(metrics or available), []
+    values = values_of(table, metrics)
+    for corpus, parser, cells in by_cell(rows, bins):
+        tests = {
+            start: _clustered(values[cell.index], cell, cluster)
+            if method == "clustered"
+            else [_ranked(series, cell, method, alpha) for series in values[cell.index].T]
+            for start, cell in cells.items()
+        }
+        about = {"corpus": corpus, "parser": parser, "trend": NO_TREND, "reason": ""}
+        for i, metric in enumerate(metrics):
+            found += [about | {"metric": metric, "length_bin": start} | test[i] for start, test in tests.items()]
+
+    results = pd.DataFrame(found, columns=COLUMNS + EFFECTS * (method == "clustered"))
     tested = results[results.p.notna()]
     results["q"] = tested.groupby(["corpus", "parser"]).p.transform(stats.false_discovery_control)
+    if method == "clustered":
+        results["trend"] = np.where(results.q < alpha, np.where(results.slope > 0, INCREASING, DECREASING), NO_TREND)
     return results
 
 
-def _in_test_order(table: pd.DataFrame, bins: LengthBins | None, periods: Sequence[int] | None) -> pd.DataFrame:
-    """The dated rows by date, document and position, indexed by their place in `table`."""
-    for name in ("document", "date", "length"):
-        if name not in table:
-            raise UserError(f'The table has no "{name}" column. A trend test needs document, date and length.')
-    table = table.reset_index(drop=True)
-    rows = pd.DataFrame(
-        {name: as_text(table[name]) if name in table else "" for name in ("document", "corpus", "parser")}
-    )
-    rows["date"] = iso_dates(table.date, source="The table")
-    rows["position"] = table.get("position", 0)
-    rows["length_bin"] = bins_of(table, bins)
-    rows = rows[rows.date != ""]
-    if rows.empty:
-        raise UserError("The table has no row with a date, so there is nothing to test.")
-    if bins is None and rows.length_bin.isna().all():
-        raise UserError("No row's length falls in a length bin. Choose length bins that suit the table.")
-    if periods is None and "period" in table:
-        rows["period"] = table.period
-    else:
-        rows["period"] = periods_of(rows.date, periods or periods_from(rows.date))
-    rows["year"] = decimal_years(rows.date)
-    if rows.document.str.fullmatch(r"\d{1,18}").all():  # document 9 comes before document 10
-        rows["document"] = rows.document.astype("int64")
-    return rows.sort_values(["date", "document", "position"], kind="stable")
+def obstacle(cell: Cell, years: np.ndarray, cluster: str) -> str:
+    """Why the clustered test cannot be run, or ""."""
+    if len(years) > 1 and np.ptp(years) == 0:
+        return _ONE_DATE
+    if (units := len(cell.means)) < FEWEST_UNITS:
+        counted = count_of(units, "document") if cluster == "document" else f"{count_of(units, 'group')} by {cluster}"
+        return f"too few documents: {counted}, and the test needs {FEWEST_UNITS}"
+    return "the dates do not differ between units at the same length" if np.ptp(cell.centuries(years)) < 1e-7 else ""
 
 
-def _tests(
-    table: pd.DataFrame,
-    rows: pd.DataFrame,
-    metrics: Sequence[str],
-    method: str,
-    alpha: float,
-    bins: LengthBins | None,
-) -> Iterator[tuple]:
-    values = {metric: table[metric].to_numpy(float, na_value=np.nan) for metric in metrics}
-    starts = bins.starts if bins else sorted(map(int, rows.length_bin.dropna().unique()))
-    groups = rows.groupby(["corpus", "parser"])
-    for corpus, parser in rows.sort_index()[["corpus", "parser"]].drop_duplicates().itertuples(index=False):
-        group = groups.get_group((corpus, parser))
-        cells = {start: group.loc[group.length_bin.isin([start]), ["year", "period"]] for start in starts}
-        for metric in metrics:
-            for start, cell in cells.items():
-                series = values[metric][cell.index]
-                known = np.isfinite(series)
-                verdict, slope = _test(series[known].round(9), cell[known], method, alpha)
-                yield (
-                    corpus,
-                    parser,
-                    metric,
-                    start,
-                    verdict.trend,
-                    verdict.p,
-                    np.nan,
-                    slope,
-                    known.sum(),
-                    verdict.reason,
-                )
+def _clustered(values: np.ndarray, rows: pd.DataFrame, cluster: str) -> list[dict[str, Any]]:
+    results: list[dict[str, Any]] = [{"n": 0, "units": 0, "reason": "too few documents: none"} for _ in values.T]
+    for known, columns, cell in cells_of(values, rows.length, rows.unit):
+        years = rows.year.to_numpy()[known]
+        reason, fit = obstacle(cell, years, cluster), cell.fit(years)
+        for i, (column, p, slope, margin) in enumerate(zip(columns, fit.p, fit.slope, fit.margin, strict=True)):
+            results[column] = {"n": len(years), "units": len(cell.means), "reason": reason}
+            if not reason and not cell.varies[i]:
+                results[column] |= {"p": 1.0, "slope": 0.0, "reason": "constant"}
+            elif not reason:
+                effects = {"": slope, "_low": slope - margin, "_high": slope + margin}
+                results[column] |= {"p": p} | {f"slope{end}": value for end, value in effects.items()}
+                results[column] |= {f"slope_sd{end}": value / cell.sd[i] for end, value in effects.items()}
+    return results
 
 
-def _test(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -> tuple[Verdict, float]:
-    year = rows.year.to_numpy()
+def _ranked(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -> dict[str, Any]:
+    known = np.isfinite(series)
+    series, year = series[known], rows.year.to_numpy()[known]
     if len(year) > 1 and np.ptp(year) == 0:
-        return Verdict(reason="all from one date"), np.nan
-    if method == "paper":
-        return mann_kendall(series, alpha=alpha), _slope(year, series)
-    means = pd.DataFrame({"year": year, "value": series}).groupby(rows.period.array).mean()
-    return means_test(means.value, method=method, alpha=alpha), _slope(means.year.to_numpy(), means.value.to_numpy())
+        verdict, slope = Verdict(reason=_ONE_DATE), np.nan
+    elif method == "paper":
+        verdict, slope = mann_kendall(series, alpha=alpha), _slope(year, series)
+    else:
+        means = pd.DataFrame({"year": year, "value": series}).groupby(rows.period.array[known]).mean()
+        verdict = means_test(means.value, method=method, alpha=alpha)
+        slope = _slope(means.year.to_numpy(), means.value.to_numpy())
+    return {"trend": verdict.trend, "p": verdict.p, "slope": slope, "n": len(series), "reason": verdict.reason}
 
 
 def _slope(year: np.ndarray, series: np.ndarray) -> float:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from syntaxlab.dates import decimal_years
 from syntaxlab.tables import in_corpus_order
-from syntaxlab.trends.grid import metric_columns
+from syntaxlab.trends.rows import metric_columns
 
 _RESAMPLES = 1000
 _BLOCKS = 10  # resamples are drawn a block at a time, to bound memory

@@ -9,20 +9,23 @@ import pandas as pd
 from syntaxlab.cells import LengthBins
 from syntaxlab.dates import DateOrder, iso_dates
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.names import METRICS, STANDARD_COLUMNS, VERDICTS
+from syntaxlab.names import BASELINES, METRICS, STANDARD_COLUMNS, VERDICTS
 from syntaxlab.tables import MISSING, as_numbers, as_text, column_key, read_table
-from syntaxlab.trends.grid import bins_of
+from syntaxlab.trends.rows import bins_of, group_column
 
 _WHOLE_NUMBERS = ("length", "length_bin", "position", "period")
 _NOT_METRICS = (*STANDARD_COLUMNS, "year", "month", "day", "decade", "id", "index", "row")
 _CURE = "The table needs the columns document, date and length, and one for each metric."
 
 
-def read_metrics(path: Path, *, metrics: Sequence[str] = (), date_order: DateOrder = "auto") -> pd.DataFrame:
+def read_metrics(
+    path: Path, *, metrics: Sequence[str] = (), groups: Sequence[str] = (), date_order: DateOrder = "auto"
+) -> pd.DataFrame:
     """The table with ISO dates and numeric metrics, ready for `find_trends`.
 
     Unless `metrics` names them, the metrics are syntaxlab's own and every other column that mostly
     holds numbers. In Parquet, the column's type decides.
+    The columns in `groups` are kept as text, under the names given.
     """
     chunks = list(read_table(path, needs=[["document"], ["date", "year"], ["length"]], cure=_CURE))
     if not chunks:
@@ -37,7 +40,13 @@ def read_metrics(path: Path, *, metrics: Sequence[str] = (), date_order: DateOrd
         if name in cells and (name == "length" or _holds_numbers(cells[name])):
             table[name] = _whole_numbers(cells[name], source)
 
-    candidates = {column_key(name): name for name in cells if name not in _NOT_METRICS}
+    try:
+        kept = {name: group_column(cells, name, "to group by") for name in groups}
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+    table = table.assign(**{name: as_text(cells[own]) for name, own in kept.items() if name not in table})
+
+    candidates = {column_key(name): name for name in cells if name not in (*_NOT_METRICS, *kept.values())}
     for name in metrics:
         if column_key(name) not in candidates:
             raise UserError(f'{path} has no metric column "{name}". {suggest(name, candidates.values())}')
@@ -46,6 +55,7 @@ def read_metrics(path: Path, *, metrics: Sequence[str] = (), date_order: DateOrd
         name
         for name in candidates.values()
         if name in METRICS or (cells[name].dtype.kind in "fiu" if typed else _holds_numbers(cells[name]))
+        if name not in BASELINES or "omega" not in cells
     ]
     if not chosen:
         raise UserError(f"{path} has no column of numbers to test. {_CURE}")

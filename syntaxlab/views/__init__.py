@@ -5,9 +5,11 @@ from syntaxlab.views.chart import Chart
 from syntaxlab.views.comparison import comparison_by, comparison_overall
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
 from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
+from syntaxlab.views.explorer import explorer
 from syntaxlab.views.form import annotation_form
 from syntaxlab.views.html import show
 from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
+from syntaxlab.views.questions import causes, checks, effect_sizes, false_alarms, shapes
 from syntaxlab.views.training import learning_curves
 from syntaxlab.views.validation import issue_shares, sentence_quality
 
@@ -15,11 +17,16 @@ __all__ = [
     "Chart",
     "annotation_form",
     "attack_effects",
+    "causes",
     "cell_counts",
+    "checks",
     "cohen_kappa",
     "compared_trends",
     "comparison_by",
     "comparison_overall",
+    "effect_sizes",
+    "explorer",
+    "false_alarms",
     "filter_counts",
     "fleiss_kappa",
     "issue_shares",
@@ -32,6 +39,7 @@ __all__ = [
     "metric_trends",
     "parser_scores",
     "sentence_quality",
+    "shapes",
     "show",
     "vote_table",
 ]

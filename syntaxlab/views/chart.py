@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from syntaxlab.files import atomic, write_csv
-from syntaxlab.names import METRICS
+from syntaxlab.names import METRICS, MORE_METRICS
 
 # Okabe and Ito's palette, which stays distinct under each kind of colour blindness.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
@@ -57,11 +57,14 @@ class Chart:
                 scratch.write_bytes(content)
         write_csv(self.table, Path(f"{stem}.csv"), encoding="utf-8-sig")
 
+    def png(self) -> bytes:
+        return self._render("png")["png"]
+
     def __repr__(self) -> str:
         return f"Chart: {self.figure.get_suptitle()}"
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self._render("png")["png"], {"width": round(self.figure.get_figwidth() * 90)}
+        return self.png(), {"width": round(self.figure.get_figwidth() * 90)}
 
     def _render(self, *kinds: str) -> dict[str, bytes]:
         rendered = {}
@@ -131,4 +134,4 @@ def series_styles(names: Iterable[str]) -> dict[str, tuple[str, str]]:
 
 
 def metric_label(metric: str) -> str:
-    return METRICS.get(metric, metric)
+    return {**METRICS, **MORE_METRICS}.get(metric, metric)

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.names import NO_TREND
-from syntaxlab.views.chart import Chart, metric_label, nothing_to_draw, page, series_styles, styled
+from syntaxlab.views.chart import GREY, Chart, metric_label, nothing_to_draw, page, series_styles, styled
 
 Styles = dict[str, tuple[str, str]]
 
@@ -71,6 +71,21 @@ def compared_trends(means: pd.DataFrame, comparison: pd.DataFrame, *, outcome: s
     if cells.empty:
         return nothing_to_draw(title, "There are none, in any metric or length bin.", table)
     return _panels(title, _MEANS, table, titles, columns=4 if len(titles) > 9 else 3)
+
+
+@styled
+def parser_lines(means: pd.DataFrame, *, metric: str, words: str) -> Chart:
+    """One cell of `Results.trend`: a line for each parser, and the band of their mean."""
+    note = "The band is the 95% interval of the parsers' mean, from resampling documents."
+    figure, (axes,) = page(f"{metric_label(metric)}, {words} words", note, size=(6.5, 2.9))
+    own, mean = means[means.parser != "mean"], means[means.parser == "mean"]
+    axes.fill_between(mean.year, mean.low, mean.high, color=GREY, alpha=0.35, linewidth=0)
+    for parser, (colour, marker) in series_styles(own.parser).items():
+        rows = own[own.parser == parser]
+        axes.plot(rows.year, rows["mean"], color=colour, marker=marker, ms=4, linewidth=1.3, label=parser)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return Chart(figure=figure, table=means)
 
 
 def _panels(

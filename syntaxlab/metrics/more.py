@@ -1,0 +1,60 @@
+"""Measures beyond the paper's 15. All are of the tree without its punctuation, whose places are not counted."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import accumulate
+
+import pandas as pd
+
+from syntaxlab.metrics.arrangement import Arrangements
+from syntaxlab.metrics.trees import Tree
+from syntaxlab.names import BASELINES, MAX_WORDS, MORE_METRICS
+
+
+def without_punctuation(tree: Tree) -> Tree:
+    """A valid tree without its `punct` words. A word under one moves up to the next head; the root always stays."""
+    words = list(tree)
+    stays = [True, *(not word.is_punct or not word.head for word in words)]
+    places, kept, heads = list(accumulate(stays, initial=-1))[1:], [w for w in words if stays[w.position]], []
+    for word in kept:
+        head = word.head
+        while not stays[head]:
+            head = words[head - 1].head
+        heads.append(places[head])
+    _, forms, tags, _, relations = zip(*kept, strict=True)
+    return replace(tree, heads=heads, relations=relations, forms=forms, tags=tags, multiword=())
+
+
+def more_metrics(trees: Iterable[Tree]) -> pd.DataFrame:
+    """A row for each valid tree, with the columns of `MORE_METRICS` and their baselines."""
+    arrangements = Arrangements()
+    rows = [_row(list(without_punctuation(tree).heads), arrangements) for tree in trees]
+    return pd.DataFrame(rows, columns=[*MORE_METRICS, *BASELINES], dtype=float)
+
+
+def _row(heads: list[int], arrangements: Arrangements) -> dict[str, float]:
+    arcs = len(heads) - 1
+    if not arcs:
+        return {}
+    children: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+    for word, head in enumerate(heads, 1):
+        children[head].append(word)
+    order, depths = list(children[0]), {children[0][0]: 0}
+    for word in order:
+        order += children[word]
+        depths |= dict.fromkeys(children[word], depths[word] + 1)
+    distances = [abs(word - head) for word, head in enumerate(heads, 1) if head]
+    shape, found, chance = arrangements.shape(children, order), sum(distances), (len(heads) ** 2 - 1) / 3
+    least = arrangements.minimum(shape) if len(heads) <= MAX_WORDS else math.nan  # it recurses once a word
+    projective = arrangements.projective_minimum(shape)
+    return {
+        "omega": (chance - found) / (chance - least) if arcs > 1 else math.nan,
+        "omega_projective": (chance - found) / (chance - projective) if arcs > 1 else math.nan,
+        "hierarchical_distance": sum(depths.values()) / arcs,
+        "adjacent_share": distances.count(1) / arcs,
+        "mdd_words": found / arcs,
+        "mdd_minimum": least / arcs,
+        "mdd_projective": projective / arcs,
+        "mdd_random": chance / arcs,
+    }

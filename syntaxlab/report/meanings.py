@@ -1,0 +1,46 @@
+"""What each metric means, in plain words."""
+
+DEFINITIONS = {
+    "mdd": "The mean distance from a word to its head; neighbours are 1 apart.",
+    "ndd": "The mean distance set against the sentence's length and the place of its root.",
+    "root_distance": "The position of the root, as a rule the main verb.",
+    "height": "The number of words on the longest way down from the root.",
+    "height_dependency": "The longest way down from the root, in summed distance.",
+    "depth_mean": "How many steps, on average, a word lies below the root.",
+    "depth_var": "How unevenly deep the words lie.",
+    "tree_degree": "The most dependents that any one word has.",
+    "degree_mean": "The mean number of dependents. It reflects only length and punctuation.",
+    "degree_var": "How unevenly dependents are spread over the words.",
+    "leaves": "The number of words that head nothing.",
+    "crossings": "Pairs of arcs that cross, as where a relative clause has left its noun.",
+    "head_final_ratio": "The share of a word's dependents that stand before it.",
+    "head_final_distance": "The edits that would put every head after its dependents.",
+    "random_tree_distance": "The edits that turn the tree into a random one. It reflects almost only length.",
+    "omega": "How short the distances are for this tree: 1 is the best order of its words, 0 a random one.",
+    "omega_projective": "The same, against the best order in which no arcs cross.",
+    "hierarchical_distance": "How many steps, on average, a word other than the root lies below it.",
+    "adjacent_share": "The share of words that stand next to their head.",
+}
+
+#: How sentences differ where the metric is higher.
+HIGHER = {
+    "mdd": "words stand farther from their heads",
+    "ndd": "distances are shorter for the length and the root's place",
+    "root_distance": "the main verb comes later",
+    "height": "phrases nest more deeply",
+    "height_dependency": "the longest chain covers more ground",
+    "depth_mean": "words are more deeply embedded",
+    "depth_var": "deep and shallow parts differ more",
+    "tree_degree": "more hangs on a single word",
+    "degree_mean": "less of the sentence is punctuation",
+    "degree_var": "a few heads carry more of the sentence",
+    "leaves": "trees are flatter and bushier",
+    "crossings": "more phrases are discontinuous",
+    "head_final_ratio": "heads come last more often",
+    "head_final_distance": "the order is less head-final",
+    "random_tree_distance": "sentences are longer",
+    "omega": "word order is better optimized",
+    "omega_projective": "word order is better optimized",
+    "hierarchical_distance": "words are more deeply embedded",
+    "adjacent_share": "more words stand beside their head",
+}

@@ -1,0 +1,210 @@
+"""Putting the report together from a run folder."""
+
+import base64
+import io
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from PIL import Image
+
+from syntaxlab.errors import count_of
+from syntaxlab.files import atomic_text, from_cell
+from syntaxlab.names import CHECKS, FILTERS, NO_TREND, TOO_LONG
+from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
+from syntaxlab.report.meanings import DEFINITIONS, HIGHER
+from syntaxlab.report.methods import methods_of
+from syntaxlab.stages import Results, compare_methods
+from syntaxlab.stages.analysing import CELL
+from syntaxlab.study import Study
+from syntaxlab.views.chart import metric_label
+from syntaxlab.views.trees import example_html
+
+_LEADING = 5  # findings of each corpus that are shown at once
+_ILLUSTRATED = 2  # and that get a figure and examples
+_TEST_KEYS = {"method", "cluster", "alpha", "vote_thresholds"}
+_CHECK_KEYS = {*_TEST_KEYS, "shuffles", "noise_rate"}
+
+_CAPTIONS = {
+    "07_false_alarms": "The two tests on this very corpus, with its dates shuffled. Every trend found here is false.",
+    "07_shapes": "A verdict of rise or fall can hide a step or a turn.",
+    "07_causes": "The change in mean dependency distance, split by relation into frequency and length.",
+    "06_comparison_by_metric": "Where the corpora change alike, and where they do not.",
+    "01_mean_length": "Sentence length over time. Most metrics grow with length, so only equal lengths are compared.",
+    "01_cells": "The sample. A short cell has fewer sentences than were asked for.",
+}
+
+
+def write_report(study: Study) -> Path:
+    """Write report.html in the run folder, with what notebooks 06 and 07 have found so far. Returns its path."""
+    results, params = Results(study), study.params
+    votes, checks = results.votes, _checks(study)
+    effects = votes[[*CELL, "trend", "votes", "voters"]].merge(results.effects, on=CELL)
+    standing = effects[effects.trend != NO_TREND] if checks is None else checks
+    tested = (votes.tested > 0).groupby([votes.corpus, votes.metric]).sum()
+    findings = findings_of(standing, bins=study.bins, tested=tested)
+    methods = compare_methods(study, results.table)
+    for name, table in {"verdicts": effects, "methods_compared": methods}.items():
+        study.save_table(name, table)
+
+    paragraph, references = methods_of(results, checked=checks is not None)
+    page = {
+        "corpora": [
+            _corpus(
+                results, name, standing[standing.corpus == name], [f for f in findings if f.corpus == name], methods
+            )
+            for name in results.parsers
+        ],
+        "figures": _figures(study, [n for n in _CAPTIONS if checks is not None or not n.startswith("07")], _CAPTIONS),
+        "checks": None if checks is None else _figures(study, ["07_checks"], {}),
+        "differences": differences(methods),
+        "metrics": [
+            (metric_label(m), m, DEFINITIONS.get(m, "The study's own."), HIGHER.get(m)) for m in results.metrics
+        ],
+        "downloads": _downloads(study, ["verdicts", "methods_compared", *["checks"] * (checks is not None)]),
+        "warnings": _warnings(results),
+    }
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("syntaxlab.report", ""), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    html = templates.get_template("report.html.jinja").render(
+        page, title=listed(results.parsers), params=params, methods=paragraph, references=references, leading=_LEADING
+    )
+    with atomic_text(study.folder / "report.html") as file:
+        file.write(html)
+    return study.folder / "report.html"
+
+
+def _current(study: Study, stage: str, keys: set[str]) -> bool:
+    """Whether the stage ran on today's metrics, with today's values for these parameters."""
+    facts = study._facts(stage)
+    same = all(
+        facts.get("parameters", {}).get(key) == value for key, value in study.params.model_dump(include=keys).items()
+    )
+    return same and facts.get("made_from") == study._facts("metrics").get("sha256")
+
+
+def _checks(study: Study) -> pd.DataFrame | None:
+    path = study.folder / "tables" / "checks.csv"
+    if not _current(study, "checks", _CHECK_KEYS) or not path.exists():
+        return None
+    kinds = dict.fromkeys(CHECKS, "boolean") | {"survives": "bool", "corpus": "str", "metric": "str"}
+    table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=[""])
+    return table.assign(metric=table.metric.map(from_cell))
+
+
+def _corpus(
+    results: Results, name: str, standing: pd.DataFrame, findings: list[Finding], methods: pd.DataFrame
+) -> dict[str, Any]:
+    study, rows, votes = results.study, results.table[results.table.corpus == name], results.votes
+    cells = votes[votes.corpus == name].merge(results.effects, on=CELL).merge(methods, on=CELL)
+    cells = cells.merge(standing.filter([*CELL, "survives"]), on=CELL, how="left")
+    illustrated = list(dict.fromkeys(finding.metric for finding in findings))[:_ILLUSTRATED]
+    shown = dict.fromkeys([*illustrated, *(["mdd"] if name == next(iter(results.parsers)) else [])])
+    captions = {f"06_metric_{metric}": f"{metric_label(metric)}. {DEFINITIONS.get(metric, '')}" for metric in shown}
+    return {
+        "name": name,
+        "about": f"{count_of(rows.sent_id.nunique(), 'sentence')} from "
+        f"{count_of(rows.document.nunique(), 'document')}, "
+        f"{rows.date.min()[:4]} to {rows.date.max()[:4]}, read by {count_of(rows.parser.nunique(), 'parser')}.",
+        "overview": overview(votes[votes.corpus == name], standing),
+        "findings": findings,
+        "lengths": list(map(study.bins.label, cells.length_bin.unique())),
+        "verdicts": {
+            metric_label(metric): [_cell(cell, study.params.method) for cell in own.to_dict("records")]
+            for metric, own in cells.groupby("metric", sort=False)
+        },
+        "figures": _figures(study, list(captions), captions) if _current(study, "trends", _TEST_KEYS) else [],
+        "examples": [_examples(results, next(f for f in findings if f.metric == metric)) for metric in illustrated],
+        "fates": _fates(study, name, rows.sent_id.nunique()),
+    }
+
+
+def _cell(cell: dict[str, Any], method: str) -> dict[str, Any]:
+    other = cell["clustered" if method == "paper" else "paper"]
+    sized = pd.notna(cell["slope_sd"])
+    interval = f"{signed(cell['slope_low'])} to {signed(cell['slope_high'])}" if sized else ""
+    return {
+        "trend": cell["trend"],
+        "size": f"{cell['slope_sd']:+.2f}".replace("-", "−") if sized else "" if cell["tested"] else "n/a",
+        "sound": cell.get("survives") is True,
+        "other": other if other != cell["trend"] else "",
+        "hint": f"{signed(cell['slope'])} a century ({interval})" if sized else cell["reason"],
+    }
+
+
+def _examples(results: Results, finding: Finding) -> dict[str, Any]:
+    """A typical sentence from each end, with the first parser's tree."""
+    parsers, label = results.parsers[finding.corpus], metric_label(finding.metric)
+    periods = results.rows(finding.corpus, finding.length_bin, parsers).period.dropna()
+    found = [
+        example
+        for period in sorted({periods.min(), periods.max()} if len(periods) else ())
+        for example in results.examples(
+            finding.corpus, finding.metric, finding.length_bin, parsers, period=period, kind="typical", count=1
+        )
+    ]
+    title = f"{label}, in sentences of {results.study.bins.label(finding.length_bin)} words"
+    return {"title": title, "html": [example_html(example, label=label, most=1) for example in found]}
+
+
+def _fates(study: Study, corpus: str, measured: int) -> list[tuple[str, int]]:
+    """What became of every sentence."""
+    rows = pd.read_parquet(study.folder / "sentences.parquet", columns=["corpus", "removed_by", "sampled"])
+    rows = rows[rows.corpus == corpus]
+    names = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS}
+    fates = [
+        (f"Filtered out: {names[key].lower()}", count) for key, count in rows.removed_by.value_counts().items() if key
+    ]
+    fates.append(("Not drawn for the sample", ((rows.removed_by == "") & ~rows.sampled).sum()))
+    fates += [
+        ("Drawn, but without a valid tree from every parser", rows.sampled.sum() - measured),
+        ("Measured", measured),
+    ]
+    return [*fates, ("All sentences", len(rows))]
+
+
+def _warnings(results: Results) -> list[str]:
+    params, parsers = results.study.params, results.study._facts("metrics").get("parsers", [])
+    schemes = sorted({parser["scheme"] for parser in parsers})
+    notes = {
+        "The verdicts rest on a test that takes sentences as independent, and so finds too many trends.": params.method
+        == "paper",
+        f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.": len(schemes) > 1,
+        "With one parser, a trend may be that parser's mistake.": min(map(len, results.parsers.values())) == 1,
+        "The starter parsers are small, and learnt from one treebank. Confirm a finding with stronger parsers before "
+        "you publish it.": any(parser["parser"].startswith("starter-") for parser in parsers),
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def _figures(study: Study, names: list[str], captions: dict[str, str]) -> list[dict[str, Any]]:
+    figures = []
+    for name in names:
+        if (path := study.folder / "figures" / f"{name}.png").exists():
+            small = io.BytesIO()
+            with Image.open(path) as image:  # a palette makes it a third of the size
+                image.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(small, "png")
+            source = _inline("image/png", small.getvalue())
+            figures.append(
+                {"name": name, "source": source, "caption": captions.get(name, ""), "width": image.width * 2 // 3}
+            )
+    return figures
+
+
+def _downloads(study: Study, names: list[str]) -> list[tuple[str, str, str]]:
+    return [
+        (
+            name,
+            *(
+                _inline("text/plain", (study.folder / "tables" / f"{name}.{kind}").read_bytes())
+                for kind in ("csv", "tex")
+            ),
+        )
+        for name in names
+    ]
+
+
+def _inline(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,167 @@
+"""Questioning the trends that stand: could chance, a parser, length, punctuation or noise have made them?"""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab import trends
+from syntaxlab.names import CHECKS, INCREASING, NO_TREND, TURNS
+from syntaxlab.stages import analysing, remeasuring
+from syntaxlab.stages.analysing import CELL
+from syntaxlab.stages.models import Panel
+from syntaxlab.stages.results import Results
+from syntaxlab.study import Study
+from syntaxlab.trends.cause import over_all_bins, split_by_relation
+from syntaxlab.trends.chance import Shuffled, shuffle_dates
+from syntaxlab.trends.rows import parser_means
+from syntaxlab.trends.shape import Shapes, find_shapes
+
+_MOST = 0.5  # of a trend may be due to length or to noise
+_GROUPS = 6  # the largest of a split are tested
+
+
+class Questions:
+    """The trends that stand in a study's vote, as `standing`, and what can be said against them.
+
+    `chance`, `parsers`, `length`, `punctuation`, `noise` and `shape` each give a row for each of these trends, with
+    the evidence, and whether the trend `survives`: true, false, or missing where the check cannot tell.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study, self._params, self._results = study, study.params, Results(study)
+        votes = self._results.votes
+        standing = votes.loc[votes.trend != NO_TREND, [*CELL, "trend", "votes", "voters"]]
+        self.standing = standing.merge(self._results.effects.drop(columns=["p", "reason"]), on=CELL)
+        self._signs = np.where(self.standing.trend == INCREASING, 1, -1)
+        self._answers: dict[str, pd.Series] = {}
+
+    def false_alarms(self) -> pd.DataFrame:
+        """How often each test's p is below alpha on this corpus with its dates shuffled, by length bin."""
+        return self._study.save_table("false_alarms", self._shuffled.false_alarms)
+
+    def chance(self) -> pd.DataFrame:
+        """It survives if fewer than alpha of the shuffles show as strong a trend: `p_shuffle`."""
+        table = self._with(self._shuffled.cells)
+        return self._answer("chance", table, table.p_shuffle < self._params.alpha, known=table.p_shuffle.notna())
+
+    def parsers(self) -> pd.DataFrame:
+        """It survives unless some parser's slope points the other way. One parser cannot be checked."""
+        slopes = self._voters(self._results.verdicts).groupby(CELL).slope.agg(least="min", most="max").reset_index()
+        table = self._with(slopes).assign(votes=self.standing.votes.abs(), voters=self.standing.voters)
+        agree = (table.least * self._signs > 0) & (table.most * self._signs > 0)
+        return self._answer("parsers", table, agree, known=table.voters > 1)
+
+    def length(self) -> pd.DataFrame:
+        """It survives if it holds at equal exact length, and the `drift` makes under half of the plain slope."""
+        table = parser_means(self._results.table)
+        plain = self._test(table.assign(length=table.length_bin, drift=table.length))
+        drift = plain[plain.metric == "drift"].rename(columns={"slope": "drift"})[["corpus", "length_bin", "drift"]]
+        found = self._with(plain[[*CELL, "slope"]].rename(columns={"slope": "plain_slope"})).merge(drift, how="left")
+        found["slope"] = self.standing.slope
+        found["share"] = 1 - found.slope / found.plain_slope
+        holds = self._holds(self._test(self._results.table))
+        return self._answer("length", found, holds.holds & (found.share < _MOST), known=holds.known)
+
+    def punctuation(self) -> pd.DataFrame:
+        """It survives if it holds in the trees without punctuation, among sentences of equally many other words."""
+        verdicts = self._test(remeasuring.unpunctuated(self._results))
+        table = self._with(verdicts.groupby(CELL).slope.mean().rename("slope_without").reset_index())
+        holds = self._holds(verdicts)
+        return self._answer("punctuation", table.assign(slope=self.standing.slope), holds.holds, known=holds.known)
+
+    def noise(self, panel: Panel) -> pd.DataFrame:
+        """It survives if noise in the oldest text alone would make less than half of it: `share`.
+
+        `shift` is what `noise_rate` does to the metric in the latest period, with its 95% interval.
+        """
+        shifts = remeasuring.noise_shifts(self._results, panel) if len(self.standing) else pd.DataFrame()
+        columns = {"mean": "shift", "low": "shift_low", "high": "shift_high"}
+        means = (
+            trends.period_means(shifts, seed=self._params.seed)
+            if len(shifts)
+            else pd.DataFrame(columns=[*CELL, *columns])
+        )
+        table = self._with(
+            means[[*CELL, *columns]].rename(columns=columns).astype(dict.fromkeys(columns.values(), float))
+        )
+        years = trends.period_means(self._results.table, metrics=["length"]).groupby(["corpus", "length_bin"]).year
+        spans = (years.max() - years.min()).rename("years").reset_index()
+        table["change"] = self.standing.slope * table.merge(spans, how="left").years / 100
+        table["share"] = -table["shift"] / table.change.replace(0, np.nan)
+        return self._answer("noise", table, table.share < _MOST, known=table.share.notna())
+
+    def shape(self) -> pd.DataFrame:
+        """It survives unless it is better described as a rise and a fall. tables/shapes.csv has all cells."""
+        table = self._with(self._study.save_table("shapes", self._shapes.cells))
+        return self._answer("shape", table, ~table["shape"].isin(TURNS), known=table["shape"].notna())
+
+    def curves(self, count: int = 6) -> pd.DataFrame:
+        """The units' means with their fitted shape: for the strongest trends, and for the clearest turns anywhere."""
+        cells, points = self._shapes
+        strongest = self.standing.loc[self.standing.slope_sd.abs().sort_values(ascending=False).index, CELL]
+        heights = (
+            points.groupby(CELL).apply(lambda rows: np.ptp(rows.fitted) / rows["mean"].std()) if len(cells) else []
+        )
+        turns = cells[cells["shape"].isin(TURNS)]
+        turns = turns.iloc[np.argsort([-heights[key] for key in turns[CELL].itertuples(index=False)])]
+        picked = [part.drop_duplicates(["corpus", "metric"]).head(count) for part in (strongest, turns[CELL])]
+        chosen = pd.concat([picked[0].head(count // 2), picked[1], picked[0]]).drop_duplicates().head(count)
+        return chosen.merge(cells.rename(columns={"year": "change_year"})).merge(points)
+
+    def causes(self) -> pd.DataFrame:
+        """The change in `mdd` from the first period to the last, by relation, as a mean over parsers and bins.
+
+        tables/causes.csv has each parser and bin.
+        """
+        return over_all_bins(self._study.save_table("causes", split_by_relation(remeasuring.end_arcs(self._results))))
+
+    def split(self, column: str) -> pd.DataFrame:
+        """The vote within each value of a metadata column, for the six with the most sentences."""
+        table = trends.split(self._results.table, column)
+        sizes = table.corpus.value_counts()
+        if len(sizes) > _GROUPS:
+            print(f"{column} has {len(sizes)} values. `syntaxlab trends --by` tests them all; these are the largest.")
+        verdicts = analysing.run_test(self._study, table[table.corpus.isin(sizes.index[:_GROUPS])])
+        return analysing.vote(self._study, verdicts)
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each trend and a column for each check that was run, saved as tables/checks.csv for the report."""
+        answers = pd.DataFrame({name: self._answers[name] for name in CHECKS if name in self._answers}, dtype="boolean")
+        table = self.standing.join(answers).assign(survives=answers.fillna(True).all(axis="columns"))
+        self._study.save_table("checks", table)
+        self._study._record("checks", made_from=self._study._facts("metrics").get("sha256"))
+        return table
+
+    @cached_property
+    def _shuffled(self) -> Shuffled:
+        options = self._params.model_dump(include={"cluster", "shuffles", "alpha", "seed"})
+        return shuffle_dates(self._results.table, bins=self._study.bins, **options)
+
+    @cached_property
+    def _shapes(self) -> Shapes:
+        return find_shapes(self._results.table, bins=self._study.bins, cluster=self._params.cluster)
+
+    def _test(self, table: pd.DataFrame) -> pd.DataFrame:
+        return analysing.run_test(self._study, table, method="clustered", bins=None)
+
+    def _voters(self, verdicts: pd.DataFrame) -> pd.DataFrame:
+        return verdicts[(verdicts.metric != "crossings") | ~verdicts.parser.isin(analysing.projective(self._study))]
+
+    def _holds(self, verdicts: pd.DataFrame) -> pd.DataFrame:
+        """Whether most parsers' unadjusted p shows the same trend, and whether they could test it."""
+        voters = self._voters(verdicts)
+        marks = voters[CELL].assign(
+            sign=np.sign(voters.slope) * (voters.p < self._params.alpha), tested=voters.p.notna()
+        )
+        shares = marks.assign(up=marks.sign > 0, down=marks.sign < 0).groupby(CELL)[["up", "down", "tested"]].mean()
+        found = self._with(shares.reset_index())
+        return pd.DataFrame({"holds": found.up.where(self._signs > 0, found.down) > 0.5, "known": found.tested > 0.5})
+
+    def _with(self, evidence: pd.DataFrame) -> pd.DataFrame:
+        keys = self.standing[[*CELL, "trend"]]
+        return keys.merge(evidence.astype(keys[CELL].dtypes.to_dict()), on=CELL, how="left")
+
+    def _answer(self, check: str, table: pd.DataFrame, survives: pd.Series, *, known: pd.Series) -> pd.DataFrame:
+        self._answers[check] = survives.astype("boolean").where(known)
+        return self._study.save_table(f"check_{check}", table.assign(survives=self._answers[check]))

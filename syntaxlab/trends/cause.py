@@ -1,0 +1,51 @@
+"""Which relations carry a change in mean dependency distance?"""
+
+import pandas as pd
+
+_CELL = ["corpus", "parser", "length_bin"]
+_COLUMNS = [*_CELL, "relation", "first_period", "last_period", "share_first", "share_last", "distance_first"]
+_COLUMNS += ["distance_last", "frequency", "distance", "total"]
+
+
+def split_by_relation(arcs: pd.DataFrame) -> pd.DataFrame:
+    """Split the change in `mdd` from the first period to the last, for each corpus, parser and length bin.
+
+    `arcs` has a row for each arc that `mdd` counts: `corpus, parser, length_bin, period, sent_id, relation` and
+    `distance`. In the result, `frequency` is what a relation adds by becoming more or less common, given that it is
+    longer or shorter than the average arc, and `distance` what it adds by growing. `total` is their sum, and the
+    totals of a cell's relations sum to its change in mean `mdd` (Kitagawa's decomposition).
+    """
+    tables = []
+    for key, rows in arcs.dropna(subset=["period", "length_bin"]).groupby(_CELL, sort=False):
+        ends = rows.period.min(), rows.period.max()
+        if ends[0] == ends[1]:
+            continue
+        first, last = (_profile(rows[rows.period == period]) for period in ends)
+        table = first.join(last, how="outer", lsuffix="_first", rsuffix="_last")
+        shares = table[["share_first", "share_last"]] = table[["share_first", "share_last"]].fillna(0)
+        # A relation that one period lacks has changed in frequency alone.
+        typical, growth = (
+            table[["distance_first", "distance_last"]].mean(axis=1),
+            table.distance_last - table.distance_first,
+        )
+        average = (shares.mean(axis=1) * typical).sum()
+        table["frequency"] = (table.share_last - table.share_first) * (typical - average)
+        table["distance"] = shares.mean(axis=1) * growth.fillna(0)
+        about = dict(zip([*_CELL, "first_period", "last_period"], [*key, *ends], strict=True))
+        tables.append(table.assign(total=table.frequency + table.distance, **about).reset_index())
+    return pd.concat(tables, ignore_index=True)[_COLUMNS] if tables else pd.DataFrame(columns=_COLUMNS)
+
+
+def _profile(arcs: pd.DataFrame) -> pd.DataFrame:
+    """Each relation's share and mean distance, with every sentence weighing the same, as it does in mean `mdd`."""
+    weights = 1 / arcs.groupby("sent_id").distance.transform("size") / arcs.sent_id.nunique()
+    shares = weights.groupby(arcs.relation).sum()
+    return pd.DataFrame({"share": shares, "distance": (weights * arcs.distance).groupby(arcs.relation).sum() / shares})
+
+
+def over_all_bins(parts: pd.DataFrame) -> pd.DataFrame:
+    """`split_by_relation`'s parts as means over the parsers and bins of each corpus, the largest first."""
+    cells = parts.drop_duplicates(_CELL).corpus.value_counts()
+    sums = parts.groupby(["corpus", "relation"], sort=False)[["frequency", "distance", "total"]].sum().astype(float)
+    table = sums.div(cells, level="corpus", axis="index").reset_index()
+    return table.loc[(table.frequency.abs() + table.distance.abs()).sort_values(ascending=False).index]

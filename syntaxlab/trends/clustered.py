@@ -1,0 +1,119 @@
+"""The calibrated trend test: a weighted regression on the means of units, such as documents or speakers.
+
+Sentences of one unit share a style, so the unit is the observation. Values and dates are first centred within each
+exact length, so that a drift of length cannot pass for a trend. The standard error is the greater of the usual
+one, which holds for skewed values, and the sandwich one (HC2), which holds when some periods vary more than others.
+The degrees of freedom are those of Bell and McCaffrey (2002).
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+Floats = NDArray[np.float64]
+
+FEWEST_UNITS = 8
+_FLAT = 1e-9
+
+
+class Fit(NamedTuple):
+    """For each column: the change in a century, its standard error, and their degrees of freedom."""
+
+    slope: Floats
+    error: Floats
+    freedom: Floats
+
+    @property
+    def t(self) -> Floats:
+        return self.slope / np.maximum(self.error, _FLAT)
+
+    @property
+    def p(self) -> Floats:
+        return 2 * special.stdtr(self.freedom, -np.abs(self.t))
+
+    @property
+    def margin(self) -> Floats:
+        """Half the width of the 95% interval."""
+        return special.stdtrit(self.freedom, 0.975) * self.error
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Rows numbered by group, from 0."""
+
+    numbers: NDArray[np.intp]
+    sizes: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, labels: Any) -> "Groups":
+        numbers = pd.factorize(np.asarray(labels))[0]
+        return cls(numbers, np.bincount(numbers))
+
+    def means(self, values: Floats) -> Floats:
+        return np.bincount(self.numbers, values) / self.sizes
+
+    def centred(self, values: Floats) -> Floats:
+        return values - self.means(values)[self.numbers]
+
+
+class Cell:
+    """Sentences with a value in each of some columns, as their units' means. It can be fitted to any dates."""
+
+    def __init__(self, values: Floats, lengths: ArrayLike, units: ArrayLike) -> None:
+        self.lengths, self.units = Groups.of(lengths), Groups.of(units)
+        adjusted = [self.lengths.centred(column) for column in values.T]
+        self.means = np.column_stack([self.units.means(column) for column in adjusted])
+        #: The standard deviation among sentences of one length.
+        self.sd = np.sqrt(np.square(adjusted).sum(axis=1) / max(1, len(values) - len(self.lengths.sizes)))
+        self.varies = self.sd > _FLAT
+        sizes = self.units.sizes[:, None]
+        #: A unit of n sentences weighs as n / (1 + (n - 1) r), where r is how alike the sentences of a unit are.
+        self.weights = sizes / (1 + (sizes - 1) * self._likeness())
+
+    def _likeness(self) -> Floats:
+        """The intraclass correlation of each column, by analysis of variance."""
+        sizes, n, count = self.units.sizes, len(self.units.numbers), len(self.units.sizes)
+        if not 1 < count < n:
+            return np.zeros(len(self.sd))
+        between = sizes @ self.means**2
+        within = (self.sd**2 * max(1, n - len(self.lengths.sizes)) - between) / (n - count)
+        shared = np.maximum(between / (count - 1) - within, 0) * (count - 1) / (n - sizes @ sizes / n)
+        return shared / np.maximum(shared + np.maximum(within, 0), _FLAT**2)
+
+    def centuries(self, years: Floats) -> Floats:
+        """Each unit's mean date, in centuries from the mean for its sentences' lengths."""
+        return self.units.means(self.lengths.centred(years)) / 100
+
+    def fit(self, years: Floats) -> Fit:
+        w, total = self.weights, self.weights.sum(axis=0)
+        x = self.centuries(years)[:, None]
+        x, y = x - (w * x).sum(axis=0) / total, self.means - (w * self.means).sum(axis=0) / total
+        # In the weighted problem, a and b are the unit vectors of the intercept and of the date.
+        spread = np.maximum((w * x**2).sum(axis=0), _FLAT**2)
+        a, b, slope = np.sqrt(w / total), np.sqrt(w / spread) * x, (w * x * y).sum(axis=0) / spread
+        leverage = np.minimum(a**2 + b**2, 1 - _FLAT)
+        share = b**2 / (1 - leverage)
+        squares = w * (y - slope * x) ** 2
+        error = np.sqrt(np.maximum((share * squares).sum(axis=0), squares.sum(axis=0) / max(1, len(w) - 2)) / spread)
+        aa, ab, bb = ((share * product).sum(axis=0) for product in (a * a, a * b, b * b))
+        square = (share**2 * (1 - 2 * leverage)).sum(axis=0) + aa**2 + 2 * ab**2 + bb**2
+        return Fit(slope, error, np.maximum(1 / np.maximum(square, _FLAT), 1))
+
+
+def cells_of(values: Floats, lengths: ArrayLike, units: ArrayLike) -> list[tuple[NDArray[np.bool_], list[int], Cell]]:
+    """Columns with the same missing values share a cell: its rows, its columns, and the cell itself."""
+    known, patterns = np.isfinite(values), dict[bytes, list[int]]()
+    for column in range(values.shape[1]):
+        if known[:, column].any():
+            patterns.setdefault(known[:, column].tobytes(), []).append(column)
+    found = []
+    for columns in patterns.values():
+        rows = known[:, columns[0]]
+        found.append(
+            (rows, columns, Cell(values[rows][:, columns], np.asarray(lengths)[rows], np.asarray(units)[rows]))
+        )
+    return found

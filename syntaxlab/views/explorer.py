@@ -1,0 +1,109 @@
+"""Widgets to look through a finished run. Nothing here waits for the user, so a headless run goes straight on."""
+
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.views.chart import metric_label
+from syntaxlab.views.html import as_html
+from syntaxlab.views.lines import parser_lines
+from syntaxlab.views.trees import example_html
+
+if TYPE_CHECKING:
+    from syntaxlab.stages import Results
+
+_KINDS = {"Typical": "typical", "Lowest": "lowest", "Highest": "highest", "Most disputed": "disputed"}
+
+
+def explorer(results: "Results") -> widgets.Widget:
+    """Choose a corpus, metric, length and parsers to see the trend, and a period to read its sentences."""
+    return Explorer(results).widget
+
+
+class Explorer:
+    def __init__(self, results: "Results") -> None:
+        self._results, self._busy = results, False
+        narrow, style = {"width": "max-content"}, {"description_width": "initial"}
+
+        def dropdown(description: str, options: Any = ()) -> widgets.Dropdown:
+            return widgets.Dropdown(description=description, options=options, layout=narrow, style=style)
+
+        self.corpus = dropdown("Corpus", list(results.parsers))
+        self.metric = dropdown("Metric", [(metric_label(name), name) for name in results.metrics])
+        self.length, self.period = dropdown("Words"), dropdown("Period from")
+        self.kind = widgets.ToggleButtons(options=_KINDS, style={"button_width": "auto"})
+        names = dict.fromkeys(name for parsers in results.parsers.values() for name in parsers)
+        self.parsers = {name: widgets.Checkbox(True, description=name, indent=False, layout=narrow) for name in names}
+        self.figure = widgets.Image(format="png", layout={"width": "560px", "max_width": "100%"})
+        self.verdicts, self.sentences = widgets.HTML(layout={"flex": "1 1 280px"}), widgets.HTML()
+
+        def row(*children: widgets.Widget) -> widgets.HBox:
+            return widgets.HBox(
+                children, layout={"flex_flow": "row wrap", "grid_gap": "0 14px", "align_items": "center"}
+            )
+
+        choices = [row(self.corpus, self.metric, self.length), row(*self.parsers.values())]
+        self.widget = widgets.VBox(
+            [*choices, row(self.figure, self.verdicts), row(self.period, self.kind), self.sentences]
+        )
+        for control in (self.corpus, self.metric, self.length, *self.parsers.values()):
+            control.observe(lambda _: self._update(trend=True), "value")
+        for control in (self.period, self.kind):
+            control.observe(lambda _: self._update(trend=False), "value")
+        self._update(trend=True)
+
+    def _update(self, *, trend: bool) -> None:
+        if self._busy:  # changing a list's options sets off its observer
+            return
+        self._busy = True
+        try:
+            self._show(trend)
+        except UserError as error:  # JupyterLab would hide it in its log
+            self.sentences.value = f"<b>{as_html(str(error))}</b>"
+        finally:
+            self._busy = False
+
+    def _show(self, trend: bool) -> None:
+        results, corpus, metric = self._results, self.corpus.value, self.metric.value
+        rows = results.table[results.table.corpus == corpus].dropna(subset=["length_bin", "period"])
+        for name, box in self.parsers.items():
+            box.layout.display = None if name in results.parsers[corpus] else "none"
+        parsers = [name for name in results.parsers[corpus] if self.parsers[name].value]
+        self.figure.layout.display = None if parsers and len(rows) else "none"
+        if not parsers or rows.empty:
+            self.verdicts.value = "Tick at least one parser." if len(rows) else "No sentence is in a period and a bin."
+            self.sentences.value = ""
+            return
+        _offer(
+            self.length, {results.study.bins.label(start): start for start in sorted(map(int, set(rows.length_bin)))}
+        )
+        periods = rows.period[rows.length_bin == self.length.value]
+        _offer(self.period, {str(year): year for year in sorted(map(int, set(periods)))})
+        cell = (corpus, metric, self.length.value, parsers)
+        if trend:
+            means, verdicts = results.trend(*cell)
+            self.figure.value = parser_lines(means, metric=metric, words=self.length.label).png()
+            self.verdicts.value = "".join(map(_verdict, verdicts.to_dict("records")))
+        examples = results.examples(*cell, period=self.period.value, kind=self.kind.value)
+        hint = "<p>Orange marks the words whose head the parsers disagree on.</p>" * (len(parsers) > 1)
+        shown = "<hr>".join(example_html(example, label=metric_label(metric)) for example in examples)
+        self.sentences.value = hint + shown if examples else "No sentence of this period has a value."
+
+
+def _offer(dropdown: widgets.Dropdown, options: dict[str, int]) -> None:
+    """New options; the choice stays if it is among them, and else is the middle one."""
+    if tuple(dropdown.options) != tuple(options.items()):
+        chosen, values = dropdown.value, list(options.values())
+        dropdown.options = tuple(options.items())
+        dropdown.value = chosen if chosen in values else values[(len(values) - 1) // 2]
+
+
+def _verdict(row: dict[str, Any]) -> str:
+    details = row["reason"]
+    if not details and pd.notna(row["slope"]):
+        interval = f" ({row['slope_low']:+.2g} to {row['slope_high']:+.2g})" if "slope_low" in row else ""
+        details = f"{row['slope']:+.2g}{interval} a century; p = {row['p']:.2g}, q = {row['q']:.2g}"
+    verdict = f"{as_html(row['parser'])}: <b>{row['trend']}</b><br>{as_html(details)}"
+    return f'<p style="line-height:1.4; margin:0.5em 0">{verdict}</p>'

@@ -1,0 +1,140 @@
+"""The models that ship in the package, and `syntaxlab parse`."""
+
+import gzip
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from syntaxlab import UserError
+from syntaxlab.cli import main
+from syntaxlab.metrics.trees import faults_of
+from syntaxlab.names import STARTERS
+from syntaxlab.parsers import load_parser
+from syntaxlab.text.registry import default_model, load_text_model
+from syntaxlab.treebanks import read_treebank
+from tests.helpers import ROOT
+
+TEXT = {language: load_text_model("starter", language=language, device="cpu") for language in ("en", "de")}
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def parse(content, parser="starter-spacy", language="en", *options):
+    with open("in.txt", "wb") as file:  # noqa: PTH123
+        file.write(content if isinstance(content, bytes) else content.encode())
+    assert main(["parse", "in.txt", "--parser", parser, "--language", language, "--out", "out.conllu", *options]) == 0
+    return read_treebank("out.conllu")
+
+
+def test_they_are_small_and_hold_no_code():
+    files = [path for path in (ROOT / "syntaxlab" / "starters").rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 30e6
+    assert {path.suffix for path in files} == {".json", ".safetensors", ".md"}
+
+
+@pytest.mark.parametrize("parser", STARTERS)
+def test_english_and_german_in_ud(parser):
+    (found,) = parse("We don't speak to the people.", parser)
+    assert (found.sentence.words[1:3], found.sentence.multiword) == (["do", "n't"], [(2, 3, "don't")])
+    assert (found.heads, found.relations[4:7]) == ([4, 4, 4, 0, 7, 7, 4, 4], ["case", "det", "obl"])
+    assert found.sentence.tags[:4] == ["PRON", "AUX", "PART", "VERB"]
+    (found,) = parse("Er geht zum Haus.", parser, "de")
+    assert (found.sentence.words, found.heads) == (["Er", "geht", "zu", "dem", "Haus", "."], [2, 0, 5, 5, 2, 2])
+    assert load_parser(parser, language="de").crossing_arcs
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", ["Mr. Smith 's well - known plan cost $ 3,000.50 .", "“ We ca n’t , ” he said .", "Is it so ?"]),
+        ("de", ["An dem 27. März sprach Dr. Meyer z. B. um das Geld .", "Das gilt seit 1879 .", "Ist es so ?"]),
+    ],
+)
+def test_segmenting(language, expected):
+    text = {
+        "en": "Mr. Smith's well-known plan cost $3,000.50. “We can’t,” he said. Is it so?",
+        "de": "Am 27. März sprach Dr. Meyer z. B. ums Geld. Das gilt seit 1879. Ist es so?",
+    }[language]
+    assert [" ".join(sentence.words) for sentence in next(TEXT[language].segment([text]))] == expected
+
+
+@given(st.sampled_from(["en", "de"]), st.lists(st.sampled_from([*"aßİ'’.-_ 1\xa0\u0301😀", "zum", "n't", "'s", ". A"])))
+def test_no_character_is_lost_in_segmenting(language, pieces):
+    text = "".join(pieces)
+    (sentences,) = TEXT[language].segment([text])
+    assert "".join(token.form for sentence in sentences for token in sentence.tokens) == "".join(text.split())
+    assert all(word for sentence in sentences for word in sentence.words)
+
+
+def test_files_as_people_save_them_parse_alike(capsys):
+    clean = parse("Zoë met us.\nIt rained.\n")
+    for content in [
+        "\ufeffZoe\u0308  met\tus. \r\nIt rained.\r\n\r\n".encode(),
+        "Zoë met us.\nIt rained.".encode("cp1252"),
+        gzip.compress("Zoë met us.\rIt rained.".encode("utf-16")),
+    ]:
+        assert parse(content) == clean
+    assert "Empty lines skipped: 1." in capsys.readouterr().err
+
+
+def test_tokenized_text_keeps_its_words_and_no_line_is_lost(capsys):
+    found = parse("# don't _ U.S.\n\n" + "we met , " * 200, "starter-stackptr", "en", "--tokenized")
+    assert [(one.sent_id, len(one)) for one in found] == [("1", 4), ("3", 600)]
+    assert found[0].sentence.words == ["#", "don't", "_", "U.S."]
+    assert faults_of([one.tree for one in found]) == ["", ""]
+    assert "parsed in pieces: 1." in capsys.readouterr().err
+
+
+def test_a_parser_that_is_not_ud_says_so(capsys):
+    assert "pobj" in parse("We speak to the people.", "spacy:en_core_web_sm")[0].relations
+    assert "ClearNLP, not Universal Dependencies" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("\n \n", [], "in.txt holds no text"),
+        ("1\ta\t_\t_\t_\t_\t0\troot\t_\t_\n\n" * 2, [], "looks like CoNLL-U"),
+        ("Ja.", ["--language", "nl"], 'not for "nl". Train a model'),
+        ("Yes.", ["--language", "English"], "not a language code"),
+        ("Yes.", ["--parser", "starter-biafine"], 'Did you mean "starter-biaffine"'),
+        ("Yes.", ["--parser", "./gone"], "gone is not a trained model"),
+        ("Yes.", ["--device", "cuda:99"], "Set device to auto or cpu"),
+        ("Yes.", ["--out", "in.txt"], "would be overwritten"),
+    ],
+)
+def test_bad_input(tmp_path, capsys, text, options, message):
+    (tmp_path / "in.txt").write_text(text)
+    assert main(["parse", "in.txt", "--parser", "starter-spacy", "--language", "en", "--out", "o", *options]) == 2
+    assert message in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
+
+
+def test_the_model_that_suits_the_parsers(monkeypatch):
+    def model(*parsers, language="en"):
+        return default_model(language, parsers, own_parsers=False)
+
+    assert model("spacy:en_core_web_sm", "starter-spacy") == model("corenlp") == "starter"
+    assert model() == model("spacy:en_core_web_md") == "en_core_web_sm"
+    assert (model("corenlp", "stanza:gum"), model("./own", language="nl")) == ("stanza:gum", "nl_core_news_md")
+    monkeypatch.setattr("spacy.util.get_installed_models", list)
+    assert model() == "starter"
+    with pytest.raises(UserError, match="cannot segment"):
+        load_text_model(str(ROOT / "syntaxlab/starters/en/biaffine"), language="en", device="cpu")
+
+
+@pytest.mark.parametrize(("language", "best", "each"), [("en", 80, 74), ("de", 72, 65)])
+def test_las_from_raw_sentences(data, capsys, language, best, each):
+    gold, scores = data / "ud" / f"{language}-test.conllu.gz", []
+    for parser in STARTERS:
+        parse("\n".join(one.sentence.text for one in read_treebank(gold)), parser, language)
+        assert main(["score", str(gold), "out.conllu"]) == 0
+        scores.append(json.loads(capsys.readouterr().out))
+    assert max(found["las"] for found in scores) >= best
+    assert min(found["las"] for found in scores) >= each
+    assert not any(found[fault] for found in scores for fault in ("cycles", "multiple_roots", "bad_heads", "skipped"))
