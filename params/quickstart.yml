@@ -18,7 +18,7 @@ seed: 1
 length_bins: [5, 10, 15, 20, 30, 40]
 bin_width: 3          # so the first bin holds 5, 6 and 7 words
 periods: [1790, 1820, 1850, 1880, 1910, 1940, 1970, 2000]   # first years, or `auto`
-per_cell: 120
+per_cell: 100
 
 # The paper's five filters. Set one to false to keep what it would remove.
 filters:
@@ -31,7 +31,8 @@ filters:
 more_metrics: true    # Omega and three others, beside the paper's 15
 
 method: clustered     # or `paper`: Mann-Kendall on single sentences in date order
-cluster: president    # the largest group of sentences that shares a style; for your own corpus, begin with `document`
+# The test counts each unit once. Name the column of the largest group that shares a style, such as `speaker`.
+cluster: auto         # `president` for this corpus, and `document` for any other
 alpha: 0.05
 
 noise_rate: 0.05      # the share of words that get an OCR error in notebook 07

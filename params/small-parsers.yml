@@ -2,6 +2,7 @@
 # params/parsers.yml describes the data. XLM-R (1.1 GB) is downloaded once.
 
 seed: 1
+attack_sentences: 500
 
 train:
   small-stanza:
@@ -9,19 +10,19 @@ train:
     language: en
     treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
     dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
-    settings: {epochs: 2}
+    settings: {epochs: 3}
   small-crf2o:
     kind: crf2o
     language: en
     treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
     dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
-    settings: {epochs: 2}
+    settings: {epochs: 3}
   small-towerparse:
     kind: towerparse
     language: en
     treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
     dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
-    settings: {epochs: 4}
+    settings: {epochs: 3}
 
 corpora:
   English:

@@ -57,7 +57,7 @@ def test_loading_starts_nothing_and_a_failure_stops_the_server(home):
         parser.parse([Sentence(text="CRASH", words=["CRASH"])])
     assert stopped(home)
     assert list(parser.parse([Sentence(text="10 000", words=["10 000"])])[0].heads) == [0]
-    parser.close()
+    parser.stop_server()
 
 
 def test_a_server_that_dies_shows_its_log(home):

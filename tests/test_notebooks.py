@@ -27,7 +27,7 @@ def finished(tmp_path_factory):
     """A run of two corpora and two parsers, in a folder with an awkward name."""
     folder = tmp_path_factory.mktemp("study")
     corpora = {name: {"source": f"{name}.csv", "language": "en"} for name in ("rising", "falling")}
-    params = write_study(folder, corpora=corpora, parsers=["spacy:en_core_web_sm", "spacy:en_core_web_md"])
+    params = write_study(folder, corpora=corpora, parsers=["starter-biaffine", "starter-spacy"], shuffles=40)
     out = folder / 'my "run" {ü}'
     result = run("run", params, "--out", out, "--set", "seed=7")
     assert result.returncode == 0, result.stderr
@@ -54,18 +54,20 @@ def test_the_run_folder_is_complete(finished):
     _, out, result = finished
     manifest = json.loads((out / "manifest.json").read_text())
     assert (manifest["format"], manifest["seed"]) == (2, 7)
-    assert len(manifest["figures"]) == 5 + 3 + 15 + 5
+    assert len(manifest["figures"]) == 5 + 4 + 15 + 5 + 4
     expected = {f"{name}.{kind}" for name in manifest["figures"] for kind in ("png", "pdf", "csv")}
     assert {path.name for path in (out / "figures").iterdir()} == expected
     table = pd.read_parquet(out / "metrics.parquet")
     assert {*METRICS, "sent_id", "document", "date", "text", "party"} <= set(table)
-    assert "Parsing falling with en_core_web_md: 100%" in result.stdout
+    assert "Parsing falling with starter-spacy: 100%" in result.stdout
     assert result.stderr == ""
+    assert "Root distance rises at every sentence length tested" in (out / "report.html").read_text("utf-8")
+    assert (out / "notebooks" / "08_explore.ipynb").exists()
 
 
 def test_the_trends_command_agrees_with_the_notebook(finished, tmp_path):
     _, out, _ = finished
-    assert main(["trends", str(out / "metrics.parquet"), "--method", "paper", "--out", str(tmp_path / "t.csv")]) == 0
+    assert main(["trends", str(out / "metrics.parquet"), "--out", str(tmp_path / "t.csv")]) == 0
     assert (tmp_path / "t.csv").read_text() == (out / "trends.csv").read_text()
 
 

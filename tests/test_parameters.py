@@ -17,11 +17,16 @@ def load(tmp_path, text="", settings=()):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "params").glob("*.yml")), ids=lambda path: path.name)
 def test_shipped_studies_are_valid(path):
-    assert load_parameters(path).corpora
+    assert load_parameters(path).notebooks
 
 
 def test_every_key_is_documented():
-    documented = set(re.findall(r"`(?:\w+\.)?(\w+)`", (ROOT / "docs" / "parameters.md").read_text()))
+    documented = set(
+        re.findall(
+            r"`(?:\w+\.)?(\w+)`",
+            "".join((ROOT / "docs" / name).read_text() for name in ("parameters.md", "training.md")),
+        )
+    )
     assert {key for section in schema.Section.__subclasses__() for key in section.model_fields} <= documented
 
 

@@ -97,6 +97,7 @@ def test_a_real_change_survives_every_check(real):
     assert failed(summary) == []
     mdd = study.read("metrics").groupby("period").mdd.mean()
     assert questions.causes().total.sum() == pytest.approx(mdd[1960] - mdd[1900])
+    assert questions.split("party").empty
     votes = questions.split("genre")
     assert votes[votes.metric == "root_distance"][["corpus", "trend"]].values.tolist() == [
         ["a", "decreasing"],
@@ -131,6 +132,27 @@ def test_too_few_documents_give_a_report_that_says_so(tmp_path):
     assert "Nothing could be tested" in write_report(study).read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"per_cell": "all", "periods": [1930, 1950], "length_bins": [5, 10, 40], "method": "means"},
+        {"periods": [1900], "method": "paper", "vote_thresholds": {"mdd": 1}},
+        {"per_cell": 1, "method": "paper"},
+    ],
+)
+def test_odd_studies_reach_the_report_and_the_explorer(tmp_path, changes):
+    study, panel = study_of(tmp_path, "syntax", more_metrics=False, **changes)
+    questions, summary = questioned(study, panel)
+    for chart in (
+        views.shapes(questions.curves(), bins=study.bins),
+        views.causes(questions.causes()),
+        views.checks(summary),
+    ):
+        assert chart.png()
+    assert " nan" not in Page(write_report(study).read_text("utf-8")).text.lower()
+    assert "<svg" in Explorer(stages.Results(study)).sentences.value
+
+
 def test_a_misspelt_cluster_is_refused_before_parsing(tmp_path):
     with pytest.raises(UserError, match='Did you mean "genre"'):
         study_of(tmp_path, "syntax", cluster="gnere")
@@ -161,7 +183,7 @@ def test_the_report_is_whole_in_one_file_and_text_stays_text(real):
     assert NASTY in page.text
     slope = summary.set_index("metric").slope["root_distance"]
     assert "Root distance falls in sentences of 10–12 words." in page.text
-    assert f"changes by −{-slope:.1f} a century" in page.text
+    assert f"value changes by −{-slope:.1f} a century" in page.text
     assert page.text.index("Root distance falls") < page.text.index("Each number is") < page.text.index("We used")
     assert "Benjamini, Y." in page.text
     tables = [base64.b64decode(link.partition(",")[2]) for link in page.links if link.startswith("data:text")]

@@ -7,7 +7,8 @@ import pandas as pd
 
 from syntaxlab import stages
 from syntaxlab.annotation import read_sheet
-from syntaxlab.study import open_study
+from syntaxlab.report import write_report
+from syntaxlab.study import open_run, open_study
 from tests.helpers import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -20,6 +21,7 @@ def test_a_run_folder_of_format_1_opens_whole_and_can_go_on(tmp_path):
     assert len(read_sheet(folder / "annotation" / "rising.xlsx").table) == 6
     stored, sample = study.read("metrics"), study.read("sample")
     assert set(sample.multiword) == {""}
+    assert "Mann-Kendall" in write_report(open_run(folder)).read_text("utf-8")
     again = stages.measure(study, stages.parse(study, sample, stages.load_parsers(study))).table
     pd.testing.assert_frame_equal(again, stored, check_dtype=False)
     assert json.loads((folder / "manifest.json").read_text())["format"] == 2

@@ -18,7 +18,7 @@ def test_verdict_and_p_equal_pymannkendall(values, drift):
 
 def test_real_sentences_equal_pymannkendall(reference):
     table = pd.read_csv(reference / "trends" / "sotu-metrics.csv.gz")
-    results = find_trends(table, metrics=["mdd", "height"])
+    results = find_trends(table, method="paper", metrics=["mdd", "height"])
     ordered = table.sort_values(["date", "document"], kind="stable")
     assert len(results) == 18
     for row in results.itertuples():
@@ -60,7 +60,7 @@ def test_order_is_date_then_document_then_position():
     table = series_table(
         range(12), date=["1900"] * 6 + ["1901"] * 6, document=([9] * 3 + [10] * 3) * 2, position=[1, 2, 3] * 4
     )
-    assert find_trends(table.sample(frac=1, random_state=0)).p[0] == mann_kendall(range(12)).p
+    assert find_trends(table.sample(frac=1, random_state=0), method="paper").p[0] == mann_kendall(range(12)).p
 
 
 def test_one_date_shows_no_trend():

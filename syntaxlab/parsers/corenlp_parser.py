@@ -73,8 +73,8 @@ class CoreNlpParser:
 
         return valid_trees(arcs, sentences)
 
-    def close(self) -> None:
-        """Stop the server. The next `parse` starts another."""
+    def stop_server(self) -> None:
+        """The next `parse` starts another."""
         if self._client:
             self._client.stop()
             self._log.close()
@@ -134,7 +134,7 @@ class CoreNlpParser:
     def _failure(self, what: str) -> UserError:
         self._log.seek(0)
         log = self._log.read().decode(errors="replace").strip()[-600:]
-        self.close()
+        self.stop_server()
         return UserError(
             f"The CoreNLP server from {self._home} {what}. It needs CoreNLP 4, a JDK of version 11 or later, "
             f"and 5 GB of memory. Its log ends: {log or '(empty)'}"

@@ -50,9 +50,9 @@ class Parser(Protocol):
 
 @contextmanager
 def closing(parser: Parser) -> Iterator[None]:
-    """Afterwards, let a parser that has a `close` method stop its server. It must work again when next called."""
+    """Afterwards, stop the parser's server, if it has one."""
     try:
         yield
     finally:
-        if close := getattr(parser, "close", None):
-            close()
+        if stop := getattr(parser, "stop_server", None):
+            stop()

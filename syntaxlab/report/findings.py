@@ -8,9 +8,11 @@ import pandas as pd
 from syntaxlab.cells import LengthBins
 from syntaxlab.errors import count_of
 from syntaxlab.names import CHECKS, DECREASING, INCREASING, NO_TREND
-from syntaxlab.report.meanings import HIGHER
+from syntaxlab.report.meanings import CHANGES
 from syntaxlab.views.chart import metric_label
 
+_READABLE = 16  # words
+_SLIGHT = ("degree_mean", "random_tree_distance")  # they say little about syntax, and come last
 _FAILURES = {
     "chance": "shuffled dates give as strong a trend too often",
     "parsers": "a parser points the other way",
@@ -27,7 +29,7 @@ class Finding:
 
     corpus: str
     metric: str
-    length_bin: int  #: the bin that the sentence describes
+    example_bin: int  #: of those in which it stands, the nearest to a length whose tree is easy to read
     headline: str
     details: str
     bins: int
@@ -49,7 +51,7 @@ def findings_of(standing: pd.DataFrame, *, bins: LengthBins, tested: pd.Series) 
         _finding(rows, bins, int(tested[corpus, metric]))
         for (corpus, metric, _), rows in standing.groupby(["corpus", "metric", "trend"], sort=False)
     ]
-    return sorted(found, key=lambda one: (-one.sound, -one.bins, -one.size))
+    return sorted(found, key=lambda one: (one.metric in _SLIGHT, -one.sound, -one.bins, -one.size))
 
 
 def _finding(rows: pd.DataFrame, bins: LengthBins, tested: int) -> Finding:
@@ -60,10 +62,10 @@ def _finding(rows: pd.DataFrame, bins: LengthBins, tested: int) -> Finding:
     row = ranked.iloc[(len(ranked) - 1) // 2]
     lengths = listed(map(bins.label, sorted(rows.length_bin)))
     where = "at every sentence length tested" if len(rows) == tested > 1 else f"in sentences of {lengths} words"
-    details = [f"A higher value means that {HIGHER[row.metric]}."] if row.metric in HIGHER else []
+    details = [f"That is, {CHANGES[row.metric][row.trend == DECREASING]}."] if row.metric in CHANGES else []
     if pd.notna(row.slope_sd):
         details.append(
-            f"At {bins.label(row.length_bin)} words it changes by {signed(row.slope)} a century (95% interval "
+            f"At {bins.label(row.length_bin)} words the value changes by {signed(row.slope)} a century (95% interval "
             f"{signed(row.slope_low)} to {signed(row.slope_high)}), or {abs(row.slope_sd):.2f} standard deviations."
         )
     if checked:
@@ -71,7 +73,7 @@ def _finding(rows: pd.DataFrame, bins: LengthBins, tested: int) -> Finding:
     return Finding(
         corpus=row.corpus,
         metric=row.metric,
-        length_bin=int(row.length_bin),
+        example_bin=int(min(ranked.length_bin, key=lambda start: abs(start - _READABLE))),
         headline=f"{metric_label(row.metric)} {'rises' if row.trend == INCREASING else 'falls'} {where}.",
         details=" ".join(details),
         bins=len(rows),
@@ -108,8 +110,9 @@ def overview(votes: pd.DataFrame, standing: pd.DataFrame) -> str:
     if standing.empty:
         text += "none shows a trend. That does not prove that nothing changed: a small change can go unseen."
     else:
-        text += f"{rises} show a rise and {falls} a fall."
-        text += f" {standing.survives.sum()} of these survive every check." if "survives" in standing else ""
+        text += f"a rise stands in {rises or 'none'} and a fall in {falls or 'none'}"
+        sound = standing.survives.sum() if "survives" in standing else None
+        text += "." if sound is None else f"; {sound or 'none'} of these survive{'s' * int(sound < 2)} every check."
     flat = votes[votes.tested > 0].groupby("metric", sort=False).trend.agg(lambda found: (found == NO_TREND).all())
     if len(standing) and flat.any():
         text += f" No trend stands at any length in {listed(metric_label(name).lower() for name in flat.index[flat])}."
@@ -121,10 +124,12 @@ def differences(methods: pd.DataFrame) -> str:
     ours, theirs = methods.clustered != NO_TREND, methods.paper != NO_TREND
     differ = methods.clustered != methods.paper
     if not differ.any():
-        return "The clustered test and the paper's test agree in every cell."
-    return (
-        f"The paper's test finds {count_of(theirs.sum(), 'trend')}, and the clustered test {ours.sum()}. They differ "
-        f"in {differ.sum()} of {count_of(len(methods), 'cell')}: in {(theirs & ~ours).sum()} only the paper's test "
-        f"finds a trend, in {(ours & ~theirs).sum()} only the clustered test, and in {(differ & ours & theirs).sum()} "
-        "they point opposite ways."
-    )
+        return "The clustered test and the paper’s test agree in every cell."
+    kinds = {
+        "only the paper’s test finds a trend": theirs & ~ours,
+        "only the clustered test finds a trend": ours & ~theirs,
+        "they point opposite ways": differ & ours & theirs,
+    }
+    cases = listed(f"in {count_of(cells.sum(), 'cell')} {what}" for what, cells in kinds.items() if cells.any())
+    counts = f"{count_of(theirs.sum(), 'trend')}, and the clustered test {ours.sum()}"
+    return f"The test of Chen et al.’s paper finds {counts}: {cases}."

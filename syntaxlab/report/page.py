@@ -13,7 +13,7 @@ from syntaxlab.errors import count_of
 from syntaxlab.files import atomic_text, from_cell
 from syntaxlab.names import CHECKS, FILTERS, NO_TREND, TOO_LONG
 from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
-from syntaxlab.report.meanings import DEFINITIONS, HIGHER
+from syntaxlab.report.meanings import CHANGES, DEFINITIONS
 from syntaxlab.report.methods import methods_of
 from syntaxlab.stages import Results, compare_methods
 from syntaxlab.stages.analysing import CELL
@@ -60,7 +60,8 @@ def write_report(study: Study) -> Path:
         "checks": None if checks is None else _figures(study, ["07_checks"], {}),
         "differences": differences(methods),
         "metrics": [
-            (metric_label(m), m, DEFINITIONS.get(m, "The study's own."), HIGHER.get(m)) for m in results.metrics
+            (metric_label(m), m, DEFINITIONS.get(m, "The study's own."), CHANGES.get(m, ("", ""))[0])
+            for m in results.metrics
         ],
         "downloads": _downloads(study, ["verdicts", "methods_compared", *["checks"] * (checks is not None)]),
         "warnings": _warnings(results),
@@ -135,17 +136,17 @@ def _cell(cell: dict[str, Any], method: str) -> dict[str, Any]:
 
 
 def _examples(results: Results, finding: Finding) -> dict[str, Any]:
-    """A typical sentence from each end, with the first parser's tree."""
+    """A typical sentence from each end, with the tree that most parsers give it."""
     parsers, label = results.parsers[finding.corpus], metric_label(finding.metric)
-    periods = results.rows(finding.corpus, finding.length_bin, parsers).period.dropna()
+    periods = results.rows(finding.corpus, finding.example_bin, parsers).period.dropna()
     found = [
         example
         for period in sorted({periods.min(), periods.max()} if len(periods) else ())
         for example in results.examples(
-            finding.corpus, finding.metric, finding.length_bin, parsers, period=period, kind="typical", count=1
+            finding.corpus, finding.metric, finding.example_bin, parsers, period=period, kind="typical", count=1
         )
     ]
-    title = f"{label}, in sentences of {results.study.bins.label(finding.length_bin)} words"
+    title = f"{label}, in sentences of {results.study.bins.label(finding.example_bin)} words"
     return {"title": title, "html": [example_html(example, label=label, most=1) for example in found]}
 
 
@@ -173,7 +174,7 @@ def _warnings(results: Results) -> list[str]:
         == "paper",
         f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.": len(schemes) > 1,
         "With one parser, a trend may be that parser's mistake.": min(map(len, results.parsers.values())) == 1,
-        "The starter parsers are small, and learnt from one treebank. Confirm a finding with stronger parsers before "
+        "The starter parsers are small, and learnt from the same data. Confirm a finding with stronger parsers before "
         "you publish it.": any(parser["parser"].startswith("starter-") for parser in parsers),
     }
     return [note for note, applies in notes.items() if applies]
@@ -193,7 +194,7 @@ def _figures(study: Study, names: list[str], captions: dict[str, str]) -> list[d
     return figures
 
 
-def _downloads(study: Study, names: list[str]) -> list[tuple[str, str, str]]:
+def _downloads(study: Study, names: list[str]) -> list[tuple[str, ...]]:
     return [
         (
             name,

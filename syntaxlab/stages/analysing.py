@@ -15,8 +15,7 @@ CELL = ["corpus", "metric", "length_bin"]
 
 def run_test(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
     """`trends.find_trends` with the study's parameters."""
-    params = study.params
-    options = {"method": params.method, "bins": study.bins, "alpha": params.alpha, "cluster": params.cluster}
+    options = study.params.model_dump(include={"method", "alpha", "cluster"}) | {"bins": study.bins}
     return trends.find_trends(table, **options | changes)
 
 

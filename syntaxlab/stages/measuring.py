@@ -27,7 +27,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     params, parts = study.params, []
     names = [*METRICS, *([*MORE_METRICS, *BASELINES] if params.more_metrics else [])]
     check_names(extra, taken=[*parses.columns, *names])
-    parses = parses.rename(columns={name: f"source_{name}" for name in names})
+    parses = parses.rename(columns={name: f"source_{name}" for name in names})  # metadata that has such a name
     options = {"seed": params.seed, "engine": params.tree_distance_engine, "max_words": params.max_words}
     options["more"] = params.more_metrics
     parses = parses.reset_index(drop=True)

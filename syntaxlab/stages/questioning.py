@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab import trends
+from syntaxlab.errors import UserError
 from syntaxlab.names import CHECKS, INCREASING, NO_TREND, TURNS
 from syntaxlab.stages import analysing, remeasuring
 from syntaxlab.stages.analysing import CELL
@@ -117,13 +118,21 @@ class Questions:
         return over_all_bins(self._study.save_table("causes", split_by_relation(remeasuring.end_arcs(self._results))))
 
     def split(self, column: str) -> pd.DataFrame:
-        """The vote within each value of a metadata column, for the six with the most sentences."""
-        table = trends.split(self._results.table, column)
+        """The vote within a metadata column's values, for the six largest that can be tested. Empty without it."""
+        try:
+            table = trends.split(self._results.table, column)
+        except UserError as error:  # no reason to lose the report
+            print(f"split_by: {error}")
+            return self._results.votes.head(0)
         sizes = table.corpus.value_counts()
-        if len(sizes) > _GROUPS:
-            print(f"{column} has {len(sizes)} values. `syntaxlab trends --by` tests them all; these are the largest.")
         verdicts = analysing.run_test(self._study, table[table.corpus.isin(sizes.index[:_GROUPS])])
-        return analysing.vote(self._study, verdicts)
+        votes = analysing.vote(self._study, verdicts)
+        tested = votes.groupby("corpus").tested.any()
+        if not tested.all():
+            print(f"{column}: too little data to test {', '.join(tested.index[~tested])}.")
+        if len(sizes) > _GROUPS:
+            print(f"{column}: {len(sizes) - _GROUPS} smaller left out. `syntaxlab trends --by` tests all.")
+        return votes[votes.corpus.map(tested)] if tested.any() else votes
 
     def summary(self) -> pd.DataFrame:
         """A row for each trend and a column for each check that was run, saved as tables/checks.csv for the report."""

@@ -58,8 +58,7 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
             )
 
     columns = pd.concat(table.head(0) for table in sentences.values()).assign(corpus="", period="")
-    for column in (params.cluster, *params.split_by):  # now, and not after the parsing
-        group_column(columns, column, "among the sentences' metadata, for `cluster` or `split_by`")
+    group_column(columns, params.cluster, "in the corpora, which `cluster` names")  # now, and not after the parsing
 
     inputs = {name: corpus.survey.sha256 for name, corpus in corpora.items()}
     models = {name: corpus.pipeline.fingerprint for name, corpus in corpora.items() if corpus.pipeline}

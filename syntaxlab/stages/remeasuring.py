@@ -22,7 +22,7 @@ _NOISY = 300  # sentences of each length bin, at most
 
 def _with_values_of(results: Results, rows: pd.DataFrame, trees: Iterable[Tree]) -> pd.DataFrame:
     """The rows with these trees' metrics and length for their own. Users' own metrics, which we lack, are dropped."""
-    options = {"seed": results.study.params.seed, "max_words": results.study.params.max_words}
+    options = results.study.params.model_dump(include={"seed", "max_words"})
     found = metrics.measure(trees, more="omega" in results.metrics, **options).table
     about = rows.drop(
         columns=["length", *rows.select_dtypes("number").columns.difference(["period", "length_bin", "position"])]

@@ -7,12 +7,12 @@ or exclamation mark ends a sentence. A lexicon then expands multiword tokens: "z
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 
-from syntaxlab.text.protocol import Sentence, from_tokens
+from syntaxlab.text.protocol import Multiword, Sentence, from_tokens
 
 _ATOM = re.compile(r"(?:O['’](?=[A-Z]))?(?:[^\W\d_][\u0300-\u036f\xad]*)+|\d+|\S")
 _MAY_END = re.compile(r"""[.?!…]["'”“’‘»«)\]]*$""")
@@ -33,7 +33,7 @@ def _shape(text: str) -> str:
 
 
 def may_end(chunk: str) -> bool:
-    return _MAY_END.search(chunk[-_SEEN:]) is not None
+    return not chunk[-1].isalnum() and _MAY_END.search(chunk[-_SEEN:]) is not None
 
 
 def chunks_of(text: str) -> list[re.Match[str]]:
@@ -61,15 +61,27 @@ class Tokenizer:
         return found
 
     def tokenize(self, text: str) -> Sentence:
-        chunks, forms = text.split(), []
-        for i, chunk in enumerate(chunks):
-            if chunk.isalpha():
-                forms.append(chunk)
-            else:
-                after = chunks[i + 1] if i + 1 < len(chunks) else ""
-                cuts = [cut for cut, features in self.split_features(chunk, after) if _holds(self.splits, features)]
-                forms += [chunk[start:end] for start, end in zip([0, *cuts], [*cuts, len(chunk)], strict=True)]
-        return from_tokens(text.strip(), ((form, self._words(form)) for form in forms))
+        chunks, words, multiword = text.split(), list[str](), list[Multiword]()
+        for chunk, after in pairwise([*chunks, ""]):
+            own, ranges = self._chunk(chunk, "" if chunk.isalpha() else after[:1])
+            multiword += (
+                [(first + len(words), last + len(words), form) for first, last, form in ranges] if ranges else ()
+            )
+            words += own
+        return Sentence(text=text.strip(), words=words, multiword=multiword)
+
+    @cached_property
+    def _chunk(self) -> Callable[[str, str], tuple[Sequence[str], Sequence[Multiword]]]:
+        """The words and multiword tokens of a run without spaces, remembered."""
+
+        @lru_cache(maxsize=200_000)
+        def split(chunk: str, after: str) -> tuple[Sequence[str], Sequence[Multiword]]:
+            cuts = [cut for cut, features in self.split_features(chunk, after) if _holds(self.splits, features)]
+            forms = (chunk[start:end] for start, end in pairwise([0, *cuts, len(chunk)]))
+            found = from_tokens(chunk, ((form, self._words(form)) for form in forms))
+            return found.words, found.multiword
+
+        return split
 
     def _words(self, form: str) -> list[str]:
         key = form.lower() if form.isascii() else key_of(form)

@@ -71,7 +71,7 @@ def _best(years: Floats, means: Floats, weights: Floats) -> tuple[str, int | Non
         design = np.column_stack([np.ones(count), *terms])
         inverse = np.linalg.inv((design.T * weights) @ design)
         slopes = inverse @ (design.T @ (weights * means))
-        squares = max(weights @ (means - design @ slopes) ** 2, 1e-18)
+        squares = max(float(weights @ (means - design @ slopes) ** 2), 1e-18)
         if shape == "bend":
             before, after = (slopes / np.sqrt(np.diag(inverse) * squares / (count - 4)))[1:]
             if before * after < 0 and min(abs(before), abs(after)) > _CLEAR:

@@ -48,7 +48,7 @@ def cohen_kappa(kappas: pd.DataFrame) -> Chart:
             cmap=sns.light_palette(BLUE, as_cmap=True),
             vmin=0,
             vmax=1,
-            annot_kws={"fontsize": 10},
+            fontsize=10,
         )
         axes.axhline(len(parsers), color="white", linewidth=6)
         axes.set_title(corpus)
@@ -107,7 +107,7 @@ def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
         wide = rows.assign(label=labels, share=rows.votes / rows.voters).pivot(index="metric", columns="length_bin")
         wide = wide.reindex(rows.metric.unique()).rename(index=metric_label)
         shares, marks = (wide[name].rename(columns=bins.label) for name in ("share", "label"))
-        grid(axes, shares, marks, cmap=colours, vmin=-1, vmax=1, annot_kws={"fontsize": 9.5})
+        grid(axes, shares, marks, cmap=colours, vmin=-1, vmax=1, fontsize=9.5)
         most = rows.voters.max()
         axes.set(title=f"{corpus} ({most} parser{'s' * int(most != 1)})".strip(), xlabel="Sentence length (words)")
     return Chart(figure=figure, table=votes)

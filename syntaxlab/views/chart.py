@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, ParamSpec
 
 import matplotlib
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -112,20 +113,25 @@ def nothing_to_draw(title: str, reason: str, table: pd.DataFrame) -> Chart:
     return Chart(figure=figure, table=table)
 
 
-def grid(axes: Axes, values: pd.DataFrame, labels: pd.DataFrame, **options: Any) -> None:
-    """A heat map in which every cell carries its label, so that none is read by colour alone."""
-    options = {"cbar": False, "linewidths": 1, "annot_kws": {"fontsize": 8.5}} | options
-    sns.heatmap(
-        values.astype(float).fillna(0),
-        annot=labels,
-        fmt="",
-        ax=axes,
-        xticklabels=True,
-        yticklabels=True,
-        **options,
-    )
-    axes.set(xlabel="", ylabel="")
-    axes.tick_params(length=0, labelrotation=0)
+def grid(axes: Axes, values: pd.DataFrame, labels: pd.DataFrame, *, fontsize: float = 8.5, **colours: Any) -> None:
+    """A heat map in which every cell carries its label, so that none is read by colour alone.
+
+    seaborn's would draw the whole figure once for each panel.
+    """
+    numbers = values.astype(float).fillna(0).to_numpy()
+    mesh = axes.pcolormesh(numbers, edgecolors="white", linewidth=1, **colours)
+    dark = mesh.to_rgba(numbers)[..., :3] ** 2.2 @ [0.2126, 0.7152, 0.0722] < 0.3
+    for (row, column), label in np.ndenumerate(labels.to_numpy()):
+        colour = "white" if dark[row, column] else "#262626"
+        axes.text(
+            column + 0.5, row + 0.5, label, ha="center", va="center", color=colour, size=fontsize, in_layout=False
+        )
+    axes.set_xticks(np.arange(values.shape[1]) + 0.5, map(str, values.columns))
+    axes.set_yticks(np.arange(values.shape[0]) + 0.5, map(str, values.index))
+    axes.invert_yaxis()
+    axes.grid(False)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
 
 
 def series_styles(names: Iterable[str]) -> dict[str, tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import seaborn as sns
+from matplotlib.colors import ListedColormap
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.names import FILTERS, TOO_LONG
@@ -37,7 +38,7 @@ def filter_counts(counts: pd.DataFrame) -> Chart:
             cmap="Blues",
             vmin=0,
             vmax=darkest,
-            annot_kws={"fontsize": 7.5},
+            fontsize=7.5,
         )
         axes.set(title=corpus, xlabel=_PERIOD_AXIS)
     return Chart(figure=figure, table=counts)
@@ -59,7 +60,7 @@ def cell_counts(cells: pd.DataFrame, *, bins: LengthBins) -> Chart:
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         labels = [f"({row.drawn:,})" if row.short else f"{row.drawn:,}" for row in rows.itertuples()]
         wide = rows.assign(label=labels).pivot(index="length_bin", columns="period").rename(index=bins.label)
-        grid(axes, wide.short > 0, wide.label, cmap=[PALE, ORANGE], vmin=0, vmax=1)
+        grid(axes, wide.short > 0, wide.label, cmap=ListedColormap([PALE, ORANGE]), vmin=0, vmax=1)
         axes.set(title=corpus, xlabel=_PERIOD_AXIS, ylabel="Length (words)")
     return Chart(figure=figure, table=cells)
 

@@ -1,7 +1,6 @@
 """Trend lines with their 95% intervals. Each figure takes `trends.period_means`' table."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -116,7 +115,7 @@ def _lines(axes: Axes, means: pd.DataFrame, styles: Styles, all_years: pd.Series
         colour, marker = styles[corpus]
         axes.fill_between(rows.year, rows.low, rows.high, color=colour, alpha=0.18, linewidth=0)
         axes.vlines(rows.year, rows.low, rows.high, color=colour, alpha=0.35, linewidth=0.8)
-        sns.lineplot(rows, x="year", y="mean", color=colour, marker=marker, ms=4.5, errorbar=None, ax=axes)
+        axes.plot(rows.year, rows["mean"], color=colour, marker=marker, ms=4.5, mec="white", mew=0.75)
     if means.empty:
         axes.text(0.5, 0.5, "no sentences", ha="center", transform=axes.transAxes)
         axes.set_yticks([])

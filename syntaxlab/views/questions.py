@@ -123,9 +123,12 @@ def causes(parts: pd.DataFrame) -> Chart:
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_yticks(places, shown.index)
         axes.grid(False, axis="y")
-        axes.set(title=f"{corpus}: {rows.total.sum():+.3f} words in all", ylim=(len(shown) - 0.4, -0.6))
+        axes.set(
+            title=f"{corpus}: {rows.total.sum():+.3f} words in all".replace(": -", ": −"), ylim=(len(shown) - 0.4, -0.6)
+        )
+        axes.xaxis.set_major_locator(MaxNLocator(5))
         axes.set_xlabel("Contribution to the change (words)")
-        axes.legend(title="The relation became", loc="upper left", bbox_to_anchor=(1, 1))
+        axes.legend(title="By becoming", loc="upper left", bbox_to_anchor=(1, 1))
     return Chart(figure=figure, table=parts)
 
 
