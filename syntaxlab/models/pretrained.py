@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from syntaxlab.errors import UserError
+from syntaxlab.models.batches import in_batches
 from syntaxlab.models.encoders import Words, padded
 from syntaxlab.models.settings import Settings
 
@@ -61,16 +62,22 @@ class PretrainedEmbedding(nn.Module):
         windows = [window for words in sentences for window in self._windows(list(islice(pieces, len(words))))]
         rows = [[tokenizer.cls_token_id, *(i for word in w for i in word), tokenizer.sep_token_id] for w in windows]
         self.pretrained.train(self.training and not self.frozen)
-        layers = self.pretrained(
-            input_ids=padded(rows, device, tokenizer.pad_token_id),
-            attention_mask=padded([[1] * len(row) for row in rows], device),
-            output_hidden_states=True,
-        ).hidden_states
-        states = torch.stack(layers[-_AVERAGED:]).mean(0) if self.frozen else layers[-1]
-        flat = torch.cat([found[1 : len(row) - 1] for found, row in zip(states, rows, strict=True)])
+        # Sentences of equally many words differ in pieces, and on a CPU the padding is costly.
+        budget = 400 if device.type == "cpu" else 50_000
+        flat = torch.cat(in_batches(self._states, rows, list(map(len, rows)), words=budget))
         sizes = torch.tensor([len(word) for window in windows for word in window], device=device)
         means = torch.segment_reduce(flat, "mean", lengths=sizes)
         return list(means.split([len(words) for words in sentences]))
+
+    def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
+        """A vector for each piece between the first and the last."""
+        layers = self.pretrained(
+            input_ids=padded(rows, self.root.device, self._tokenizer.pad_token_id),
+            attention_mask=padded([[1] * len(row) for row in rows], self.root.device),
+            output_hidden_states=True,
+        ).hidden_states
+        states = torch.stack(layers[-_AVERAGED:]).mean(0) if self.frozen else layers[-1]
+        return [found[1 : len(row) - 1] for found, row in zip(states, rows, strict=True)]
 
     def _windows(self, words: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:
         """A sentence that is longer than the encoder's window is read in several."""

@@ -1,0 +1,57 @@
+# How the starter models were trained. Their model card, syntaxlab/starters/README.md, describes the data.
+
+seed: 1
+
+train:
+  en-text:
+    kind: text
+    language: en
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
+    settings: {epochs: 10, check_every: 2, precision: int8}
+  de-text:
+    kind: text
+    language: de
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/de-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
+    split_hyphens: true
+    settings: {epochs: 40, check_every: 8, dropout: 0.33, precision: int8}
+  en-biaffine:
+    kind: biaffine
+    language: en
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
+    settings: {epochs: 80, check_every: 10, batch_words: 3000, dropout: 0.33, layers: 3, precision: int8}
+  de-biaffine:
+    kind: biaffine
+    language: de
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/de-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
+    split_hyphens: true
+    settings: {epochs: 120, check_every: 10, batch_words: 2000, dropout: 0.33, layers: 3, precision: int8}
+  en-stackptr:
+    kind: stackptr
+    language: en
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
+    settings: {epochs: 80, check_every: 10, batch_words: 3000, dropout: 0.33, precision: int8}
+  de-stackptr:
+    kind: stackptr
+    language: de
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/de-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
+    split_hyphens: true
+    settings: {epochs: 120, check_every: 10, batch_words: 2000, dropout: 0.33, precision: int8}
+  en-spacy:
+    kind: spacy
+    language: en
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
+    settings: {epochs: 20, check_every: 2, precision: int8}
+  de-spacy:
+    kind: spacy
+    language: de
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/de-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
+    split_hyphens: true
+    settings: {epochs: 20, check_every: 2, dropout: 0.2, precision: int8}
