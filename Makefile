@@ -10,7 +10,7 @@ demo: $(READY)  ## Run the quick-start study into runs/quickstart/
 	$(BIN)/syntaxlab run params/quickstart.yml
 
 test: $(READY)  ## Run the tests
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lab: $(READY)  ## Open the notebooks in JupyterLab
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks/01_prepare_corpus.ipynb --ServerApp.root_dir=.
@@ -24,8 +24,10 @@ lint: $(READY)  ## ruff on all code, mypy on the package
 
 benchmark: $(READY)  ## Time syntaxlab beside its peers
 	$(BIN)/python benchmarks/run.py
+ifdef SYNTAXLAB_DATA
 	$(BIN)/python benchmarks/parsers.py
 	$(BIN)/python benchmarks/calibration.py
+endif
 
 starters: $(READY)  ## Train the starter models, and put them into the package
 	$(BIN)/syntaxlab run params/starters.yml

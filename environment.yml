@@ -40,6 +40,7 @@ dependencies:
   - hypothesis
   - mypy
   - pytest
+  - pytest-xdist
   - ruff
   - spacy-model-nl_core_news_md  # a language without rules of its own
   - types-pyyaml

@@ -62,6 +62,7 @@ def _finding(rows: pd.DataFrame, bins: LengthBins, tested: int) -> Finding:
     row = ranked.iloc[(len(ranked) - 1) // 2]
     lengths = listed(map(bins.label, sorted(rows.length_bin)))
     where = "at every sentence length tested" if len(rows) == tested > 1 else f"in sentences of {lengths} words"
+    subject = f"The number of {row.metric}" if row.metric in ("leaves", "crossings") else metric_label(row.metric)
     details = [f"That is, {CHANGES[row.metric][row.trend == DECREASING]}."] if row.metric in CHANGES else []
     if pd.notna(row.slope_sd):
         details.append(
@@ -74,7 +75,7 @@ def _finding(rows: pd.DataFrame, bins: LengthBins, tested: int) -> Finding:
         corpus=row.corpus,
         metric=row.metric,
         example_bin=int(min(ranked.length_bin, key=lambda start: abs(start - _READABLE))),
-        headline=f"{metric_label(row.metric)} {'rises' if row.trend == INCREASING else 'falls'} {where}.",
+        headline=f"{subject} {'rises' if row.trend == INCREASING else 'falls'} {where}.",
         details=" ".join(details),
         bins=len(rows),
         sound=len(sound),

@@ -128,7 +128,7 @@ def _cell(cell: dict[str, Any], method: str) -> dict[str, Any]:
     interval = f"{signed(cell['slope_low'])} to {signed(cell['slope_high'])}" if sized else ""
     return {
         "trend": cell["trend"],
-        "size": f"{cell['slope_sd']:+.2f}".replace("-", "−") if sized else "" if cell["tested"] else "n/a",
+        "size": f"{cell['slope_sd']:+z.2f}".replace("-", "−") if sized else "" if cell["tested"] else "n/a",
         "sound": cell.get("survives") is True,
         "other": other if other != cell["trend"] else "",
         "hint": f"{signed(cell['slope'])} a century ({interval})" if sized else cell["reason"],

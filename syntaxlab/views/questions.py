@@ -43,7 +43,7 @@ def effect_sizes(effects: pd.DataFrame, votes: pd.DataFrame, *, bins: LengthBins
     colours = LinearSegmentedColormap.from_list("", [BLUE, PALE, VERMILION])
     most = max(0.2, table.slope_sd[table.trend != NO_TREND].abs().fillna(0).to_numpy().max(initial=0))
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
-        labels = rows.slope_sd.map(lambda size: "n/a" if pd.isna(size) else f"{size:+.2f}".replace("-", "−"))
+        labels = rows.slope_sd.map(lambda size: "n/a" if pd.isna(size) else f"{size:+z.2f}".replace("-", "−"))
         wide = rows.assign(label=labels, shade=rows.slope_sd.where(rows.trend != NO_TREND))
         wide = wide.pivot(index="metric", columns="length_bin").reindex(rows.metric.unique()).rename(index=metric_label)
         shades, marks = (wide[name].rename(columns=bins.label) for name in ("shade", "label"))
@@ -147,7 +147,7 @@ def checks(summary: pd.DataFrame) -> Chart:
     figure, panels = page(title, note, panels=len(corpora), size=(9, 0.9 + 0.29 * most))
     colours = ListedColormap([PALE, "#F2B48C", "#FBEFB4", sns.light_palette(GREEN)[2]])
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
-        lines = rows.metric.map(metric_label) + np.where(rows.trend == INCREASING, " rises", " falls")
+        lines = rows.metric.map(metric_label) + np.where(rows.trend == INCREASING, ": rise", ": fall")
         groups = rows[[*names, "survives"]].rename(columns={**CHECKS, "survives": "All"}).groupby(lines, sort=False)
         passed, checked = groups.sum().astype(int), groups.count()
         labels = (passed.astype(str) + " of " + checked.astype(str)).where(checked > 0, "n/a")
