@@ -15,7 +15,7 @@ CELL = ["corpus", "metric", "length_bin"]
 
 def run_test(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
     """`trends.find_trends` with the study's parameters."""
-    options = study.params.model_dump(include={"method", "alpha", "cluster"}) | {"bins": study.bins}
+    options: dict[str, Any] = study.params.model_dump(include={"method", "alpha", "cluster"}) | {"bins": study.bins}
     return trends.find_trends(table, **options | changes)
 
 
