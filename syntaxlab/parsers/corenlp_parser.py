@@ -14,9 +14,8 @@ from stanza.server import CoreNLPClient
 from stanza.server.client import LANGUAGE_SHORTHANDS_TO_FULL, AnnotationException, ShouldRetryException
 
 from syntaxlab.errors import UserError
-from syntaxlab.models.batches import in_batches
 from syntaxlab.parsers.protocol import Parse
-from syntaxlab.parsers.repair import Arcs, valid_trees
+from syntaxlab.parsers.repair import Arcs, batched, valid_trees
 from syntaxlab.text import Sentence
 from syntaxlab.text.stanza_models import quiet
 
@@ -68,10 +67,7 @@ class CoreNlpParser:
         self._client: Any = None
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        def arcs(pieces: list[Sentence]) -> list[Arcs]:
-            return in_batches(self._arcs, pieces, [len(piece.words) for piece in pieces], words=3000)
-
-        return valid_trees(arcs, sentences)
+        return valid_trees(batched(self._arcs, words=3000), sentences)
 
     def stop_server(self) -> None:
         """The next `parse` starts another."""

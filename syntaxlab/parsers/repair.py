@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
+from syntaxlab.models.batches import in_batches
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse
 from syntaxlab.text import Sentence
@@ -26,6 +27,13 @@ def valid_trees(
             relations += own_relations
         parses.append(one_tree(heads, relations))
     return parses
+
+
+def batched(
+    parse: Callable[[Sequence[Sentence]], Sequence[Arcs]], *, words: int
+) -> Callable[[list[Sentence]], Sequence[Arcs]]:
+    """`parse` in length-sorted batches of so many words, for a library that takes whatever it is given."""
+    return lambda pieces: in_batches(parse, pieces, [len(piece.words) for piece in pieces], words=words)
 
 
 def _pieces(sentence: Sentence, limit: int) -> list[Sentence]:

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from syntaxlab.models import spacy_network
-from syntaxlab.models.batches import in_batches
 from syntaxlab.models.folder import Card, fingerprint
 from syntaxlab.parsers.protocol import Parse, scheme_of
-from syntaxlab.parsers.repair import Arcs, valid_trees
+from syntaxlab.parsers.repair import Arcs, batched, valid_trees
 from syntaxlab.text import Sentence
 from syntaxlab.text.spacy_models import ENCODERS, SpacyModel
 
@@ -20,10 +19,7 @@ class _Spacy:
         self.crossing_arcs = any("||" in move for move in parser.move_names)
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        def arcs(pieces: list[Sentence]) -> list[Arcs]:
-            return in_batches(self._arcs, pieces, [len(piece.words) for piece in pieces], words=2000)
-
-        return valid_trees(arcs, sentences)
+        return valid_trees(batched(self._arcs, words=2000), sentences)
 
     def _arcs(self, sentences: Sequence[Sentence]) -> Sequence[Arcs]:
         raise NotImplementedError

@@ -9,10 +9,9 @@ import torch
 
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_files
-from syntaxlab.models.batches import in_batches
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse, scheme_of
-from syntaxlab.parsers.repair import Arcs, valid_trees
+from syntaxlab.parsers.repair import Arcs, batched, valid_trees
 from syntaxlab.parsers.torch_parser import CRF2O_WORDS
 from syntaxlab.text import Sentence
 
@@ -45,10 +44,9 @@ class SuparCheckpoint:
         self.fingerprint = f"supar {supar.__version__} {digest_files([path])}"
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        def arcs(pieces: list[Sentence]) -> list[Arcs]:
-            return in_batches(self._arcs, pieces, [len(piece.words) for piece in pieces], words=3000)
-
-        return valid_trees(arcs, sentences, limit=CRF2O_WORDS if self._projective else MAX_WORDS)
+        return valid_trees(
+            batched(self._arcs, words=3000), sentences, limit=CRF2O_WORDS if self._projective else MAX_WORDS
+        )
 
     def _arcs(self, sentences: Sequence[Sentence]) -> list[Arcs]:
         words = [[word.replace("\t", " ") for word in sentence.words] for sentence in sentences]

@@ -169,15 +169,19 @@ def _fates(study: Study, corpus: str, measured: int) -> list[tuple[str, int]]:
 def _warnings(results: Results) -> list[str]:
     params, parsers = results.study.params, results.study._facts("metrics").get("parsers", [])
     schemes = sorted({parser["scheme"] for parser in parsers})
-    notes = {
-        "The verdicts rest on a test that takes sentences as independent, and so finds too many trends.": params.method
-        == "paper",
-        f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.": len(schemes) > 1,
-        "With one parser, a trend may be that parser's mistake.": min(map(len, results.parsers.values())) == 1,
-        "The starter parsers are small, and learnt from the same data. Confirm a finding with stronger parsers before "
-        "you publish it.": any(parser["parser"].startswith("starter-") for parser in parsers),
-    }
-    return [note for note, applies in notes.items() if applies]
+    notes = []
+    if params.method == "paper":
+        notes.append("The verdicts rest on a test that takes sentences as independent, and so finds too many trends.")
+    if len(schemes) > 1:
+        notes.append(f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.")
+    if min(map(len, results.parsers.values())) == 1:
+        notes.append("With one parser, a trend may be that parser's mistake.")
+    if any(parser["parser"].startswith("starter-") for parser in parsers):
+        notes.append(
+            "The starter parsers are small, and learnt from the same data. Confirm a finding with stronger parsers "
+            "before you publish it."
+        )
+    return notes
 
 
 def _figures(study: Study, names: list[str], captions: dict[str, str]) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text
 from syntaxlab.metrics.trees import faults_of
 from syntaxlab.models.devices import resolve_device
-from syntaxlab.names import MAX_WORDS, STARTER_LANGUAGES
+from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers import Parser, load_parser
 from syntaxlab.parsers.protocol import closing
 from syntaxlab.study.schema import language_code
@@ -73,7 +73,7 @@ def _model(model: str, parser: str, language: str) -> str:
         return model
     model = default_model(language, [parser], own_parsers=True)
     installed, small = models_for(language)
-    if model == small and not installed and language not in STARTER_LANGUAGES:
+    if model == small and not installed:
         print(f'No tagger for "{language}" is installed: the words are split by rules and not tagged.', file=sys.stderr)
         return RULES
     return model

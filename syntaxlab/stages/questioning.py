@@ -101,11 +101,9 @@ class Questions:
         """The units' means with their fitted shape: for the strongest trends, and for the clearest turns anywhere."""
         cells, points = self._shapes
         strongest = self.standing.loc[self.standing.slope_sd.abs().sort_values(ascending=False).index, CELL]
-        heights = (
-            points.groupby(CELL).apply(lambda rows: np.ptp(rows.fitted) / rows["mean"].std()) if len(cells) else []
-        )
-        turns = cells[cells["shape"].isin(TURNS)]
-        turns = turns.iloc[np.argsort([-heights[key] for key in turns[CELL].itertuples(index=False)])]
+        turns, units = cells[cells["shape"].isin(TURNS)], points.groupby(CELL)
+        own = map(units.get_group, turns[CELL].itertuples(index=False, name=None))
+        turns = turns.iloc[np.argsort([-np.ptp(rows.fitted) / rows["mean"].std() for rows in own])]
         picked = [part.drop_duplicates(["corpus", "metric"]).head(count) for part in (strongest, turns[CELL])]
         chosen = pd.concat([picked[0].head(count // 2), picked[1], picked[0]]).drop_duplicates().head(count)
         return chosen.merge(cells.rename(columns={"year": "change_year"})).merge(points)

@@ -13,9 +13,6 @@ from syntaxlab.stages import analysing
 from syntaxlab.study import Study
 from syntaxlab.trends.rows import metric_columns, parser_means
 
-#: The ways to choose a period's sentences.
-EXAMPLES = ("typical", "lowest", "highest", "disputed")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Example:
