@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         print(error, file=sys.stderr)
         return 2 if isinstance(error, UserError) else 1
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         print("\nInterrupted.", file=sys.stderr)
         return 130
@@ -105,6 +108,12 @@ def _trends(options: argparse.Namespace) -> None:
     )
     write_csv(results, options.out)
     print(summary(table, results, bins), file=sys.stderr)
+
+
+def _search(options: argparse.Namespace) -> None:
+    from syntaxlab.query.streaming import search_files
+
+    print(search_files(options.query, options.paths, out=options.out, metadata=options.metadata))
 
 
 def _check_output(out: Path, inputs: Sequence[Path]) -> None:
@@ -222,4 +231,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
     add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
+
+    add = command("search", _search, "Search bracketed trees with a CorpusSearch query or coding file.").add_argument
+    add("query", type=Path, metavar="QUERY", help="a .q or .c file")
+    add("paths", nargs="+", metavar="PATH", help=".psd files, folders or patterns, or pceec2")
+    add("--out", type=Path, metavar="F.csv", help="one row a hit (default: printed); F.psd for the trees")
+    add("--metadata", type=Path, metavar="TABLE", help="year, author and more for each text")
     return parser

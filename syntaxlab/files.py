@@ -112,12 +112,16 @@ def write_csv(table: pd.DataFrame, path: Path, *, encoding: str = "utf-8") -> No
 def write_csv_parts(parts: Iterable[pd.DataFrame], path: Path, *, encoding: str = "utf-8") -> None:
     """Write tables with the same columns as one. Text that a spreadsheet would run gets a leading apostrophe."""
     with atomic_text(path, encoding=encoding) as file:
-        for number, part in enumerate(parts):
-            safe = part.copy()
-            for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
-                safe[name] = safe[name].astype("string").str.replace(_FORMULA, r"'\1", regex=True)
-            safe.columns = [as_cell(str(name)) for name in safe.columns]
-            safe.to_csv(file, index=False, header=not number, lineterminator="\n")
+        write_csv_to(parts, file)
+
+
+def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
+    for number, part in enumerate(parts):
+        safe = part.copy()
+        for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
+            safe[name] = safe[name].astype("string").str.replace(_FORMULA, r"'\1", regex=True)
+        safe.columns = [as_cell(str(name)) for name in safe.columns]
+        safe.to_csv(file, index=False, header=not number, lineterminator="\n")
 
 
 def as_cell(text: str) -> str:

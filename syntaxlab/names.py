@@ -106,3 +106,14 @@ ATTACKS: Mapping[str, str] = MappingProxyType(
     | {name: f"OCR: {share}% of {words} word{'s' * (words > 1)}" for name, (words, share) in OCR_LEVELS.items()}
     | {"confusions": "OCR: real confusions in 2 words"}
 )
+
+MAX_UNPACKED_MB = 4000
+
+#: The language code of Early Modern English, and the name under which its public treebank is fetched.
+EMODE, PCEEC2 = "emode", "pceec2"
+#: The ten function tags of Kulick and Ryant's Table 4. PCEEC2 writes OB1 and OB2 for PPCEME's ACC and DTV.
+FUNCTION_TAGS = ("MAT", "SUB", "IMP", "INF", "QUE", "SBJ", "ACC", "DTV", "VOC", "PRN", "OB1", "OB2")
+#: Tags of punctuation in the Penn treebanks, over which brackets are not scored.
+PUNCTUATION_TAGS = ("PUNC", "E_S", ",", ".", ":", ";", "'", '"', "``", "''", "OPAREN", "CPAREN", "-LRB-", "-RRB-")
+#: The words after which a sentence of EEBO ends.
+SENTENCE_ENDS = (".", "!", "?")

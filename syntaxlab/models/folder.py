@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,8 @@ from syntaxlab.names import STARTER_LANGUAGES
 #: The version of the folder's layout, and of the networks that its weights fit.
 FORMAT = 1
 CARD, VOCABULARY, WEIGHTS, CHECKPOINT = "model.json", "vocabulary.json", "weights.safetensors", "checkpoint.pt"
+#: In a model's folder, the encoder that was adapted for it.
+ENCODER = "encoder"
 _STARTERS = Path(__file__).parent.parent / "starters"
 
 Weights = Mapping[str, NDArray[Any]]
@@ -32,7 +34,7 @@ class Card(BaseModel):
     """What model.json says. `curve` has a row for each check, and the saved weights are those of the best."""
 
     format: int = FORMAT
-    kind: Kind
+    kind: Kind | Literal["constituency"]
     language: str
     scheme: str
     settings: Settings
@@ -68,7 +70,7 @@ def intact(folder: Path) -> Iterator[None]:
 
 def read_card(folder: Path, *, finished: bool = True) -> Card:
     if not is_model(folder):
-        raise UserError(f"{folder} is not a trained model: it has no {CARD}. Name a folder that notebook 03 made.")
+        raise UserError(f"{folder} is not a trained model: it has no {CARD}. Name a folder that notebook 03 or 12 made.")
     with intact(folder):
         values = read_json(folder / CARD)
         if values["format"] > FORMAT:
@@ -78,7 +80,7 @@ def read_card(folder: Path, *, finished: bool = True) -> Card:
             )
         card = Card.model_validate(values)
     if finished and not card.finished:
-        raise UserError(f"The training of {folder} was interrupted. Run notebook 03 again, and it goes on from there.")
+        raise UserError(f"The training of {folder} was interrupted. Run its notebook again, and it goes on from there.")
     return card
 
 

@@ -1,5 +1,6 @@
 """Building one of our PyTorch networks, new or from its folder, and running it."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,29 +8,36 @@ import torch
 
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.encoders import Words
-from syntaxlab.models.folder import VOCABULARY, Card, intact, read_json, read_weights
+from syntaxlab.models.folder import ENCODER, VOCABULARY, Card, intact, read_json, read_weights
 from syntaxlab.models.graph import Biaffine, Crf2o
 from syntaxlab.models.network import Network
+from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.models.stackptr import StackPointer
 from syntaxlab.models.vocabulary import Vocabulary
 
 
-def build(card: Card, vocabulary: Vocabulary) -> Network:
+def build(card: Card, vocabulary: Vocabulary, folder: Path = Path()) -> Any:
+    if card.kind == CONSTITUENCY:
+        from syntaxlab.models.spans import SpanParser
+
+        own = {"encoder": str(folder / ENCODER)} if card.data["pretraining"] == "adapted" else {}
+        return SpanParser(vocabulary, card.settings.model_copy(update=own), pretrained=card.data["pretraining"] != "none")
     if card.kind == "towerparse":
         return Biaffine(vocabulary, card.settings, pretrained=True)
     kinds = {"biaffine": Biaffine, "crf2o": Crf2o, "stackptr": StackPointer, "text": Network}
     return kinds[card.kind](vocabulary, card.settings)
 
 
-def load_network(folder: Path, card: Card, device: str) -> Network:
+def load_network(folder: Path, card: Card, device: str) -> Any:
     with intact(folder), torch.random.fork_rng(devices=[]):
-        network = build(card, read_json(folder / VOCABULARY))
+        network = build(card, read_json(folder / VOCABULARY), folder)
         network.set_weights(read_weights(folder))
     return network.to(device)
 
 
-def run(network: Network, sentences: Words) -> list[Any]:
+def run(network: Any, sentences: Words, **options: Any) -> list[Any]:
     """The network's prediction for each sentence. Each has at least one word."""
     words = 2000 if network.device.type == "cpu" else 20_000
+    predict = partial(network.eval().predict, **options)
     with torch.no_grad():
-        return in_batches(network.eval().predict, sentences, list(map(len, sentences)), words=words)
+        return in_batches(predict, sentences, list(map(len, sentences)), words=words)

@@ -28,7 +28,27 @@ class Encoded(NamedTuple):
     words: Tensor
 
 
-class Network(nn.Module):
+class Storable(nn.Module):
+    """A network whose trained weights can be taken out and put back."""
+
+    vocabulary: Vocabulary
+    settings: Settings
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def weights(self) -> Weights:
+        return {name: weight.detach().cpu().numpy() for name, weight in self.named_parameters() if weight.requires_grad}
+
+    def set_weights(self, weights: Weights) -> None:
+        with torch.no_grad():
+            for name, weight in self.named_parameters():
+                if weight.requires_grad:
+                    weight.copy_(torch.from_numpy(weights[name]).reshape(weight.shape))
+
+
+class Network(Storable):
     """Learning tags and morphology beside the tree gives a parser what it would get from a tagger's output."""
 
     def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
@@ -41,10 +61,6 @@ class Network(nn.Module):
         self.lstm = BiLstm(self.embedding.width, settings)
         self.width = self.lstm.widths[-1]
         self.tagger = nn.Linear(self.width, len(self._tags) + len(self._features))
-
-    @property
-    def device(self) -> torch.device:
-        return self.tagger.weight.device
 
     def encode(self, sentences: Words) -> Encoded:
         lengths = padded([[len(words) + 1 for words in sentences]], self.device)[0]
@@ -87,12 +103,3 @@ class Network(nn.Module):
         scores[..., root] = torch.where(heads == 0, torch.inf, -torch.inf)
         rows = zip(sentences, heads[:, 1:].tolist(), scores[:, 1:].argmax(-1).tolist(), strict=True)
         return [(found[: len(words)], [names[r] for r in relations[: len(words)]]) for words, found, relations in rows]
-
-    def weights(self) -> Weights:
-        return {name: weight.detach().cpu().numpy() for name, weight in self.named_parameters() if weight.requires_grad}
-
-    def set_weights(self, weights: Weights) -> None:
-        with torch.no_grad():
-            for name, weight in self.named_parameters():
-                if weight.requires_grad:
-                    weight.copy_(torch.from_numpy(weights[name]).reshape(weight.shape))

@@ -1,11 +1,13 @@
 """The kinds of model that can be trained, and the size and schedule of each preset."""
 
-from typing import Any, Literal, get_args
+from typing import Any, Final, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 Kind = Literal["biaffine", "crf2o", "stackptr", "towerparse", "stanza", "spacy", "text"]
 Preset = Literal["cpu", "gpu"]
+Pretraining = Literal["none", "modern", "adapted"]
+CONSTITUENCY: Final = "constituency"
 KINDS: tuple[str, ...] = get_args(Kind)
 
 
@@ -16,6 +18,7 @@ class Settings(BaseModel):
 
     epochs: int = Field(20, gt=0)
     check_every: int = Field(1, gt=0)
+    checks_per_epoch: int = Field(1, gt=0)
     batch_words: int = Field(1000, gt=0)
     learning_rate: float = Field(4e-3, gt=0)
     dropout: float = Field(0.25, ge=0, lt=1)
@@ -28,6 +31,8 @@ class Settings(BaseModel):
     encoder: str = "FacebookAI/xlm-roberta-base"
     encoder_layers: int = Field(8, gt=0)
     fine_tune: bool = False
+    joined_share: float = Field(0.5, ge=0, le=1)
+    adapt_words: int = Field(300_000, gt=0)
     precision: Literal["float32", "float16", "int8"] = "float32"
 
 
@@ -49,6 +54,13 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "spacy": {
         "cpu": {"batch_words": 600, "learning_rate": 2e-3, "dropout": 0.15, "layers": 4, "width": 96, "arc_width": 64},
         "gpu": {"epochs": 40, "learning_rate": 1e-3, "dropout": 0.2, "layers": 8, "width": 256, "arc_width": 128},
+    },
+    CONSTITUENCY: {
+        "cpu": {"epochs": 3, "checks_per_epoch": 3, "batch_words": 700, "learning_rate": 3e-3, "dropout": 0.12}
+        | {"arc_width": 192, "encoder": "distilbert/distilbert-base-uncased", "encoder_layers": 6},
+        "gpu": _FULL
+        | {"epochs": 15, "check_every": 1, "batch_words": 2500, "learning_rate": 1.5e-3, "dropout": 0.25, "layers": 2}
+        | {"encoder": "FacebookAI/roberta-base", "encoder_layers": 12, "fine_tune": True, "adapt_words": 100_000_000},
     },
     "text": {
         "cpu": {"epochs": 15, "layers": 1, "width": 128, "embedding": 64},

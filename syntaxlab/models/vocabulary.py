@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from syntaxlab.treebanks import Parsed
 
-#: Lists under the keys words, characters, tags, features and relations.
+#: Lists under the keys words, characters, tags, and features and relations or labels.
 Vocabulary = dict[str, list[str]]
 
 _PLAIN = str.maketrans(
@@ -26,18 +26,21 @@ def plain(word: str) -> str:
     return re.sub(r"\d", "0", unicodedata.normalize("NFC", word).translate(_PLAIN)).replace("''", '"') or "-"
 
 
-def vocabulary_of(sentences: Sequence["Parsed"]) -> Vocabulary:
-    def seen(items: Iterable[str], times: int) -> list[str]:
-        return sorted(item for item, count in Counter(items).items() if count >= times)
+def _seen(items: Iterable[str], times: int) -> list[str]:
+    return sorted(item for item, count in Counter(items).items() if count >= times)
 
-    words = [plain(word) for parsed in sentences for word in parsed.sentence.words]
+
+def seen_forms(words: Iterable[str]) -> Vocabulary:
+    forms = list(map(plain, words))
+    return {"words": _seen(map(str.lower, forms), 2), "characters": _seen("".join(forms), 3)}
+
+
+def vocabulary_of(sentences: Sequence["Parsed"]) -> Vocabulary:
     features = (pair for parsed in sentences for cell in parsed.features for pair in cell.split("|") if pair != "_")
-    return {
-        "words": seen(map(str.lower, words), 2),
-        "characters": seen("".join(words), 3),
-        "tags": seen((tag for parsed in sentences for tag in parsed.sentence.tags), 1),
-        "features": seen(features, 20),
-        "relations": seen(["root", "dep", *(relation for parsed in sentences for relation in parsed.relations)], 1),
+    return seen_forms(word for parsed in sentences for word in parsed.sentence.words) | {
+        "tags": _seen((tag for parsed in sentences for tag in parsed.sentence.tags), 1),
+        "features": _seen(features, 20),
+        "relations": _seen(["root", "dep", *(relation for parsed in sentences for relation in parsed.relations)], 1),
     }
 
 

@@ -20,8 +20,8 @@ _HELD_OUT = 20  # one sentence in so many, where there is no development set
 class Data:
     """`facts` go into the model's card. `left_out` has the place and the reason of each sentence that is not used."""
 
-    train: list[Parsed]
-    dev: list[Parsed]
+    train: list[Any]
+    dev: list[Any]
     facts: dict[str, Any]
     left_out: list[tuple[str, str]]
 

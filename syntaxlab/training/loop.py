@@ -17,18 +17,18 @@ from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
 from syntaxlab.models.batches import by_length
 from syntaxlab.models.folder import CHECKPOINT, Card, is_model, read_card, write_card
+from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.training.data import Data
-from syntaxlab.treebanks import Parsed
 
 _WARM_UP = 0.03  # the share of training over which the learning rate rises; it then falls to nothing
 
 
 class Learner(Protocol):
-    def learn(self, batch: Sequence[Parsed], rate: float) -> float:
+    def learn(self, batch: Sequence[Any], rate: float) -> float:
         """One update at this learning rate. Returns the loss a word."""
 
-    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
-        """For each sentence its heads and relations, or from a tagger its tags."""
+    def predict(self, sentences: Sequence[Any]) -> Sequence[Any]:
+        """For each sentence its tree, or from a tagger its tags."""
 
     def save(self, folder: Path) -> None:
         """The model as it is now."""
@@ -50,7 +50,8 @@ def existing(folder: Path, card: Card) -> Card | None:
     found = read_card(folder, finished=False)
     then, now = (
         {"kind": c.kind, "language": c.language, "seed": c.seed, **c.settings.model_dump()}
-        | {"split_hyphens": c.data["split_hyphens"], "the treebank's checksum": c.data["sha256"][:12]}
+        | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags")}
+        | {"the treebank's checksum": c.data["sha256"][:12]}
         for c in (found, card)
     )
     for key in now:
@@ -69,7 +70,7 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     versions = {name: metadata.version(name) for name in ("torch", "supar", "stanza", "spacy", "transformers")}
     card = card.model_copy(update={"versions": {"syntaxlab": __version__} | versions, "curve": []})
     _seed(card.seed, 0)
-    learner, train = _learner(card, data, device)
+    learner, train = _learner(card, data, device, folder)
     if (folder / CHECKPOINT).exists():
         try:
             checkpoint = torch.load(folder / CHECKPOINT, map_location="cpu", weights_only=True)
@@ -82,17 +83,23 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
 
     settings, losses, start = card.settings, [], time.monotonic()
     machine = torch.cuda.get_device_name(device) if device != "cpu" and card.kind != "spacy" else platform.machine()
-    for epoch in range(card.curve[-1]["epoch"] + 1 if card.curve else 1, settings.epochs + 1):
-        batches = by_length(list(map(len, train)), words=settings.batch_words, chance=_seed(card.seed, epoch))
-        for number, batch in enumerate(batches):
-            done = (epoch - 1 + (number + 0.5) / len(batches)) / settings.epochs
-            rate = settings.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            losses.append(learner.learn([train[index] for index in batch], rate))
+    parts = settings.checks_per_epoch
+    for step in range(round(card.curve[-1]["epoch"] * parts) if card.curve else 0, settings.epochs * parts):
+        before, part = divmod(step, parts)
+        epoch = before + 1 if part == parts - 1 else round((step + 1) / parts, 3)
+        batches = by_length(list(map(len, train)), words=settings.batch_words, chance=_seed(card.seed, before + 1))
+        if part:
+            _seed(card.seed, -step)
+        for number in range(len(batches) * part // parts, len(batches) * (part + 1) // parts):
+            rate = settings.learning_rate * schedule((before + (number + 0.5) / len(batches)) / settings.epochs)
+            losses.append(learner.learn([train[index] for index in batches[number]], rate))
+        if not losses:  # an epoch of fewer batches than checks
+            continue
         if not np.isfinite(losses[-1]):
             raise UserError(f"The training of {folder} diverged in epoch {epoch}. Delete it, and lower learning_rate.")
-        if epoch % settings.check_every and epoch < settings.epochs:
+        if (step + 1) % settings.check_every and epoch < settings.epochs:
             continue
-        scores = _scores(learner.predict(data.dev), data.dev, tagger=card.kind == "text")
+        scores = _scores(learner.predict(data.dev), data.dev, kind=card.kind)
         main = next(iter(scores))
         if all(scores[main] >= row[main] for row in card.curve):
             learner.save(folder)
@@ -111,6 +118,11 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     return card
 
 
+def schedule(done: float) -> float:
+    """The share of the learning rate when this share of the training is done."""
+    return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+
 def _seed(seed: int, epoch: int) -> random.Random:
     """Each epoch has its own seed, so that a resumed training is the one that was interrupted."""
     number = (seed * 100_003 + epoch) % 2**32
@@ -119,7 +131,11 @@ def _seed(seed: int, epoch: int) -> random.Random:
     return random.Random(number)
 
 
-def _learner(card: Card, data: Data, device: str) -> tuple[Learner, list[Parsed]]:
+def _learner(card: Card, data: Data, device: str, folder: Path) -> tuple[Learner, list[Any]]:
+    if card.kind == CONSTITUENCY:
+        from syntaxlab.training.span_learner import SpanLearner
+
+        return SpanLearner(card, data.train, device, folder), data.train
     if card.kind == "spacy":
         from syntaxlab.training.spacy_learner import SpacyLearner
 
@@ -133,10 +149,14 @@ def _learner(card: Card, data: Data, device: str) -> tuple[Learner, list[Parsed]
     return TorchLearner(card, data.train, device), projective(data.train) if card.kind == "crf2o" else data.train
 
 
-def _scores(predictions: Sequence[Any], dev: Sequence[Parsed], *, tagger: bool) -> dict[str, float]:
+def _scores(predictions: Sequence[Any], dev: Sequence[Any], *, kind: str) -> dict[str, float]:
     """In percent, on the treebank's own words, punctuation included and subtypes ignored. The first picks the model."""
+    if kind == CONSTITUENCY:
+        from syntaxlab.training.span_learner import span_scores
+
+        return span_scores(predictions, dev)
     pairs = list(zip(predictions, dev, strict=True))
-    if tagger:
+    if kind == "text":
         right = {"upos": [a == b for tags, gold in pairs for a, b in zip(tags, gold.sentence.tags, strict=True)]}
     else:
         arcs = [arc for found, gold in pairs for arc in zip(*found, gold.heads, gold.relations, strict=True)]

@@ -1,6 +1,6 @@
 """Training our PyTorch networks: Biaffine, CRF2o, StackPointer, TowerParse-style, and the tagger."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -37,7 +37,7 @@ class Updater:
             fused=True,
         )
 
-    def __call__(self, loss: Callable[[Sequence[Parsed]], torch.Tensor], batch: Sequence[Parsed], rate: float) -> float:
+    def __call__(self, loss: Callable[[Any], torch.Tensor], batch: Sequence[Sized], rate: float) -> float:
         def gradients(size: int) -> float:
             self.optimizer.zero_grad()
             total = 0.0
@@ -58,26 +58,19 @@ class Updater:
         return mean
 
 
-class TorchLearner:
-    def __init__(self, card: Card, train: Sequence[Parsed], device: str) -> None:
-        self._network = build(card, vocabulary_of(train)).to(device)
-        if isinstance(self._network.embedding, PretrainedEmbedding):
-            self._network.embedding.remember = True
-        self._update = Updater(self._network.named_parameters())
-        sentences = [parsed.sentence for parsed in train]
-        self._tokenizer = learn_tokenizer(sentences, language=card.language) if card.kind == "text" else None
+class NetworkLearner:
+    def __init__(self, network: Any) -> None:
+        self._network, self._update = network, Updater(network.named_parameters())
+        for module in network.modules():
+            if isinstance(module, PretrainedEmbedding):
+                module.remember = True
 
-    def learn(self, batch: Sequence[Parsed], rate: float) -> float:
+    def learn(self, batch: Sequence[Sized], rate: float) -> float:
         return self._update(self._network.train().loss, batch, rate)
-
-    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
-        return run(self._network, [parsed.sentence.words for parsed in sentences])
 
     def save(self, folder: Path) -> None:
         write_json(folder / VOCABULARY, self._network.vocabulary)
         write_weights(folder, self._network.weights(), precision=self._network.settings.precision)
-        if self._tokenizer:
-            save_tokenizer(self._tokenizer, folder)
 
     def state(self) -> dict[str, Any]:
         weights = {name: torch.from_numpy(array) for name, array in self._network.weights().items()}
@@ -86,6 +79,21 @@ class TorchLearner:
     def restore(self, state: dict[str, Any]) -> None:
         self._network.set_weights({name: tensor.numpy() for name, tensor in state["weights"].items()})
         self._update.optimizer.load_state_dict(state["optimizer"])
+
+
+class TorchLearner(NetworkLearner):
+    def __init__(self, card: Card, train: Sequence[Parsed], device: str) -> None:
+        super().__init__(build(card, vocabulary_of(train)).to(device))
+        sentences = [parsed.sentence for parsed in train]
+        self._tokenizer = learn_tokenizer(sentences, language=card.language) if card.kind == "text" else None
+
+    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
+        return run(self._network, [parsed.sentence.words for parsed in sentences])
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        if self._tokenizer:
+            save_tokenizer(self._tokenizer, folder)
 
 
 def projective(sentences: Sequence[Parsed]) -> list[Parsed]:

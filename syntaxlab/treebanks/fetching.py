@@ -9,12 +9,14 @@ from typing import Literal
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
-from syntaxlab.names import TREEBANK_NAME
+from syntaxlab.names import PCEEC2, TREEBANK_NAME
 
 RELEASE = "r2.16"
+PCEEC2_COMMIT = "bf79d1c46e8ef983a7347b0664d0d80243f32831"
 Part = Literal["train", "dev", "test"]
 
 _GITHUB = "https://github.com/UniversalDependencies"
+_PCEEC2 = "https://github.com/beatrice57/pceec2"
 _MAX_UNPACKED = 2_000_000_000
 
 
@@ -23,17 +25,28 @@ def fetch_treebank(name: str) -> Path:
 
     It is downloaded once, into $SYNTAXLAB_CACHE or the user's cache folder. $SYNTAXLAB_UD_URL names a mirror.
     """
-    import pooch
-    import requests
-
     if not re.fullmatch(TREEBANK_NAME, name):
         raise UserError(
             f'"{name}" is not the name of a treebank. Write it like UD_English-EWT or UD_English-EWT@r2.12.'
         )
     repository, _, release = name.partition("@")
     release = release or RELEASE
-    folder = Path(os.environ.get("SYNTAXLAB_CACHE") or pooch.os_cache("syntaxlab")) / f"{repository}-{release}"
     url = f"{(os.environ.get('SYNTAXLAB_UD_URL') or _GITHUB).rstrip('/')}/{repository}/archive/refs/tags/{release}.zip"
+    cure = "Check the name and the release at https://universaldependencies.org"
+    return _fetch(name, url, f"{repository}-{release}", r"\w[\w.-]*\.conllu", cure)
+
+
+def fetch_pceec2() -> Path:
+    """The folder with the .psd files of PCEEC2, kept as `fetch_treebank` keeps its. $SYNTAXLAB_PCEEC2_URL names a mirror."""
+    url = f"{(os.environ.get('SYNTAXLAB_PCEEC2_URL') or _PCEEC2).rstrip('/')}/archive/{PCEEC2_COMMIT}.zip"
+    return _fetch(PCEEC2, url, f"{PCEEC2}-{PCEEC2_COMMIT[:12]}", r"(?:[^/]+/)*\w[\w.-]*\.psd", "Try again later")
+
+
+def _fetch(name: str, url: str, folder_name: str, trees: str, if_refused: str) -> Path:
+    import pooch
+    import requests
+
+    folder = Path(os.environ.get("SYNTAXLAB_CACHE") or pooch.os_cache("syntaxlab")) / folder_name
     if (folder / "source.txt").exists():
         return folder
     print(f"Fetching {url}", flush=True)
@@ -43,13 +56,13 @@ def fetch_treebank(name: str) -> Path:
     except (requests.RequestException, OSError) as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         reason = f"the server answered {status}" if status else type(error).__name__
-        cure = "Check the name and the release at https://universaldependencies.org" if status else "Check the network"
+        cure = if_refused if status else "Check the network"
         raise UserError(
             f"{name} could not be fetched from {url} ({reason}). {cure}, or name a folder that holds its files."
         ) from None
     try:
         digest = pooch.file_hash(str(archive))
-        _unpack(archive, folder)
+        _unpack(archive, folder, trees)
     except (zipfile.BadZipFile, EOFError) as error:
         raise UserError(f"{url} did not give a treebank's archive ({error}). Check the name and try again.") from None
     finally:
@@ -59,16 +72,18 @@ def fetch_treebank(name: str) -> Path:
     return folder
 
 
-def _unpack(archive: Path, folder: Path) -> None:
-    """Only the trees and the terms of use, from the top of the repository."""
+def _unpack(archive: Path, folder: Path, trees: str) -> None:
+    """Only the files that match `trees`, and the terms of use."""
     with zipfile.ZipFile(archive) as files:
         wanted = [
             member
             for member in files.infolist()
-            if re.fullmatch(r"[^/]+/(\w[\w.-]*\.conllu|LICENSE\.txt|README\.(md|txt))", member.filename)
+            if re.fullmatch(rf"[^/]+/({trees}|LICENSE(\.txt|\.md)?|README\.(md|txt))", member.filename)
         ]
-        if not any(member.filename.endswith(".conllu") for member in wanted):
-            raise zipfile.BadZipFile("it holds no CoNLL-U")
+        if not any(member.filename.endswith((".conllu", ".psd")) for member in wanted):
+            raise zipfile.BadZipFile("it holds no trees")
+        if len({PurePosixPath(member.filename).name for member in wanted}) < len(wanted):
+            raise zipfile.BadZipFile("it holds two files of one name")
         if sum(member.file_size for member in wanted) > _MAX_UNPACKED:
             raise zipfile.BadZipFile("it is larger than any treebank")
         for member in wanted:

@@ -1,0 +1,134 @@
+"""A BiLSTM-CRF tagger and a span constituency parser over one encoder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from supar.modules import MLP, Biaffine
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, leaky_relu, pad
+
+from syntaxlab.models.chain import Chain
+from syntaxlab.models.charts import best_spans, span_marginals
+from syntaxlab.models.encoders import BiLstm, WordEmbedding, Words, padded
+from syntaxlab.models.network import Storable
+from syntaxlab.models.pretrained import PretrainedEmbedding
+from syntaxlab.models.settings import Settings
+from syntaxlab.models.vocabulary import Vocabulary, numbered, seen_forms
+from syntaxlab.penn.bracketing import Bracketing, Span
+
+# A bracket raises the expected F1 if its probability is above half of that F1.
+_LIKELY = 0.42
+# EEBO prints an abbreviation's stroke over the letter; the treebanks write ~ after it.
+_STROKES = str.maketrans({"\u0304": "~"} | {a: f"{b}~" for a, b in zip("āēīōūȳ", "aeiouy", strict=True)})
+
+
+class _Encoded(NamedTuple):
+    tags: Tensor
+    present: Tensor
+    words: Tensor
+    gaps: Tensor  # before each word, and after the last
+    spans: Tensor
+
+
+def chains(sentence: Bracketing) -> list[Span]:
+    """Phrases over the same words have one label, with spaces between theirs."""
+    same = groupby(sentence.spans, key=lambda span: span[:2])
+    return [Span(*place, " ".join(span.label for span in spans)) for place, spans in same]
+
+
+def span_vocabulary(sentences: Sequence[Bracketing]) -> Vocabulary:
+    labels = Counter(span.label for sentence in sentences for span in chains(sentence))
+    tags = {tag for sentence in sentences for tag in sentence.tags}
+    forms = seen_forms(word for sentence in sentences for word in sentence.words)
+    return forms | {"tags": sorted(tags), "labels": sorted(labels)}
+
+
+class SpanParser(Storable):
+    """Brackets are found first and labelled then (Zhang, Zhou and Li 2020), with function tags as part of the label."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
+        super().__init__()
+        self.vocabulary, self.settings = vocabulary, settings
+        self._tags, self._labels = numbered(vocabulary["tags"]), numbered(vocabulary["labels"])
+        self.embedding = WordEmbedding(vocabulary, settings)
+        self.context = PretrainedEmbedding(settings) if pretrained else None
+        self.narrow = nn.Linear(self.context.width, self.embedding.width) if self.context else None
+        self.lstm = BiLstm(self.embedding.width * (1 + pretrained), settings)
+        width, hidden = self.lstm.widths[-1], settings.arc_width
+        self.tagger, self.chain = nn.Linear(2 * width, len(self._tags)), Chain(len(self._tags))
+        self.left, self.right = (MLP(width, hidden, settings.dropout) for _ in "lr")
+        self.bracket = Biaffine(hidden, bias_x=True, bias_y=True)
+        self.edges, self.middle = nn.Linear(width, 2 * hidden), nn.Linear(width, hidden)
+        self.labeller = nn.Linear(hidden, len(self._labels))
+
+    def loss(self, batch: Sequence[Bracketing]) -> Tensor:
+        """The mean over the words."""
+        encoded, phrases = self._encode([sentence.words for sentence in batch]), list(map(chains, batch))
+        tags = padded([[self._tags[tag] for tag in sentence.tags] for sentence in batch], self.device)
+        with torch.autocast(self.device.type, enabled=False):
+            total = self.chain.loss(encoded.tags.float(), tags, encoded.present)
+        scores = encoded.spans.float()
+        tables, expected, partition = scores.detach().cpu().double().numpy(), np.zeros(scores.shape, np.float32), 0.0
+        for number, sentence in enumerate(batch):
+            size = len(sentence) + 1
+            log_z, expected[number, :size, :size] = span_marginals(tables[number, :size, :size].copy())
+            partition += log_z
+        # The partition function's gradient is the marginals.
+        weighted = (scores * torch.from_numpy(expected).to(self.device)).sum()
+        total = total + weighted - weighted.detach() + partition
+        if any(phrases):
+            places = self._places(phrases)
+            labels = padded([[self._labels[span.label] for spans in phrases for span in spans]], self.device)[0]
+            total = total - scores[places].sum() + cross_entropy(self._label(encoded, places), labels, reduction="sum")
+        return total / sum(map(len, batch))
+
+    def predict(self, sentences: Words, *, whole: bool = True) -> list[Bracketing]:
+        """With `whole`, each sentence is one phrase; without, it may be a row of clauses."""
+        encoded, found = self._encode(sentences), []
+        tags = self.chain.decode(encoded.tags.float(), encoded.present).tolist()
+        for table, words in zip(encoded.spans.cpu().double().numpy(), sentences, strict=True):
+            scores = table[: len(words) + 1, : len(words) + 1].copy()
+            if whole:
+                scores[0, -1] = 50
+            gains = span_marginals(scores)[1] - _LIKELY
+            found.append(best_spans(gains) or [(0, len(words))])
+        labels = iter(self._label(encoded, self._places(found)).argmax(-1).tolist())
+        names = self.vocabulary["labels"]
+        return [
+            Bracketing(
+                words=words,
+                tags=[self.vocabulary["tags"][tag] for tag in own[: len(words)]],
+                spans=[Span(i, j, label) for i, j in spans for label in names[next(labels)].split()],
+            )
+            for words, own, spans in zip(sentences, tags, found, strict=True)
+        ]
+
+    def _encode(self, sentences: Words) -> _Encoded:
+        vectors = self.embedding([[word.translate(_STROKES) for word in words] for words in sentences])
+        if self.context and self.narrow:
+            context = self.narrow(self.context(sentences))
+            vectors = torch.cat([vectors, nn.functional.layer_norm(context, context.shape[-1:])], -1)
+        lengths = padded([[len(words) + 1 for words in sentences]], self.device)[0]
+        layers = self.lstm(vectors, lengths)
+        present = torch.arange(vectors.shape[1], device=self.device) < lengths[:, None]
+        rightward, leftward = (layers[-1] * present[..., None]).chunk(2, -1)
+        gaps = torch.cat([rightward, pad(leftward[:, 1:], (0, 0, 0, 1))], -1)
+        tags = self.tagger(torch.cat([layers[0], layers[-1]], -1)[:, 1:])
+        return _Encoded(tags, present[:, 1:], layers[-1], gaps, self.bracket(self.left(gaps), self.right(gaps)))
+
+    def _places(self, spans: Sequence[Sequence[tuple[int, ...] | Span]]) -> tuple[Tensor, ...]:
+        rows = [(number, span[0], span[1]) for number, own in enumerate(spans) for span in own]
+        return torch.tensor(rows).to(self.device).unbind(1)
+
+    def _label(self, encoded: _Encoded, places: tuple[Tensor, ...]) -> Tensor:
+        """Scores from a span's two edges and the mean of its words."""
+        sentence, start, stop = places
+        first, last = sentence * encoded.gaps.shape[1] + start, sentence * encoded.gaps.shape[1] + stop
+        left, right = self.edges(encoded.gaps).flatten(0, 1).chunk(2, -1)
+        sums = self.middle(encoded.words).float().cumsum(1).flatten(0, 1)
+        mean = (sums.index_select(0, last) - sums.index_select(0, first)) / (stop - start)[:, None]
+        return self.labeller(leaky_relu(left.index_select(0, first) + right.index_select(0, last) + mean, 0.1))

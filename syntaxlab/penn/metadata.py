@@ -1,0 +1,126 @@
+"""The year, author and text of each tree: from its METADATA node, its ID, or a table."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.penn.forest import Forest, Numbers
+from syntaxlab.penn.marks import MARK
+from syntaxlab.tables import as_text, column_key, first_of, read_table
+
+#: Every tree has these; a corpus may have more.
+COLUMNS = ("sent_id", "text", "year", "author")
+
+Overrides = dict[str, dict[str, str]]
+
+_PERSON = ("", "_sex", "_relation", "_born", "_age")
+_FIELDS = {
+    "AUTHOR": [f"author{part}" for part in _PERSON],
+    "RECIPIENT": [f"recipient{part}" for part in _PERSON],
+    "LETTER": ["letter", "helsinki_period", "date", "authenticity", "relationship"],
+}
+_NAMES = ("text", "file", "filename", "file_name", "document", "id", "tcp", "name")
+_YEARS = ("year", "date")
+_YEAR = r"(?<!\d)([6-9]\d\d|1\d{3}|20\d\d)(?!\d)"
+
+
+def year_of(date: str) -> int | None:
+    """`1579` and `1579?` are 1579; the decade `1570S` is its middle, 1575."""
+    found = re.search(rf"{_YEAR}([sS]\b)?", date)
+    return int(found[1]) + 5 * bool(found[2]) if found else None
+
+
+def text_key(name: str) -> str:
+    """A file's or a text's name, without folder, endings and case."""
+    return re.sub(r"(\.(psd|mrg|ptb|cod|out|xml|headed|gz))+$", "", PurePath(name.replace("\\", "/")).name.lower())
+
+
+def read_overrides(path: str | Path) -> Overrides:
+    """For each text of a metadata table, the cells that are filled in."""
+    cure = "A metadata table needs a column `text` that names the file or the text, and others such as year and author."
+    rows: Overrides = {}
+    for chunk in read_table(Path(path), needs=[_NAMES], cure=cure):
+        table = chunk.rename(columns=column_key).apply(as_text)
+        names, year = table.pop(first_of(_NAMES, table)), next((key for key in _YEARS if key in table), "")
+        for row, name in names[names != ""].items():
+            cells = {key: table.at[row, key] for key in table if table.at[row, key]}
+            if year in cells:
+                if (number := year_of(cells[year])) is None:
+                    raise UserError(f'{path}, row {row}: "{cells[year]}" holds no year. Write it like 1579.')
+                cells["year"] = str(number)
+            if rows.setdefault(text_key(name), cells) != cells:
+                raise UserError(f'{path}, row {row}: "{name}" is listed again, with other values. Keep one row.')
+    return rows
+
+
+class Register:
+    """Collects what is known of trees, and gives it as one table. The sentences of a letter share a row till then."""
+
+    def __init__(self, overrides: Overrides) -> None:
+        self._overrides = overrides
+        self._names: list[str] = []
+        self._numbers: list[int] = []
+        self._rows: list[dict[str, object]] = []
+        self._known: dict[tuple[object, ...], int] = {}
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def add(self, forest: Forest, trees: Numbers) -> None:
+        """`text` is what the ID has before its comma, else the file's name. A tree without an ID is called by its line."""
+        stem, stated = text_key(forest.file), _stated(forest, trees)
+        for index, line in zip(trees.tolist(), forest.lines[trees].tolist(), strict=True):
+            name, cells = stated.get(index, ("", ()))
+            text = name.partition(",")[0] if "," in name else stem
+            if (key := (text, stem, cells)) not in self._known:
+                self._known[key] = len(self._rows)
+                self._rows.append(_about(text, stem, dict(cells), self._overrides))
+            self._names.append(name or f"{stem}:{line}")
+            self._numbers.append(self._known[key])
+
+    def table(self) -> pd.DataFrame:
+        keys = dict.fromkeys([*COLUMNS[1:], *(key for row in self._rows for key in row)])
+        columns = {key: pd.array([row.get(key, "") for row in self._rows], "Int64" if key == "year" else str) for key in keys}
+        table = pd.DataFrame(columns).take(self._numbers).reset_index(drop=True)
+        table.insert(0, "sent_id", pd.array(self._names, str))
+        return table
+
+
+def describe(forests: Sequence[Forest], overrides: Overrides) -> pd.DataFrame:
+    """A row for each tree."""
+    register = Register(overrides)
+    for forest in forests:
+        register.add(forest, np.arange(len(forest)))
+    return register.table()
+
+
+def _stated(forest: Forest, trees: Numbers) -> dict[int, tuple[str, tuple[tuple[str, str], ...]]]:
+    """For each tree, its ID and the leaves of its METADATA."""
+    words = np.flatnonzero(forest.is_word & forest.inside(forest.labelled("ID", "METADATA")))
+    owners = forest.tree_of(words)
+    wanted = np.isin(owners, trees)
+    found: dict[int, dict[str, str]] = {}
+    labels = forest.text(forest.parent[words[wanted]])
+    for tree, label, value in zip(owners[wanted].tolist(), labels, forest.text(words[wanted]), strict=True):
+        cells = found.setdefault(tree, {})
+        cells[label] = f"{cells[label]} {value}" if label in cells else value
+    return {tree: (cells.pop("ID", ""), tuple(cells.items())) for tree, cells in found.items()}
+
+
+def _about(text: str, stem: str, cells: dict[str, str], overrides: Overrides) -> dict[str, object]:
+    row = {"text": text, "year": "", "author": ""}
+    for label, value in cells.items():
+        values = value.split(":")
+        if len(values) == len(_FIELDS.get(label, ())):
+            row |= zip(_FIELDS[label], (part.replace("_", " ").strip() for part in values), strict=True)
+        elif label not in (MARK, "METADATA"):
+            row[column_key(label)] = value.replace("_", " ").strip()
+    row |= overrides.get(text_key(text)) or overrides.get(stem) or {}
+    row.pop("sent_id", None)
+    # IcePaHC and the recent Penn releases have the year in the text's name. EEBO's A01516 is no year.
+    named = re.search(r"(?:^|[-_.])(1\d{3}|20\d\d)(?:$|[-_.])", f"{text}.{stem}")
+    return row | {"year": year_of(row["year"] or row.get("date") or (named[1] if named else ""))}

@@ -1,0 +1,93 @@
+"""From a query's matches to the columns of its table."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab.penn.forest import Forest, Numbers
+from syntaxlab.penn.surface import surface_of
+from syntaxlab.query.matching import Rows, code
+from syntaxlab.query.model import Query, Variable, calls
+from syntaxlab.query.relations import pairs
+
+Columns = dict[str, Any]
+
+_OWN = ("node", "label", "start", "stop", "verb", "verb_tag", "clause", "sentence")
+_VERB = re.compile(r"(?:.*\+)?(?:VB|VA|BE|BA|HV|HA|DO|DA|RD|MD|AX)[A-Z0]{0,2}(?:[-=^].*)?")
+
+
+def matched_columns(query: Query) -> dict[Variable, str]:
+    """A column for the words of each argument, named as the query writes it."""
+    names: dict[Variable, str] = {}
+    for call in calls(query.expression, negated=False):
+        for one in call.nodes:
+            names.setdefault(one.variable, f"match {one.written}{' (second)' * one.variable.twin}")
+    return names
+
+
+def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
+    """`node` numbers the boundary within its tree; `start` and `stop` count the words before it and up to its end."""
+    surface, boundary = surface_of(forest), rows.boundary
+    top = forest.tops[forest.tree_of(boundary)]
+    verb, first = _verbs(forest, rows), surface.before(top)
+    columns = {
+        "node": boundary - top,
+        "label": forest.text(boundary),
+        "start": surface.before(boundary) - first,
+        "stop": surface.before(forest.end[boundary]) - first,
+        "verb": surface.of(verb),
+        "verb_tag": np.where(verb < 0, "", np.array(forest.text(verb), object)),
+    }
+    if query.columns:
+        codes = code(forest, query)
+        row = [codes.get(number, np.full(len(rows), "_")) for number in range(1, max(codes) + 1)]
+        columns |= {"coding": list(map(":".join, zip(*row, strict=True)))} | {f"code {n}": codes[n] for n in codes}
+    absent = np.full(len(rows), -1)
+    for variable, name in matched_columns(query).items():
+        nodes = rows.nodes.get(variable, absent)
+        columns[name] = words = surface.of(nodes)
+        for at in np.flatnonzero(nodes >= 0)[[not word for word, n in zip(words, nodes.tolist(), strict=True) if n >= 0]]:
+            words[at] = _silent(forest, nodes[at])
+    nodes = np.stack([absent, *(rows.nodes.get(variable, absent) for variable in matched_columns(query))], 1)
+    nodes = np.where(nodes < 0, -1, nodes - top[:, None]).tolist()
+    matched = [" ".join([str(node) for node in own if node >= 0]) for own in nodes]
+    return columns | {"clause": surface.of(boundary), "sentence": surface.of(top), "matched_nodes": matched}
+
+
+def table_of(query: Query, parts: Sequence[Columns], about: pd.DataFrame) -> pd.DataFrame:
+    """The hits of several forests, with the metadata of each one's tree, and an empty column for rejecting them."""
+    codes = ["coding", *(f"code {number}" for number, _ in query.columns)] if query.columns else []
+    names = [*_OWN[:6], *codes, *matched_columns(query).values(), *_OWN[6:], "matched_nodes"]
+    own = {}
+    for name in names:
+        if name in ("node", "start", "stop"):
+            own[name] = np.concatenate([np.empty(0, np.int64), *(part[name] for part in parts)])
+        else:
+            own[name] = pd.array([cell for part in parts for cell in part[name]], str)
+    about = about.reset_index(drop=True).rename(columns={name: f"source_{name}" for name in (*names, "rejected", "query")})
+    table = pd.DataFrame({"sent_id": about.pop("sent_id"), "rejected": "", "query": query.name} | own)
+    return pd.concat([table.drop(columns="matched_nodes"), about, table.matched_nodes], axis=1)
+
+
+def _silent(forest: Forest, node: int) -> str:
+    """What stands for the words of a node that has none: its traces."""
+    below = np.arange(node, forest.end[node])
+    return " ".join(forest.text(below[forest.is_word[below]]))
+
+
+def _verbs(forest: Forest, rows: Rows) -> Numbers:
+    """The last verb that the query matched, which in "do not know" is know; else the boundary's own last verb."""
+    is_verb = forest.symbols.matching(_VERB)[forest.symbol] & ~forest.is_word
+    found = np.full(len(rows), -1)
+    for nodes in rows.nodes.values():
+        tags = np.where(forest.is_word[nodes], forest.parent[nodes], nodes)
+        found = np.maximum(found, np.where((nodes >= 0) & is_verb[tags], tags, -1))
+    lacking = np.flatnonzero(found < 0)
+    boundary = rows.boundary[lacking]
+    for row, verb in pairs(np.flatnonzero(is_verb), boundary, forest.end[boundary]):
+        own = forest.parent[verb] == boundary[row]
+        np.maximum.at(found, lacking[row[own]], verb[own])
+    return found

@@ -1,0 +1,66 @@
+"""Setting hits aside: those that a reader rejected, and those of certain verbs."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.files import from_cell
+from syntaxlab.query.commands import read_definitions
+from syntaxlab.query.expressions import defined
+from syntaxlab.query.patterns import Pattern
+from syntaxlab.tables import as_text, column_key, read_table
+
+#: The paper's queries, and their definitions.
+QUERIES = Path(__file__).with_name("files")
+
+_KEPT = ("", "0", "0.0", "no", "n", "false", "f", "nein", "falsch")
+_CURE = "Save the table of hits with its columns sent_id and node, and mark hits in its column `rejected`."
+
+
+def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
+    """The hits with `rejected` filled in from a table of them that someone has gone through.
+
+    Anything in that column rejects the hit, but for an empty cell, 0, no and false. The table may be a part.
+    """
+    marks: dict[tuple[str, int], str] = {}
+    clauses = dict(zip(zip(hits.sent_id, hits.node, strict=True), hits.clause, strict=True))
+    strays = []
+    for chunk in read_table(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
+        table = chunk.rename(columns=column_key).apply(as_text)
+        for row, name, node, mark in table[["sent_id", "node", "rejected"]].itertuples():
+            if mark.lower() in _KEPT:
+                continue
+            if not re.fullmatch(r"\d+([.,]0+)?", node):
+                raise UserError(f'{path}, row {row}: the node is "{node}". Restore the number that the table had.')
+            key = (from_cell(name), int(re.split("[.,]", node)[0]))
+            marks[key] = from_cell(mark)
+            strays += [row] * (key not in clauses)
+    if strays:
+        raise UserError(
+            f"{path}, row {strays[0]}: this rejected hit is not among those found ({count_of(len(strays), 'such row')}). "
+            "The trees or the queries have changed since the table was made. Empty those cells, or review a new table."
+        )
+    found = [marks.get(key, old) for key, old in zip(zip(hits.sent_id, hits.node, strict=True), hits.rejected, strict=True)]
+    return hits.assign(rejected=pd.array(found, str))
+
+
+def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFrame:
+    """The hits, with those of these verbs marked in `rejected`.
+
+    Each is a pattern as in a query, for the column `verb` in any case or for `verb_tag`; or `have` for main-verb
+    have, or `know_class` for the verbs that long resisted do: know, doubt, care, mistake, fear, boot, list, skill, trow.
+    """
+    known, rejected = read_definitions(QUERIES / "verbs.def"), hits.rejected.copy()
+    for name in [verbs] if isinstance(verbs, str) else verbs:
+        try:
+            regex = Pattern(defined(name, {key: known[key] for key in ("have", "know_class")})).regex
+        except ValueError as error:
+            raise UserError(f'The verb "{name}" cannot be read: {error}.') from None
+        loose = re.compile(regex.pattern, re.IGNORECASE)
+        words = {verb for verb in set(hits.verb) if loose.fullmatch(verb)}
+        tags = {tag for tag in set(hits.verb_tag) if regex.fullmatch(tag)}
+        rejected[(hits.verb.isin(words) | hits.verb_tag.isin(tags)) & (rejected == "")] = f"verb: {name}"
+    return hits.assign(rejected=rejected)

@@ -1,0 +1,130 @@
+"""A corpus held in memory, to be searched many times."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.penn.forest import Forest, Numbers, Symbols
+from syntaxlab.penn.metadata import describe, read_overrides
+from syntaxlab.penn.reading import Sources, psd_files, read_forests
+from syntaxlab.penn.surface import surface_of
+from syntaxlab.penn.trees import Tree
+from syntaxlab.query.commands import read_query
+from syntaxlab.query.hits import columns_of, table_of
+from syntaxlab.query.limits import check_answerable
+from syntaxlab.query.matching import find
+from syntaxlab.query.model import Query
+from syntaxlab.query.printing import complement, printed
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Found:
+    """`table` has a row for each of the `hits`. They are in so many `tokens` (sentences), of `total` trees."""
+
+    table: pd.DataFrame
+    hits: int
+    tokens: int
+    total: int
+    warnings: tuple[str, ...]
+    _query: Query = field(kw_only=True)
+    _nodes: list[tuple[Forest, Numbers]] = field(kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"{count_of(self.hits, 'hit')} in {count_of(self.tokens, 'sentence')}, of {count_of(self.total, 'tree')}"
+
+    def trees(self) -> Iterator[Tree]:
+        """What CorpusSearch would print, under the query's `nodes_only` and `remove_nodes`."""
+        codes, done = self.table.get("coding", pd.Series()).tolist(), 0
+        for forest, boundary in self._nodes:
+            yield from printed(forest, self._query, boundary, codes[done : (done := done + len(boundary))])
+
+    def complement(self) -> Iterator[Tree]:
+        """The trees without a hit."""
+        return (tree for forest, boundary in self._nodes for tree in complement(forest, boundary))
+
+
+class Treebank:
+    """Files, folders or patterns of bracketed trees, or "pceec2". `metadata` names a table that overrides theirs.
+
+    `table` has a row for each tree: `sent_id, text, year, author`, and whatever else is known of it.
+    """
+
+    def __init__(self, sources: Sources, *, metadata: str | Path | None = None) -> None:
+        overrides, symbols = read_overrides(metadata) if metadata else {}, Symbols()
+        self._hold([forest for file in psd_files(sources) for forest in read_forests(file, symbols)], overrides)
+
+    def _hold(self, forests: list[Forest], overrides: Any) -> "Treebank":
+        self._forests, self._firsts = forests, np.cumsum([0, *map(len, forests)])
+        self.table = describe(forests, overrides)
+        for forest in forests:
+            surface_of(forest)
+        return self
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __repr__(self) -> str:
+        files = len({forest.file for forest in self._forests})
+        return f"Treebank of {count_of(len(self), 'tree')} in {count_of(files, 'file')}"
+
+    def tree(self, sent_id: str) -> Tree:
+        return self._located(sent_id, None)[0]
+
+    def search(self, query: Query | str | Path, *, quiet: bool = False) -> Found:
+        """Run a query, or the query file at this path. Its warnings are printed unless `quiet`."""
+        query = query if isinstance(query, Query) else read_query(query)
+        warnings = dict.fromkeys(query.warnings)
+        parts, trees, nodes = [], [np.empty(0, int)], []
+        for forest, first in zip(self._forests, self._firsts, strict=False):
+            warnings |= dict.fromkeys(check_answerable(query, forest))
+            rows = find(forest, query)
+            nodes.append((forest, rows.boundary))
+            if len(rows):
+                parts.append(columns_of(forest, query, rows))
+                trees.append(first + forest.tree_of(rows.boundary))
+        owners = np.concatenate(trees)
+        for warning in () if quiet else warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
+        return Found(
+            table=table_of(query, parts, self.table.take(owners)),
+            hits=len(owners),
+            tokens=len(np.unique(owners)),
+            total=len(self),
+            warnings=tuple(warnings),
+            _query=query,
+            _nodes=nodes,
+        )
+
+    def classify(self, queries: Sequence[Query | str | Path]) -> pd.DataFrame:
+        """The hits of the queries in turn. A node counts once, for the first query that finds it."""
+        tables: list[pd.DataFrame] = []
+        for query in queries:
+            found = self.search(query)
+            places = [number * 2**32 + nodes for number, (_, nodes) in enumerate(found._nodes)]
+            tables.append(found.table.set_axis(np.concatenate([np.empty(0, int), *places])))
+        if not tables:
+            raise UserError("There is no query to classify by. Name at least one.")
+        table = pd.concat(tables)
+        matches = [name for name in table if name.startswith(("match ", "code "))]
+        order = [name for name in tables[0] if name not in matches]
+        order[order.index("clause") : order.index("clause")] = matches
+        table = table.loc[~table.index.duplicated(), order].sort_index(kind="stable")
+        return table.fillna(dict.fromkeys(matches, "")).reset_index(drop=True)
+
+    def _located(self, sent_id: str, sentence: str | None) -> tuple[Tree, Forest, int]:
+        """The tree, its forest and its top node. Of trees that share an ID, the one with these words."""
+        found = []
+        for row in np.flatnonzero(self.table.sent_id == sent_id):
+            number = int(np.searchsorted(self._firsts, row, side="right")) - 1
+            forest, index = self._forests[number], row - self._firsts[number]
+            found.append((surface_of(forest).of(forest.tops[[index]])[0] != sentence, number, index))
+        if not found:
+            raise UserError(f'No tree has the ID "{sent_id}". Copy one from the column sent_id.')
+        _, number, index = min(found)
+        return self._forests[number].tree(index), self._forests[number], int(self._forests[number].tops[index])

@@ -1,0 +1,66 @@
+"""The sentences that a constituency model learns from, and those on which it is checked."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from syntaxlab.errors import UserError
+from syntaxlab.penn.bracketing import Bracketing, Span, category, function_tags
+from syntaxlab.penn.segments import joined, runs, with_possessives
+from syntaxlab.training.data import Data
+
+Item = TypeVar("Item", Bracketing, list[Bracketing])
+
+MAX_WORDS = 300  # as in the paper
+_JOINED_WORDS = 120
+_DEV_WORDS = 15_000
+
+
+def span_data(
+    train: Sequence[tuple[object, Bracketing]],
+    dev: Sequence[Bracketing],
+    *,
+    words: int | None,
+    joined_share: float,
+    tagged: bool,
+    seed: int,
+) -> Data:
+    """`train` has each sentence with its document, and `words` of it are drawn. Unless `tagged`, function tags go.
+
+    A share of the sentences is joined up to the next full stop and tokenized as EEBO is, so that the model learns both.
+    """
+    chance = random.Random(seed)
+    left_out = [(one.place, f"over {MAX_WORDS} words") for _, one in train if len(one) > MAX_WORDS]
+    rows = list(runs(((name, one) for name, one in train if len(one) <= MAX_WORDS), longest=_JOINED_WORDS))
+    rows = _drawn(rows, [sum(map(len, row)) for row in rows], words, chance)
+    sentences = [one for row in rows for one in ([with_possessives(joined(row))] if chance.random() < joined_share else row)]
+    held = _drawn(list(dev), list(map(len, dev)), _DEV_WORDS, random.Random(seed))
+    if not any(one.spans for one in sentences) or not any(one.spans for one in held):
+        raise UserError("The training or the development part has no phrases. Name a larger, parsed treebank.")
+    if not tagged:
+        sentences = [replace(one, spans=[Span(*span[:2], category(span.label)) for span in one.spans]) for one in sentences]
+    digest = hashlib.sha256()
+    for one in (*sentences, *held):
+        digest.update(repr((list(one.words), list(one.tags), list(map(tuple, one.spans)))).encode())
+    labels = {span.label for one in sentences for span in one.spans}
+    facts = {
+        "sha256": digest.hexdigest(),
+        "function_tags": sorted({tag for label in labels for tag in function_tags(label)}),
+        "train_words": sum(map(len, sentences)),
+        "dev_words": sum(map(len, held)),
+        "left_out": len(left_out),
+    }
+    return Data(train=sentences, dev=held, facts=facts, left_out=left_out)
+
+
+def _drawn(items: list[Item], sizes: list[int], words: int | None, chance: random.Random) -> list[Item]:
+    """Items at random until they have so many words, in their own order."""
+    chosen, total = [], 0
+    for index in chance.sample(range(len(items)), len(items)):
+        if words is not None and total >= words:
+            break
+        chosen.append(index)
+        total += sizes[index]
+    return [items[index] for index in sorted(chosen)]
