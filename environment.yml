@@ -11,11 +11,16 @@ dependencies:
   - ipywidgets>=8
   - papermill>=2.6
   - tqdm
+  # Clusters
+  - cryptography
+  - distributed>=2025.1
+  - filelock>=3.12
   # Text and parsers
   - pytorch-cpu>=2.6  # docs/parsers.md says how to get a build for CUDA
   - transformers>=4.56
   - safetensors
   - pooch
+  - lark>=1.1,<2
   - spacy>=3.8,<3.9
   - spacy-model-en_core_web_sm
   - spacy-model-en_core_web_md

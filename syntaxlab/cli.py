@@ -10,7 +10,7 @@ from pathlib import Path
 
 from syntaxlab import __version__
 from syntaxlab.errors import NotebookError, UserError
-from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
+from syntaxlab.names import EMODE, MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
 
 _CORPUS_FLAGS = {
     "text_column": "in a table (default: guessed from usual names)",
@@ -36,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
-        print("\nInterrupted.", file=sys.stderr)
+        print("\nInterrupted." + " The same command resumes." * (options.command is _run), file=sys.stderr)
         return 130
     return 0
 
@@ -50,6 +50,14 @@ def _run(options: argparse.Namespace) -> None:
         print(f"Begin with {study.folder / 'report.html'}")
 
 
+def _init(options: argparse.Namespace) -> None:
+    from syntaxlab.study.copying import copy_notebooks
+
+    print(f"Copied {copy_notebooks(options.folder)} files into notebooks/ and params/ in {options.folder}. From there:")
+    print("  jupyter lab notebooks                 # to read and edit them")
+    print("  syntaxlab run params/quickstart.yml   # to run them as you have left them")
+
+
 def _sentences(options: argparse.Namespace) -> None:
     from syntaxlab.stages.export import write_sentences
 
@@ -59,9 +67,19 @@ def _sentences(options: argparse.Namespace) -> None:
 
 
 def _parse(options: argparse.Namespace) -> None:
+    from syntaxlab.models.folder import is_model, read_card
     from syntaxlab.stages.lines import parse_lines
 
     _check_output(options.out, [options.file])
+    if is_model(folder := Path(options.parser)) and read_card(folder).kind == "constituency":
+        from syntaxlab.stages.bracket_lines import parse_to_psd
+
+        parse_to_psd(options.file, options.out, folder=folder, tokenized=options.tokenized, device=options.device)
+        return
+    if options.language.lower() == EMODE:
+        raise UserError(
+            f"{options.parser} is no constituency model, which {EMODE} needs. Name a folder from notebook 12."
+        )
     keys = ("parser", "language", "model", "tokenized", "device")
     parse_lines(options.file, options.out, **{key: getattr(options, key) for key in keys})
 
@@ -150,26 +168,37 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
 
+    add = command("init", _init, "Copy the notebooks and the parameter files, to edit them.").add_argument
+    add("folder", type=Path, metavar="DIR", help="a new or an existing folder")
+
     add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.").add_argument
     add("paths", nargs="+", metavar="PATH", help="files, folders, patterns, .gz or .zip; the format is detected")
-    add("--language", required=True, metavar="L", help="a code such as en, de or nl")
+    add("--language", required=True, metavar="L", help="a code such as en or de; emode for Early Modern English")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a kept sentence")
     for key, purpose in _CORPUS_FLAGS.items():
         add(f"--{key.replace('_', '-')}", metavar="X", help=purpose)
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="such as cleaning.hyphens=false")
 
-    add = command("parse", _parse, "Parse a file that has one sentence a line, into CoNLL-U.").add_argument
+    add = command("parse", _parse, "Parse a file that has one sentence a line, into CoNLL-U or .psd.").add_argument
     add("file", type=Path, metavar="FILE", help="plain or gzipped text")
     add("--parser", required=True, metavar="NAME", help="such as starter-biaffine, stanza, or a trained model's folder")
-    add("--language", required=True, metavar="L", help="a code such as en, de or nl")
-    add("--out", required=True, type=Path, metavar="F.conllu", help="one tree a line of text")
+    add("--language", required=True, metavar="L", help="a code such as en or de; emode for Early Modern English")
+    add(
+        "--out",
+        required=True,
+        type=Path,
+        metavar="F",
+        help="a tree for each line: CoNLL-U, or .psd from a constituency model",
+    )
     add("--tokenized", action="store_true", help="keep the words as they are spaced")
     add("--model", default="auto", metavar="NAME", help="what tokenizes and tags (default: one that suits the parser)")
     add("--device", default="auto", metavar="D", help="auto, cpu or cuda (default: %(default)s)")
 
-    add = command("score", _score, "Score parses against gold trees, as in CoNLL 2018, and print JSON.").add_argument
-    add("gold", type=Path, metavar="GOLD", help="CoNLL-U, plain or gzipped")
-    add("system", type=Path, metavar="SYSTEM", help="CoNLL-U of the same text; its tokens may differ")
+    add = command(
+        "score", _score, "Score parses against gold trees, as CoNLL 2018 or evalb does, and print JSON."
+    ).add_argument
+    add("gold", type=Path, metavar="GOLD", help="CoNLL-U or .psd, plain or gzipped")
+    add("system", type=Path, metavar="SYSTEM", help="the same text; in CoNLL-U its tokens may differ")
     add("--seed", type=_seed, default=0, help="for the intervals (default: %(default)s)")
 
     add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument

@@ -1,6 +1,7 @@
 """Fingerprints of data, models and code, under which results are reused."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,11 @@ def digest_files(paths: Iterable[Path]) -> str:
             while block := file.read(1 << 20):
                 digest.update(block)
     return digest.hexdigest()
+
+
+def digest_value(value: object) -> str:
+    """The SHA-256 of JSON data."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def digest_folder(folder: Path) -> str:

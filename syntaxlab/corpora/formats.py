@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from syntaxlab.corpora import bundestag, documents, hansard, parlamint, tabular
+from syntaxlab.corpora import bundestag, documents, eebo, hansard, parlamint, tabular
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.markup import root_tag
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.corpora.sources import check_unpacked_size, expand, walk
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import File, name_parts, open_bytes, open_text
+from syntaxlab.names import EMODE
 
 _XML_READERS = {
     "hansard": hansard.read_archive,
@@ -18,12 +19,16 @@ _XML_READERS = {
     "DOKUMENT": bundestag.read_flat,
     "dbtplenarprotokoll": bundestag.read_structured,
     "TEI": parlamint.read_parlamint,
+    "ETS": eebo.read_eebo,
+    "EEBO": eebo.read_eebo,
 }
 _ENDINGS = dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".parquet", ".jsonl", ".ndjson"), "table")
 _ENDINGS |= {".xml": "xml", ".tei": "xml", ".conllu": "conllu", ".conll": "conllu"}
 _CONLLU = re.compile(r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]*){9}\n")
 _ABOUT = re.compile(r"(\d*readme|licen[cs]e|copying)\b", re.IGNORECASE)
-_KNOWN = "syntaxlab reads Hansard, Bundestag and ParlaMint XML, .csv, .tsv, .xlsx, .parquet, .jsonl, .txt and .conllu."
+_KNOWN = (
+    "syntaxlab reads Hansard, Bundestag, ParlaMint and EEBO XML, .csv, .tsv, .xlsx, .parquet, .jsonl, .txt and .conllu."
+)
 
 
 class Source:
@@ -109,6 +114,8 @@ def _format(path: File, context: Context) -> str:
         kind = _by_content(path, context, default="text" if ending else "")
     if kind == "xml" and (kind := root_tag(path)) not in _XML_READERS:
         raise UnknownFormat(f"{path} is XML of an unknown kind (<{kind}>).")
+    if kind == "TEI" and eebo.is_book(path, likely=context.language == EMODE):
+        return "EEBO"
     if not kind:
         raise UnknownFormat(f"{path} is in no known format.")
     return kind

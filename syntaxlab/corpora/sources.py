@@ -13,6 +13,7 @@ _MB = 1_000_000
 _SMALL = 100 * _MB
 _MOST_RATIO = 200  # text packs to a third or a tenth
 _MOST_NESTED = 3
+_LITTER = (".", "~$", "__MACOSX")
 
 
 def expand(sources: Sequence[str]) -> list[Path]:
@@ -24,6 +25,24 @@ def expand(sources: Sequence[str]) -> list[Path]:
             raise UserError(f"{source}: there is no such file or folder. Check the path.")
         paths += map(Path, found)
     return paths
+
+
+def on_disk(sources: Sequence[str], endings: Sequence[str]) -> list[Path]:
+    """Each file that is named outright, and in folders those with these endings, and zip archives, unopened."""
+
+    def inside(folder: Path) -> Iterator[Path]:
+        with reading(folder):
+            children = sorted(child for child in folder.iterdir() if not child.name.startswith(_LITTER))
+        for child in children:
+            if child.is_dir():
+                yield from inside(child)
+            elif name_parts(child)[1] in (*endings, ".zip"):
+                yield child
+
+    found = (file for path in expand(sources) for file in (inside(path) if path.is_dir() else [path]))
+    if not (files := list({file.resolve(): file for file in found}.values())):
+        raise UserError(f"{', '.join(sources)}: there is no {endings[0]} file here. Name the files or their folder.")
+    return files
 
 
 def walk(paths: Sequence[Path], *, max_unpacked_mb: int, output: Path | None) -> Iterator[File]:
@@ -42,7 +61,7 @@ def _walk(path: File, seen: set[Path], limit: int, depth: int) -> Iterator[File]
         with reading(path):
             children: list[File] = list(path.iterdir())
         for child in sorted(children, key=lambda found: found.name):
-            if not child.name.startswith((".", "~$", "__MACOSX")) and child.name not in ("Thumbs.db", "desktop.ini"):
+            if not child.name.startswith(_LITTER) and child.name not in ("Thumbs.db", "desktop.ini"):
                 yield from _walk(child, seen, limit, depth)
     elif path.name.lower().endswith(".zip"):
         if depth == _MOST_NESTED:

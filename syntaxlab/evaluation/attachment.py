@@ -14,8 +14,10 @@ from udtools import udeval
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.alignment import Pair, compact, pair_up
+from syntaxlab.evaluation.bracket_files import score_psd
 from syntaxlab.metrics.trees import faults_of
 from syntaxlab.parsers.protocol import scheme_of
+from syntaxlab.penn.reading import is_bracketed
 from syntaxlab.text import Sentence
 from syntaxlab.treebanks import Parsed, read_treebank
 from syntaxlab.treebanks.parsed import as_conllu
@@ -28,13 +30,21 @@ _COLUMN = {"cycle": "cycles", "several roots": "multiple_roots", "not parsed": "
 _NOWHERE = object()  # the head of each word of an invalid tree
 
 
-def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, float]:
+def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, Any]:
     """Score one CoNLL-U file against another of the same text. The words and sentences may be split differently.
 
     In percent: `uas`, `las` (without subtypes, as the official scorer has it) and `las_full`, each with the
     `_low` and `_high` end of its 95% interval; and `words`, for the tokenization. Counts: `sentences`, and the
     system's `cycles`, `multiple_roots`, `bad_heads` and `skipped`, in which every word is scored as wrong.
+
+    For bracketed trees: `precision`, `recall`, `f1` and `pos`, with their intervals, and the F1 of `function_tags`.
     """
+    kinds = [is_bracketed(Path(path)) for path in (gold, system)]
+    if all(kinds):
+        return score_psd(Path(gold), Path(system), seed=seed)
+    if any(kinds):
+        bracketed, other = (gold, system) if kinds[0] else (system, gold)
+        raise UserError(f"{bracketed} holds bracketed trees, and {other} does not. Name two files of one kind.")
     right, found = read_gold(Path(gold)), read_treebank(system, strict=False)
     pairs = pair_up(right, found)
     if lacking := [own[0] for own, other in pairs if not other]:

@@ -1,10 +1,28 @@
 """Where a network runs."""
 
+import os
 import re
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 from syntaxlab.errors import UserError
 
 DEVICE = r"auto|cpu|cuda(:[0-9]+)?"
+_MIXED_ON = ("cuda",)
+
+
+def mixed_precision(device: Any) -> AbstractContextManager[Any]:
+    """bfloat16 for an encoder's products, on a GPU that has it, unless $SYNTAXLAB_MIXED_PRECISION is 0.
+
+    Scorers and decoders stay in float32, where near ties between heads are not rounded away.
+    """
+    import torch
+
+    if device.type not in _MIXED_ON or os.environ.get("SYNTAXLAB_MIXED_PRECISION") == "0":
+        return nullcontext()
+    if device.type == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False):
+        return nullcontext()
+    return torch.autocast(device.type, torch.bfloat16)
 
 
 def resolve_device(device: str) -> str:

@@ -7,6 +7,7 @@ import torch
 from supar.modules import CharLSTM, IndependentDropout, SharedDropout
 from torch import Tensor, nn
 
+from syntaxlab.models.devices import mixed_precision
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary, numbered, plain
 
@@ -83,7 +84,8 @@ class BiLstm(nn.Module):
 
     def _run(self, lstm: nn.Module, x: Tensor) -> Tensor:
         if not self.training:
-            return lstm(x)[0]
+            with mixed_precision(x.device):  # not in training, where cuDNN would need its gradients scaled
+                return lstm(x)[0].float()
         weights: list[Tensor] = list(lstm.parameters())
         weights[1] = nn.functional.dropout(weights[1], self.dropout.p)
         start = x.new_zeros(1, len(x), weights[1].shape[1])

@@ -70,7 +70,9 @@ def intact(folder: Path) -> Iterator[None]:
 
 def read_card(folder: Path, *, finished: bool = True) -> Card:
     if not is_model(folder):
-        raise UserError(f"{folder} is not a trained model: it has no {CARD}. Name a folder that notebook 03 or 12 made.")
+        raise UserError(
+            f"{folder} is not a trained model: it has no {CARD}. Name a folder that notebook 03 or 12 made."
+        )
     with intact(folder):
         values = read_json(folder / CARD)
         if values["format"] > FORMAT:

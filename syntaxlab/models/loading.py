@@ -21,7 +21,9 @@ def build(card: Card, vocabulary: Vocabulary, folder: Path = Path()) -> Any:
         from syntaxlab.models.spans import SpanParser
 
         own = {"encoder": str(folder / ENCODER)} if card.data["pretraining"] == "adapted" else {}
-        return SpanParser(vocabulary, card.settings.model_copy(update=own), pretrained=card.data["pretraining"] != "none")
+        return SpanParser(
+            vocabulary, card.settings.model_copy(update=own), pretrained=card.data["pretraining"] != "none"
+        )
     if card.kind == "towerparse":
         return Biaffine(vocabulary, card.settings, pretrained=True)
     kinds = {"biaffine": Biaffine, "crf2o": Crf2o, "stackptr": StackPointer, "text": Network}

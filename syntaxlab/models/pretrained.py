@@ -1,6 +1,7 @@
 """Word vectors from a Hugging Face encoder such as XLM-R."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 import torch
@@ -9,11 +10,34 @@ from torch.nn.utils.rnn import pad_sequence
 
 from syntaxlab.errors import UserError
 from syntaxlab.models.batches import in_batches
+from syntaxlab.models.devices import mixed_precision
 from syntaxlab.models.encoders import Words, padded
 from syntaxlab.models.settings import Settings
 
 _PIECES = 16  # of one word
 _AVERAGED = 3  # layers of a frozen encoder
+
+
+@contextmanager
+def loading_encoder(name: str) -> Iterator[None]:
+    from transformers import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f'The encoder "{name}" could not be loaded ({str(error).splitlines()[0][:200]}). Check its '
+            "name, and get it once with a network (`hf download NAME`), or set `encoder` to a folder that holds it."
+        ) from None
+
+
+def check_encoder(name: str) -> None:
+    from transformers import AutoConfig
+
+    with loading_encoder(name):
+        AutoConfig.from_pretrained(name, trust_remote_code=False)
 
 
 class PretrainedEmbedding(nn.Module):
@@ -24,20 +48,13 @@ class PretrainedEmbedding(nn.Module):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
+        from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        try:
+        with loading_encoder(settings.encoder):
             config = AutoConfig.from_pretrained(settings.encoder, trust_remote_code=False)
             config.num_hidden_layers = min(config.num_hidden_layers, settings.encoder_layers)
             self._tokenizer = AutoTokenizer.from_pretrained(settings.encoder, trust_remote_code=False)
             self.pretrained = AutoModel.from_pretrained(settings.encoder, config=config, dtype=torch.float32)
-        except (OSError, ValueError) as error:
-            raise UserError(
-                f'The encoder "{settings.encoder}" could not be loaded ({str(error).splitlines()[0][:200]}). Check its '
-                "name, and get it once with a network (`hf download NAME`), or set `encoder` to a folder that holds it."
-            ) from None
         self.frozen, self.width = not settings.fine_tune, config.hidden_size
         self.remember = False
         self.pretrained.requires_grad_(settings.fine_tune)
@@ -71,12 +88,13 @@ class PretrainedEmbedding(nn.Module):
 
     def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
         """A vector for each piece between the first and the last."""
-        layers = self.pretrained(
-            input_ids=padded(rows, self.root.device, self._tokenizer.pad_token_id),
-            attention_mask=padded([[1] * len(row) for row in rows], self.root.device),
-            output_hidden_states=True,
-        ).hidden_states
-        states = torch.stack(layers[-_AVERAGED:]).mean(0) if self.frozen else layers[-1]
+        with mixed_precision(self.root.device):
+            layers = self.pretrained(
+                input_ids=padded(rows, self.root.device, self._tokenizer.pad_token_id),
+                attention_mask=padded([[1] * len(row) for row in rows], self.root.device),
+                output_hidden_states=True,
+            ).hidden_states
+        states = torch.stack(layers[-_AVERAGED:]).float().mean(0) if self.frozen else layers[-1].float()
         return [found[1 : len(row) - 1] for found, row in zip(states, rows, strict=True)]
 
     def _windows(self, words: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:

@@ -69,9 +69,7 @@ class SpanParser(Storable):
         """The mean over the words."""
         encoded, phrases = self._encode([sentence.words for sentence in batch]), list(map(chains, batch))
         tags = padded([[self._tags[tag] for tag in sentence.tags] for sentence in batch], self.device)
-        with torch.autocast(self.device.type, enabled=False):
-            total = self.chain.loss(encoded.tags.float(), tags, encoded.present)
-        scores = encoded.spans.float()
+        total, scores = self.chain.loss(encoded.tags, tags, encoded.present), encoded.spans
         tables, expected, partition = scores.detach().cpu().double().numpy(), np.zeros(scores.shape, np.float32), 0.0
         for number, sentence in enumerate(batch):
             size = len(sentence) + 1
@@ -89,7 +87,7 @@ class SpanParser(Storable):
     def predict(self, sentences: Words, *, whole: bool = True) -> list[Bracketing]:
         """With `whole`, each sentence is one phrase; without, it may be a row of clauses."""
         encoded, found = self._encode(sentences), []
-        tags = self.chain.decode(encoded.tags.float(), encoded.present).tolist()
+        tags = self.chain.decode(encoded.tags, encoded.present).tolist()
         for table, words in zip(encoded.spans.cpu().double().numpy(), sentences, strict=True):
             scores = table[: len(words) + 1, : len(words) + 1].copy()
             if whole:
@@ -129,6 +127,6 @@ class SpanParser(Storable):
         sentence, start, stop = places
         first, last = sentence * encoded.gaps.shape[1] + start, sentence * encoded.gaps.shape[1] + stop
         left, right = self.edges(encoded.gaps).flatten(0, 1).chunk(2, -1)
-        sums = self.middle(encoded.words).float().cumsum(1).flatten(0, 1)
+        sums = self.middle(encoded.words).cumsum(1).flatten(0, 1)
         mean = (sums.index_select(0, last) - sums.index_select(0, first)) / (stop - start)[:, None]
         return self.labeller(leaky_relu(left.index_select(0, first) + right.index_select(0, last) + mean, 0.1))

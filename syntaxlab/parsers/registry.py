@@ -5,6 +5,7 @@ from pathlib import Path
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import check_language, is_model, read_card, starter_folder
+from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import STARTERS
 from syntaxlab.parsers.protocol import Parser
 
@@ -64,6 +65,8 @@ def _trained(name: str, folder: Path, language: str, any_language: bool, device:
     card = read_card(folder)
     if card.kind == "text":
         raise UserError(f"{folder} segments and tags, and cannot parse. Name it as the corpus's `model`.")
+    if card.kind == CONSTITUENCY:
+        raise UserError(f"{folder} gives bracketed trees, not dependencies. Name it under historical.parser.")
     check_language(folder, card, language, only_warn=any_language)
     if card.kind == "spacy":
         from syntaxlab.parsers.spacy_parser import TrainedSpacy

@@ -26,7 +26,9 @@ class TorchParser:
         if card.kind == "towerparse":  # a frozen encoder lies outside the folder
             total = sum(weight.double().sum().item() for weight in self._network.parameters() if weight.dim() == 1)
             self.fingerprint += f" {total:.3f}"
-        self._limit = CRF2O_WORDS if card.kind == "crf2o" else MAX_WORDS
+        self.max_words = CRF2O_WORDS if card.kind == "crf2o" else MAX_WORDS
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        return valid_trees(lambda pieces: run(self._network, [p.words for p in pieces]), sentences, limit=self._limit)
+        return valid_trees(
+            lambda pieces: run(self._network, [p.words for p in pieces]), sentences, limit=self.max_words
+        )

@@ -172,9 +172,11 @@ def _numbered(letters: Numbers, lengths: Numbers, symbols: Symbols) -> Numbers:
     return symbols.add(coded.dictionary.to_pylist())[coded.indices.to_numpy()]
 
 
-def _first_fault(opens: Flags, closes: Flags, is_label: Flags, depth: Numbers, *, last: bool) -> tuple[int, int, str] | None:
+def _first_fault(
+    opens: Flags, closes: Flags, is_label: Flags, depth: Numbers, *, last: bool
+) -> tuple[int, int, str] | None:
     """The token to point at, the token that begins its tree, and what to say."""
-    bare = opens & np.r_[~is_label[1:], False][: len(opens)]  # only the outermost bracket has no label
+    bare = opens & np.r_[opens[1:], False][: len(opens)]  # only the outermost bracket has no label
     words = ~(opens | closes | is_label)
     faults = {
         "surplus": depth < 0,
@@ -191,13 +193,25 @@ def _first_fault(opens: Flags, closes: Flags, is_label: Flags, depth: Numbers, *
     start = int(starts[-1]) if len(starts) else token
     if name == "surplus":  # its tree closed early, and left its last parts outside
         start = int(wrapped[-1]) if len(wrapped := starts[bare[starts]]) else start
-        return token, start, "a bracket is closed that is not open. Remove one ) from the tree that begins on line {begun}."
+        return (
+            token,
+            start,
+            "a bracket is closed that is not open. Remove one ) from the tree that begins on line {begun}.",
+        )
     if name == "outside":
-        return token, start, '"{text}" stands outside all brackets. Name a file of bracketed trees, or mend its brackets.'
+        return (
+            token,
+            start,
+            '"{text}" stands outside all brackets. Name a file of bracketed trees, or mend its brackets.',
+        )
     if name == "unclosed":
-        return start, token, (
-            "the tree that begins here is still open where a bracket without a label begins, on line {begun}. "
-            "Add the missing ), or the missing label."
+        return (
+            start,
+            token,
+            (
+                "the tree that begins here is still open where a bracket without a label begins, on line {begun}. "
+                "Add the missing ), or the missing label."
+            ),
         )
     if name == "deep":
         return start, start, f"the tree that begins here is over {DEEPEST} brackets deep. Look for a missing )."

@@ -71,7 +71,7 @@ class Register:
         return len(self._names)
 
     def add(self, forest: Forest, trees: Numbers) -> None:
-        """`text` is what the ID has before its comma, else the file's name. A tree without an ID is called by its line."""
+        """`text` is what the ID has before its comma, else the file's name. Without an ID, the line serves."""
         stem, stated = text_key(forest.file), _stated(forest, trees)
         for index, line in zip(trees.tolist(), forest.lines[trees].tolist(), strict=True):
             name, cells = stated.get(index, ("", ()))
@@ -84,7 +84,9 @@ class Register:
 
     def table(self) -> pd.DataFrame:
         keys = dict.fromkeys([*COLUMNS[1:], *(key for row in self._rows for key in row)])
-        columns = {key: pd.array([row.get(key, "") for row in self._rows], "Int64" if key == "year" else str) for key in keys}
+        columns = {
+            key: pd.array([row.get(key, "") for row in self._rows], "Int64" if key == "year" else str) for key in keys
+        }
         table = pd.DataFrame(columns).take(self._numbers).reset_index(drop=True)
         table.insert(0, "sent_id", pd.array(self._names, str))
         return table

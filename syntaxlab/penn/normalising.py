@@ -11,7 +11,7 @@ from syntaxlab.penn.reading import read_forests
 from syntaxlab.penn.trees import ABOUT, Node, Tree
 from syntaxlab.penn.words import is_empty, plain_word, without_lemma
 
-NO_WORDS = "no words (CODE only)"
+NO_WORDS, EMPTY_TREE = "no words (CODE only)", "empty"
 
 _REMOVED = ("CODE", "META", "REF", "LB", "CODING", *ABOUT)
 _PARENTHESES = {"<paren>": ("OPAREN", "("), "<$$paren>": ("CPAREN", ")")}
@@ -58,7 +58,8 @@ def normalise(tree: Tree, *, keep: Collection[str] = FUNCTION_TAGS, lemmas: bool
     for part in parts:
         visit(part)
     if not words:
-        reasons = ["rooted in META" if any(category(part.label) == "META" for part in parts) else NO_WORDS]
+        meta = any(category(part.label) == "META" for part in parts)
+        reasons = ["rooted in META" if meta else NO_WORDS if parts else EMPTY_TREE]
     found = Bracketing(words=words, tags=tags, spans=list(filter(None, spans)), sent_id=tree.sent_id, place=tree.place)
     return found, reasons[0] if reasons else ""
 

@@ -9,7 +9,7 @@ from typing import IO
 
 import numpy as np
 
-from syntaxlab.corpora.sources import expand, walk
+from syntaxlab.corpora.sources import on_disk, walk
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, name_parts, open_text
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
@@ -30,21 +30,28 @@ def listed(sources: Sources) -> list[str]:
     return list(map(str, [sources] if isinstance(sources, str | Path) else sources))
 
 
-def psd_files(sources: Sources) -> Iterator[File]:
-    """Each file that is named outright; of folders and archives, the .psd files. `pceec2` is fetched."""
+def psd_paths(sources: Sources) -> list[Path]:
+    """The files and the archives on disk. `pceec2` is fetched."""
     names = listed(sources)
     if PCEEC2 in names and not Path(PCEEC2).exists():
         from syntaxlab.treebanks.fetching import fetch_pceec2
 
         names[names.index(PCEEC2)] = str(fetch_pceec2())
-    paths, found = expand(names), False
+    return on_disk(names, _ENDINGS[:3])
+
+
+def psd_files(sources: Sources) -> Iterator[File]:
+    """Each file that is named outright; of folders and archives, the .psd files."""
+    paths, found = psd_paths(sources), False
     named = set(map(str, paths))
     for file in walk(paths, max_unpacked_mb=MAX_UNPACKED_MB, output=None):
         if str(file) in named or name_parts(file)[1] in _ENDINGS[:3]:
             found = True
             yield file
     if not found:
-        raise UserError(f"{', '.join(names)}: there is no .psd file here. Name the treebank's files or their folder.")
+        raise UserError(
+            f"{', '.join(listed(sources))}: there is no .psd file here. Name the treebank's files or their folder."
+        )
 
 
 def is_bracketed(path: Path) -> bool:

@@ -14,7 +14,9 @@ def runs(sentences: Iterable[tuple[object, Bracketing]], *, longest: int) -> Ite
     run: list[Bracketing] = []
     last: object = None
     for document, sentence in sentences:
-        if run and (document != last or run[-1].words[-1] in SENTENCE_ENDS or sum(map(len, run)) + len(sentence) > longest):
+        if run and (
+            document != last or run[-1].words[-1] in SENTENCE_ENDS or sum(map(len, run)) + len(sentence) > longest
+        ):
             yield run
             run = []
         run.append(sentence)
@@ -59,7 +61,9 @@ def clauses(row: Bracketing) -> list[Bracketing]:
     cuts, found = [0, *(span.start for span in outer[1:]), len(row)], []
     for root, start, stop in zip(outer, cuts, cuts[1:], strict=False):
         spans = [
-            Span(0, stop - start, span.label) if span[:2] == root[:2] else Span(span.start - start, span.stop - start, span.label)
+            Span(0, stop - start, span.label)
+            if span[:2] == root[:2]
+            else Span(span.start - start, span.stop - start, span.label)
             for span in row.spans
             if start <= span.start < stop
         ]

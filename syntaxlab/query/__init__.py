@@ -2,7 +2,18 @@
 
 from syntaxlab.query.commands import parse_query, read_query
 from syntaxlab.query.model import Query
+from syntaxlab.query.predicates import code_trees
 from syntaxlab.query.reviewing import QUERIES, exclude_verbs, read_rejected
 from syntaxlab.query.searching import Found, Treebank
 
-__all__ = ["QUERIES", "Found", "Query", "Treebank", "exclude_verbs", "parse_query", "read_query", "read_rejected"]
+__all__ = [
+    "QUERIES",
+    "Found",
+    "Query",
+    "Treebank",
+    "code_trees",
+    "exclude_verbs",
+    "parse_query",
+    "read_query",
+    "read_rejected",
+]

@@ -49,7 +49,9 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
     added = {"add_to_ignore": "", "add_to_ignore_words": ""}
     switches = {}
     for job in re.finditer(rf"^[ \t]*({'|'.join(_OTHER_JOBS)})[ \t]*:(?![ \t]*(f|false)\s)", source, re.MULTILINE):
-        raise text.error(job.start(1), f"{job[1]} is not supported: syntaxlab only searches and codes. Remove the line.")
+        raise text.error(
+            job.start(1), f"{job[1]} is not supported: syntaxlab only searches and codes. Remove the line."
+        )
     tree = text.parse()
     files = [(own, own.parse()) for own in (Text(_read(path), str(path)) for path in preferences)]
     settings = [setting for own, parsed in [*files, (text, tree)] for setting in _settings(own, parsed, own is text)]
@@ -60,7 +62,7 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
             try:
                 value = "" if value == "null" else Pattern(defined(_joined(value), definitions)).text
             except ValueError as error:
-                raise own.error(token, f'the value of {key} cannot be read: {error}.') from None
+                raise own.error(token, f"the value of {key} cannot be read: {error}.") from None
             if key in added:
                 added[key] += f"|{value}" * bool(value)
             else:
@@ -70,7 +72,9 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
                 raise own.error(token, f'{key} is "{value}". Write t or f.')
             switches[key] = _TRUTH[value.lower()]
         elif key not in ("define", *_LAYOUT, *_OTHER_JOBS):
-            raise own.error(token, f'there is no command "{key}". {suggest(key, ["define", "query", *_LISTS, *_SWITCHES])}')
+            raise own.error(
+                token, f'there is no command "{key}". {suggest(key, ["define", "query", *_LISTS, *_SWITCHES])}'
+            )
 
     body = next((child for child in tree.children if not isinstance(child, Token)), None)
     if body is None:
@@ -141,7 +145,9 @@ def _columns(body: Any, text: Text, builder: Builder) -> tuple[tuple[int, Column
     for head, *rules in (column.children for column in body.children):
         number = int(head.rstrip(": \t\n"))
         if number in columns or not 0 < number < 1000:
-            raise text.error(head, f"there cannot be {'a second' if number in columns else 'a'} column {number}. Count from 1.")
+            raise text.error(
+                head, f"there cannot be {'a second' if number in columns else 'a'} column {number}. Count from 1."
+            )
         columns[number] = tuple(
             (re.sub(r"\\(.)", r"\1", code[:-1].strip()), None if isinstance(rule, Token) else builder.build(rule))
             for code, rule in (rule.children for rule in rules)

@@ -75,7 +75,8 @@ class Builder:
         first = names.index("OR")
         if "AND" in names[first:]:
             raise self._text.error(
-                operators[names.index("AND", first)], "AND after OR can be read in two ways. Add brackets round one of them."
+                operators[names.index("AND", first)],
+                "AND after OR can be read in two ways. Add brackets round one of them.",
             )
         self._warn(operators[first], "AND and OR are mixed without brackets; AND is taken first.")
         return Logic("OR", (Logic("AND", tuple(parts[: first + 1])), *parts[first + 1 :]))
@@ -99,12 +100,16 @@ class Builder:
         if len(rest) != len(kinds):
             at = rest[len(kinds)] if len(rest) > len(kinds) else name
             problem = "too many" if len(rest) > len(kinds) else "too few"
-            raise self._text.error(at, f"{function} has {problem} arguments. Write it like {usage}, with no spaces round |.")
+            raise self._text.error(
+                at, f"{function} has {problem} arguments. Write it like {usage}, with no spaces round |."
+            )
         given = dict(zip(kinds, rest, strict=True))
         least = int(function in ("iDomsNumber", "column"))
         if "number" in given and not (re.fullmatch(r"[0-9]{1,6}", given["number"]) and int(given["number"]) >= least):
             raise self._text.error(given["number"], f"a whole number from {least} is expected. Write it like {usage}.")
-        x, y, extra = (self._argument(atom) if atom else None for atom in (first, given.get("node"), given.get("pattern")))
+        x, y, extra = (
+            self._argument(atom) if atom else None for atom in (first, given.get("node"), given.get("pattern"))
+        )
         assert x
         if x.negated and ((y and y.negated) or not (y or function in ("exists", "isRoot", "inID"))):
             raise self._text.error(first, f"{function} cannot take ! here, for no node would be left to find. Use NOT.")

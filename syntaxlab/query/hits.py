@@ -15,7 +15,7 @@ from syntaxlab.query.relations import pairs
 
 Columns = dict[str, Any]
 
-_OWN = ("node", "label", "start", "stop", "verb", "verb_tag", "clause", "sentence")
+_OWN = ("node", "label", "start", "stop", "verb", "verb_tag", "verb_at", "clause", "sentence")
 _VERB = re.compile(r"(?:.*\+)?(?:VB|VA|BE|BA|HV|HA|DO|DA|RD|MD|AX)[A-Z0]{0,2}(?:[-=^].*)?")
 
 
@@ -40,6 +40,7 @@ def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
         "stop": surface.before(forest.end[boundary]) - first,
         "verb": surface.of(verb),
         "verb_tag": np.where(verb < 0, "", np.array(forest.text(verb), object)),
+        "verb_at": np.where(verb < 0, -1, surface.before(verb) - first),
     }
     if query.columns:
         codes = code(forest, query)
@@ -49,7 +50,9 @@ def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
     for variable, name in matched_columns(query).items():
         nodes = rows.nodes.get(variable, absent)
         columns[name] = words = surface.of(nodes)
-        for at in np.flatnonzero(nodes >= 0)[[not word for word, n in zip(words, nodes.tolist(), strict=True) if n >= 0]]:
+        for at in np.flatnonzero(nodes >= 0)[
+            [not word for word, n in zip(words, nodes.tolist(), strict=True) if n >= 0]
+        ]:
             words[at] = _silent(forest, nodes[at])
     nodes = np.stack([absent, *(rows.nodes.get(variable, absent) for variable in matched_columns(query))], 1)
     nodes = np.where(nodes < 0, -1, nodes - top[:, None]).tolist()
@@ -60,14 +63,16 @@ def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
 def table_of(query: Query, parts: Sequence[Columns], about: pd.DataFrame) -> pd.DataFrame:
     """The hits of several forests, with the metadata of each one's tree, and an empty column for rejecting them."""
     codes = ["coding", *(f"code {number}" for number, _ in query.columns)] if query.columns else []
-    names = [*_OWN[:6], *codes, *matched_columns(query).values(), *_OWN[6:], "matched_nodes"]
+    names = [*_OWN[:7], *codes, *matched_columns(query).values(), *_OWN[7:], "matched_nodes"]
     own = {}
     for name in names:
-        if name in ("node", "start", "stop"):
+        if name in ("node", "start", "stop", "verb_at"):
             own[name] = np.concatenate([np.empty(0, np.int64), *(part[name] for part in parts)])
         else:
             own[name] = pd.array([cell for part in parts for cell in part[name]], str)
-    about = about.reset_index(drop=True).rename(columns={name: f"source_{name}" for name in (*names, "rejected", "query")})
+    about = about.reset_index(drop=True).rename(
+        columns={name: f"source_{name}" for name in (*names, "rejected", "query")}
+    )
     table = pd.DataFrame({"sent_id": about.pop("sent_id"), "rejected": "", "query": query.name} | own)
     return pd.concat([table.drop(columns="matched_nodes"), about, table.matched_nodes], axis=1)
 

@@ -20,8 +20,9 @@ def check_labels(query: Query, kept: Collection[str], trees: str) -> list[str]:
     def refuse(what: str, lack: str) -> UserError:
         cure = "train with that tag under function_tags" if "function tag" in lack else "leave that condition out"
         return UserError(
-            f"The query {query.name} cannot be answered from {trees}: {what} needs {lack}, which trees from a parser, or "
-            f"prepared for one, do not have. Their function tags are: {', '.join(sorted(kept)) or 'none'}. "
+            f"The query {query.name} cannot be answered from {trees}: {what} needs {lack}, which trees from a "
+            "parser, or prepared for one, do not have. "
+            f"Their function tags are: {', '.join(sorted(kept)) or 'none'}. "
             f"Search the original treebank, or {cure}."
         )
 

@@ -40,7 +40,7 @@ class Rows:
 
 
 def find(forest: Forest, query: Query) -> Rows:
-    """A row for each hit, with the first nodes that make it one. In a coding query, each phrase of the boundary is one."""
+    """A row for each hit, with the first nodes that make it one. In a coding query, each boundary phrase is one."""
     layout = Layout(forest, query)
     return _hits(layout, query.expression) if query.expression else _start(_phrases(layout))
 

@@ -101,6 +101,10 @@ class Query:
     def __repr__(self) -> str:
         return self.text.strip()
 
+    def _meaning(self) -> str:
+        """All that the hits depend on, with the definitions put in."""
+        return repr([self.name, self.node, self.ignore_nodes, self.ignore_words, self.expression, self.columns])
+
     def _calls(self) -> Iterator[Call]:
         for expression in (self.expression, *(rule for _, column in self.columns for _, rule in column)):
             yield from calls(expression)

@@ -40,10 +40,12 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
             strays += [row] * (key not in clauses)
     if strays:
         raise UserError(
-            f"{path}, row {strays[0]}: this rejected hit is not among those found ({count_of(len(strays), 'such row')}). "
+            f"{path}, row {strays[0]}: this rejected hit was not found ({count_of(len(strays), 'such row')}). "
             "The trees or the queries have changed since the table was made. Empty those cells, or review a new table."
         )
-    found = [marks.get(key, old) for key, old in zip(zip(hits.sent_id, hits.node, strict=True), hits.rejected, strict=True)]
+    found = [
+        marks.get(key, old) for key, old in zip(zip(hits.sent_id, hits.node, strict=True), hits.rejected, strict=True)
+    ]
     return hits.assign(rejected=pd.array(found, str))
 
 
@@ -51,7 +53,7 @@ def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFram
     """The hits, with those of these verbs marked in `rejected`.
 
     Each is a pattern as in a query, for the column `verb` in any case or for `verb_tag`; or `have` for main-verb
-    have, or `know_class` for the verbs that long resisted do: know, doubt, care, mistake, fear, boot, list, skill, trow.
+    have, or `know_class` for know, doubt, care, mistake, fear, boot, list, skill and trow.
     """
     known, rejected = read_definitions(QUERIES / "verbs.def"), hits.rejected.copy()
     for name in [verbs] if isinstance(verbs, str) else verbs:

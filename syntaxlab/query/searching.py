@@ -4,14 +4,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.penn.forest import Forest, Numbers, Symbols
-from syntaxlab.penn.metadata import describe, read_overrides
+from syntaxlab.penn.metadata import Overrides, describe, read_overrides
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
 from syntaxlab.penn.surface import surface_of
 from syntaxlab.penn.trees import Tree
@@ -59,12 +58,17 @@ class Treebank:
         overrides, symbols = read_overrides(metadata) if metadata else {}, Symbols()
         self._hold([forest for file in psd_files(sources) for forest in read_forests(file, symbols)], overrides)
 
-    def _hold(self, forests: list[Forest], overrides: Any) -> "Treebank":
+    @classmethod
+    def _of(cls, forests: list[Forest]) -> "Treebank":
+        treebank = cls.__new__(cls)
+        treebank._hold(forests, {})
+        return treebank
+
+    def _hold(self, forests: list[Forest], overrides: Overrides) -> None:
         self._forests, self._firsts = forests, np.cumsum([0, *map(len, forests)])
         self.table = describe(forests, overrides)
         for forest in forests:
             surface_of(forest)
-        return self
 
     def __len__(self) -> int:
         return len(self.table)
@@ -73,8 +77,17 @@ class Treebank:
         files = len({forest.file for forest in self._forests})
         return f"Treebank of {count_of(len(self), 'tree')} in {count_of(files, 'file')}"
 
-    def tree(self, sent_id: str) -> Tree:
-        return self._located(sent_id, None)[0]
+    def tree(self, sent_id: str, *, sentence: str | None = None) -> Tree:
+        """The tree with this ID. Where several share it, the one whose words are `sentence`, as a hit gives them."""
+        found = []
+        for row in np.flatnonzero(self.table.sent_id == sent_id):
+            number = int(np.searchsorted(self._firsts, row, side="right")) - 1
+            forest, index = self._forests[number], row - self._firsts[number]
+            found.append((surface_of(forest).of(forest.tops[[index]])[0] != sentence, number, index))
+        if not found:
+            raise UserError(f'No tree has the ID "{sent_id}". Copy one from the column sent_id.')
+        _, number, index = min(found)
+        return self._forests[number].tree(index)
 
     def search(self, query: Query | str | Path, *, quiet: bool = False) -> Found:
         """Run a query, or the query file at this path. Its warnings are printed unless `quiet`."""
@@ -103,9 +116,12 @@ class Treebank:
 
     def classify(self, queries: Sequence[Query | str | Path]) -> pd.DataFrame:
         """The hits of the queries in turn. A node counts once, for the first query that finds it."""
+        return self._classify(queries, quiet=False)
+
+    def _classify(self, queries: Sequence[Query | str | Path], *, quiet: bool) -> pd.DataFrame:
         tables: list[pd.DataFrame] = []
         for query in queries:
-            found = self.search(query)
+            found = self.search(query, quiet=quiet)
             places = [number * 2**32 + nodes for number, (_, nodes) in enumerate(found._nodes)]
             tables.append(found.table.set_axis(np.concatenate([np.empty(0, int), *places])))
         if not tables:
@@ -116,15 +132,3 @@ class Treebank:
         order[order.index("clause") : order.index("clause")] = matches
         table = table.loc[~table.index.duplicated(), order].sort_index(kind="stable")
         return table.fillna(dict.fromkeys(matches, "")).reset_index(drop=True)
-
-    def _located(self, sent_id: str, sentence: str | None) -> tuple[Tree, Forest, int]:
-        """The tree, its forest and its top node. Of trees that share an ID, the one with these words."""
-        found = []
-        for row in np.flatnonzero(self.table.sent_id == sent_id):
-            number = int(np.searchsorted(self._firsts, row, side="right")) - 1
-            forest, index = self._forests[number], row - self._firsts[number]
-            found.append((surface_of(forest).of(forest.tops[[index]])[0] != sentence, number, index))
-        if not found:
-            raise UserError(f'No tree has the ID "{sent_id}". Copy one from the column sent_id.')
-        _, number, index = min(found)
-        return self._forests[number].tree(index), self._forests[number], int(self._forests[number].tops[index])

@@ -12,7 +12,9 @@ from syntaxlab.errors import UserError
 #: How deep parentheses and NOT may nest.
 MAX_NESTING = 50
 
-_COMMENT = re.compile(r"\\.|(?<!:)//[^\n]*|(?<![^\s()])/\*.*?(?:\*/|\Z)|\bbegin_remark\s*:.*?(?:\bend_remark:?|\Z)", re.DOTALL)
+_COMMENT = re.compile(
+    r"\\.|(?<!:)//[^\n]*|(?<![^\s()])/\*.*?(?:\*/|\Z)|\bbegin_remark\s*:.*?(?:\bend_remark:?|\Z)", re.DOTALL
+)
 _REWRITING = re.compile(r"(?<![^\s(!\]])\{\d+\}(?=\S)|^[ \t]*[a-z_]+[ \t]*\{[\d, ]+\}[ \t]*:", re.MULTILINE)
 _EXPECTED = {
     "LPAR": "(",
@@ -52,7 +54,7 @@ class Text:
         if found := _REWRITING.search(text):
             raise self.error(
                 found.end() - len(found[0].lstrip()),
-                "queries that rewrite trees are not supported. Remove flags such as {1} and the commands that use them, "
+                "queries that rewrite trees are not supported. Remove flags such as {1} and their commands, "
                 "or run this file in CorpusSearch.",
             )
         self._check_brackets(text)

@@ -1,17 +1,14 @@
 """Putting the report together from a run folder."""
 
-import base64
-import io
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
-from PIL import Image
 
 from syntaxlab.errors import count_of
-from syntaxlab.files import atomic_text, from_cell
+from syntaxlab.files import from_cell
 from syntaxlab.names import CHECKS, FILTERS, NO_TREND, TOO_LONG
+from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
 from syntaxlab.report.meanings import CHANGES, DEFINITIONS
 from syntaxlab.report.methods import methods_of
@@ -49,32 +46,25 @@ def write_report(study: Study) -> Path:
         study.save_table(name, table)
 
     paragraph, references = methods_of(results, checked=checks is not None)
-    page = {
+    page: dict[str, Any] = {
         "corpora": [
             _corpus(
                 results, name, standing[standing.corpus == name], [f for f in findings if f.corpus == name], methods
             )
             for name in results.parsers
         ],
-        "figures": _figures(study, [n for n in _CAPTIONS if checks is not None or not n.startswith("07")], _CAPTIONS),
-        "checks": None if checks is None else _figures(study, ["07_checks"], {}),
+        "figures": figures(study, [n for n in _CAPTIONS if checks is not None or not n.startswith("07")], _CAPTIONS),
+        "checks": None if checks is None else figures(study, ["07_checks"], {}),
         "differences": differences(methods),
         "metrics": [
             (metric_label(m), m, DEFINITIONS.get(m, "The study's own."), CHANGES.get(m, ("", ""))[0])
             for m in results.metrics
         ],
-        "downloads": _downloads(study, ["verdicts", "methods_compared", *["checks"] * (checks is not None)]),
+        "downloads": downloads(study, ["verdicts", "methods_compared", *["checks"] * (checks is not None)]),
         "warnings": _warnings(results),
     }
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("syntaxlab.report", ""), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    html = templates.get_template("report.html.jinja").render(
-        page, title=listed(results.parsers), params=params, methods=paragraph, references=references, leading=_LEADING
-    )
-    with atomic_text(study.folder / "report.html") as file:
-        file.write(html)
-    return study.folder / "report.html"
+    page |= {"title": listed(results.parsers), "params": params, "methods": paragraph, "references": references}
+    return render("report.html.jinja", study.folder / "report.html", page | {"leading": _LEADING})
 
 
 def _current(study: Study, stage: str, keys: set[str]) -> bool:
@@ -116,7 +106,7 @@ def _corpus(
             metric_label(metric): [_cell(cell, study.params.method) for cell in own.to_dict("records")]
             for metric, own in cells.groupby("metric", sort=False)
         },
-        "figures": _figures(study, list(captions), captions) if _current(study, "trends", _TEST_KEYS) else [],
+        "figures": figures(study, list(captions), captions) if _current(study, "trends", _TEST_KEYS) else [],
         "examples": [_examples(results, next(f for f in findings if f.metric == metric)) for metric in illustrated],
         "fates": _fates(study, name, rows.sent_id.nunique()),
     }
@@ -182,34 +172,3 @@ def _warnings(results: Results) -> list[str]:
             "before you publish it."
         )
     return notes
-
-
-def _figures(study: Study, names: list[str], captions: dict[str, str]) -> list[dict[str, Any]]:
-    figures = []
-    for name in names:
-        if (path := study.folder / "figures" / f"{name}.png").exists():
-            small = io.BytesIO()
-            with Image.open(path) as image:  # a palette makes it a third of the size
-                image.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(small, "png")
-            source = _inline("image/png", small.getvalue())
-            figures.append(
-                {"name": name, "source": source, "caption": captions.get(name, ""), "width": image.width * 2 // 3}
-            )
-    return figures
-
-
-def _downloads(study: Study, names: list[str]) -> list[tuple[str, ...]]:
-    return [
-        (
-            name,
-            *(
-                _inline("text/plain", (study.folder / "tables" / f"{name}.{kind}").read_bytes())
-                for kind in ("csv", "tex")
-            ),
-        )
-        for name in names
-    ]
-
-
-def _inline(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

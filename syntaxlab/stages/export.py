@@ -12,7 +12,8 @@ import pandas as pd
 from syntaxlab.corpora.sources import expand
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text, write_csv_parts, write_parquet
-from syntaxlab.names import STANDARD_COLUMNS
+from syntaxlab.names import EMODE, STANDARD_COLUMNS
+from syntaxlab.stages.early_sentences import early_sentences
 from syntaxlab.stages.extraction import Extraction
 from syntaxlab.stages.tagging import tag
 from syntaxlab.study.parameters import Settings, parameters_for
@@ -28,6 +29,7 @@ def extract_sentences(
 
     `source` is a DataFrame, or one or more files, folders or patterns. `settings` takes a corpus's keys,
     and those under `cleaning` and `filters`: `{"date_order": "dmy", "filters.verb": False}`.
+    The language "emode" has the two filters and the tokenizer of Early Modern English instead.
     """
     if isinstance(source, pd.DataFrame):
         parts = _kept(["dataframe"], source, language, settings)
@@ -64,6 +66,9 @@ def _is_our_table(path: Path) -> bool:
 def _kept(
     sources: Sequence[str], frame: pd.DataFrame | None, language: str, settings: Settings, out: Path | None = None
 ) -> Iterator[pd.DataFrame]:
+    if language.lower() == EMODE:
+        yield from early_sentences(parameters_for(sources, language="en", settings=settings), frame, out)
+        return
     params = parameters_for(sources, language=language, settings=settings)
     corpus = Extraction(params, "corpus", frame, out)
     fates: Counter[str] = Counter()

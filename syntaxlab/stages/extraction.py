@@ -1,9 +1,8 @@
 """From a corpus's passages to tables of sentences, a shard at a time, so that memory stays flat."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
 from syntaxlab.stages.models import text_pipeline
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study.schema import Parameters
-from syntaxlab.study.shards import Step, Stored, progress_bar
+from syntaxlab.study.shards import Stored, progress_bar
+from syntaxlab.study.workers import WithModel
 from syntaxlab.text import Sentence
 from syntaxlab.text.cleaning import Cleaner, Paragraph
 from syntaxlab.text.filters import first_failed, has_verb, rejoin
@@ -46,16 +46,28 @@ class Extraction:
 
     def tables(self, *, label: str, id_prefix: str = "", store: Path | None = None) -> Iterator[pd.DataFrame]:
         """Every sentence, with the filter that removes it, or "", in `removed_by`. `tokens` has tabs between words."""
-        segment: Step | None = None
-        if self.pipeline:
-            segment = partial(_segment, self.pipeline)
-            recipe = [self.pipeline.fingerprint, digest_code("text", "stages/extraction.py")]
-            segment = Stored(segment, folder=store, recipe=recipe) if store else segment
-        for shard in self._shards(label):
-            sentences = (
-                self._split(shard, segment) if segment else ((passage, "", _given(passage)) for passage, _ in shard)
-            )
-            yield pd.DataFrame([self._row(id_prefix, *sentence) for sentence in sentences])
+        shards = self._shards(label)
+        if not self.pipeline:
+            found = (((passage, "", _given(passage)) for passage, _ in shard) for shard in shards)
+            yield from (pd.DataFrame([self._row(id_prefix, *sentence) for sentence in own]) for own in found)
+            return
+        waiting: deque[Shard] = deque()  # workers may be some shards ahead
+
+        def texts() -> Iterator[pd.DataFrame]:
+            for shard in shards:
+                waiting.append(shard)
+                yield pd.DataFrame({"text": [paragraph.text.replace("\n", " ") for _, paragraph in shard]})
+
+        segment, recipe = (
+            WithModel(_segment, self.pipeline),
+            [self.pipeline.fingerprint, digest_code("text", "stages/extraction.py")],
+        )
+        for result in (
+            Stored(segment, folder=store, recipe=recipe, params=self._params).map(texts())
+            if store
+            else map(segment, texts())
+        ):
+            yield pd.DataFrame([self._row(id_prefix, *sentence) for sentence in self._split(waiting.popleft(), result)])
 
     def cleaned(self) -> pd.DataFrame:
         """How often each cleaning rule acted, with its first examples."""
@@ -78,8 +90,7 @@ class Extraction:
                 yield shard
             progress.update(progress.total - progress.n)
 
-    def _split(self, shard: Shard, segment: Step) -> Iterator[tuple[Passage, str, Sentence]]:
-        found = segment(pd.DataFrame({"text": [paragraph.text.replace("\n", " ") for _, paragraph in shard]}))
+    def _split(self, shard: Shard, found: pd.DataFrame) -> Iterator[tuple[Passage, str, Sentence]]:
         for number, rows in groupby(found.itertuples(index=False), key=lambda row: row.paragraph):
             passage, paragraph = shard[number]
             sentences = (

@@ -13,14 +13,16 @@ from syntaxlab.files import open_text
 from syntaxlab.metrics.trees import faults_of
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.names import MAX_WORDS
-from syntaxlab.parsers import Parser, load_parser
+from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.parsers.protocol import closing
+from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.study.schema import language_code
 from syntaxlab.text import Sentence
 from syntaxlab.text.protocol import TextPipeline
 from syntaxlab.text.registry import default_model, load_text_model
 from syntaxlab.text.spacy_models import RULES, models_for
 from syntaxlab.treebanks import Parsed, write_treebank
+from syntaxlab.treebanks.parsed import NO_HEAD
 
 _LINES = 2000  # at a time, so that memory stays flat
 
@@ -34,7 +36,7 @@ def parse_lines(path: Path, out: Path, *, parser: str, language: str, model: str
     if device != "auto":
         resolve_device(device)
     counts: Counter[str] = Counter()
-    lines = _lines(path, counts)
+    lines = numbered_lines(path, counts)
     first = list(islice(lines, _LINES))
     if not first:
         raise UserError(f"{path} holds no text. Write one sentence a line.")
@@ -57,7 +59,7 @@ def parse_lines(path: Path, out: Path, *, parser: str, language: str, model: str
         write_treebank(parsed(), out)
     notes = {
         "empty": "Empty lines skipped",
-        "long": f"Sentences of over {MAX_WORDS} words, parsed in pieces",
+        "long": f"Sentences of over {getattr(loaded, 'max_words', MAX_WORDS)} words, parsed in pieces",
         "invalid": "Sentences without a valid tree",
     }
     print(
@@ -79,7 +81,7 @@ def _model(model: str, parser: str, language: str) -> str:
     return model
 
 
-def _lines(path: Path, counts: Counter[str]) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path, counts: Counter[str]) -> Iterator[tuple[int, str]]:
     with open_text(path) as file:
         for number, line in enumerate(file, 1):
             if line := line.replace("\ufeff", "").strip():
@@ -94,11 +96,17 @@ def _parse(
     sentences = [
         replace(sentence, tags=tags) for sentence, tags in zip(sentences, pipeline.tag(sentences), strict=True)
     ]
+
+    def unparsed(one: list[Sentence], error: str) -> list[Parse]:
+        print(f'Warning: {parser.name} crashed on "{one[0].text[:60]}" ({error}). It gets no tree.', file=sys.stderr)
+        return [Parse(heads=[NO_HEAD] * len(one[0].words), relations=["_"] * len(one[0].words))]
+
+    parses = [found for part in despite_crashes(sentences, parser.parse, unparsed) for found in part]
     trees = [
         Parsed(sent_id=str(number), sentence=sentence, heads=found.heads, relations=found.relations)
-        for number, sentence, found in zip(numbers, sentences, parser.parse(sentences), strict=True)
+        for number, sentence, found in zip(numbers, sentences, parses, strict=True)
     ]
     invalid = sum(map(bool, faults_of([parsed.tree for parsed in trees])))
     counts.update(sentences=len(trees), words=sum(map(len, trees)), invalid=invalid)
-    counts.update(long=sum(len(parsed) > MAX_WORDS for parsed in trees))
+    counts.update(long=sum(len(parsed) > getattr(parser, "max_words", MAX_WORDS) for parsed in trees))
     return trees

@@ -37,6 +37,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
             split(rows[["sent_id", *_TREE]], rows.length, size=_SHARD_WORDS[params.tree_distance_engine]),
             folder=study.folder / "shards" / "measure",
             recipe=[options, digest_code("metrics", "stages/measuring.py")],
+            params=params,
             label=f"Measuring {corpus} by {parser}",
         )
         parts.append(pd.concat(results).set_axis(rows.index))

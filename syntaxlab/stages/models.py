@@ -14,6 +14,7 @@ from syntaxlab.names import STARTER_TEXT, STARTERS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
+from syntaxlab.study.workers import load_here
 from syntaxlab.text import Sentence
 from syntaxlab.text.protocol import TextPipeline
 from syntaxlab.text.registry import default_model, load_text_model
@@ -53,7 +54,7 @@ def text_pipeline(params: Parameters, name: str, folder: Path | None) -> TextPip
     """`folder` is the run folder, where the study's own models lie."""
     model = text_model(params, name)
     language = params.corpora[name].language
-    pipeline = load_text_model(_located(model, params, folder), language=language, device=params.device)
+    pipeline = load_here(params, load_text_model, _located(model, params, folder), language=language)
     if params.filters.verb and not pipeline.can_tag:
         raise UserError(f'The model "{model}" has no tagger to find verbs. Choose another, or set filters.verb=false.')
     return pipeline
@@ -68,11 +69,16 @@ def load_parsers(study: Study) -> Panel:
 def check_parsers(study: Study, *, given: Mapping[str, str]) -> None:
     """Fail now on a parser that would fail later. Those that the study has yet to train or import cannot be tried."""
     params = study.params
-    if params.device != "auto":
+    if params.device != "auto" and not params.scheduler:
         resolve_device(params.device)
     for name in params.corpora:
-        names = parser_names(params, name, given)
-        _load(study, name, [n for n in names if n not in params.train and not n.startswith("conllu:")], given)
+        for parser in parser_names(params, name, given):
+            check_parser(study, name, parser)
+
+
+def check_parser(study: Study, corpus: str, parser: str) -> None:
+    if parser not in (*study.params.train, "given") and not parser.startswith("conllu:"):
+        _load(study, corpus, [parser], {})
 
 
 def parser_names(params: Parameters, name: str, given: Mapping[str, str]) -> list[str]:
@@ -92,7 +98,7 @@ def parser_names(params: Parameters, name: str, given: Mapping[str, str]) -> lis
 
 def _load(study: Study, name: str, parsers: list[str], given: Mapping[str, str]) -> list[Parser]:
     params, corpus = study.params, study.params.corpora[name]
-    load = partial(load_parser, language=corpus.language, any_language=bool(corpus.parsers), device=params.device)
+    load = partial(load_here, params, load_parser, language=corpus.language, any_language=bool(corpus.parsers))
     return [Given(given[name]) if one == "given" else load(_located(one, params, study.folder)) for one in parsers]
 
 

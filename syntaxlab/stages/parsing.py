@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
@@ -19,6 +18,7 @@ from syntaxlab.stages.rows import as_treebank, sentences_of
 from syntaxlab.stages.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
+from syntaxlab.study.workers import WithModel
 from syntaxlab.treebanks.parsed import NO_HEAD, write_treebank
 
 
@@ -31,16 +31,19 @@ def describe_parsers(panel: Panel) -> pd.DataFrame:
 def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     """The sample once for each parser, with `parser`, `heads` and `relations` added.
 
-    The trees are also saved as parses/CORPUS.PARSER.conllu.
+    The trees are also saved as parses/CORPUS.PARSER.conllu. A sentence that crashes a parser stays without heads,
+    so that measuring leaves it out, and is listed in tables/crashed.csv.
     """
     described = describe_parsers(panel)
     check_names(panel)
     _check(described, sample)
-    tables, files = [], []
+    tables, files, crashed = [], [], list[tuple[str, ...]]()
     for corpus, rows in sample.groupby("corpus", sort=False):
         for parser in panel[corpus]:
             with closing(parser):
-                found = given_trees(rows) if isinstance(parser, Given) else parse_rows(study, parser, rows, corpus)
+                found = (
+                    given_trees(rows) if isinstance(parser, Given) else parse_rows(study, parser, rows, corpus, crashed)
+                )
             if isinstance(parser, ImportedParser):
                 _report_import(parser, found)
             table = rows.drop(columns=list(GIVEN_COLUMNS), errors="ignore").join(found)
@@ -49,6 +52,7 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
             files.append(f"{corpus}.{parser.name}.conllu")
             write_treebank(as_treebank(table), study.folder / "parses" / files[-1])
 
+    study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
     earlier = set(study._facts("parses").get("files", ())) - set(files)
     for path in (study.folder / "parses").iterdir():
         if path.name in earlier:  # of a parser that has left the study
@@ -92,16 +96,35 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
         )
 
 
-def parse_rows(study: Study, parser: Parser, rows: pd.DataFrame, what: str) -> pd.DataFrame:
-    """`heads` and `relations` for rows with `text`, `words` and `tags`."""
+def parse_rows(
+    study: Study, parser: Parser, rows: pd.DataFrame, what: str, crashed: list | None = None
+) -> pd.DataFrame:
+    """`heads` and `relations` for rows with `text`, `words` and `tags`. Rows that crash the parser join `crashed`."""
     results = map_shards(
-        partial(_parse, parser),
+        WithModel(_parse, parser),
         split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
         folder=study.folder / "shards" / "parse",
         recipe=[parser.name, parser.fingerprint, digest_code("text", "models", "parsers", "stages/parsing.py")],
+        params=study.params,
+        rescue=_unparsed,
         label=f"Parsing {what} with {parser.name}",
     )
-    return pd.concat(results).set_axis(rows.index)
+    found = pd.concat(results).set_axis(rows.index)
+    errors = found.pop("error").dropna() if "error" in found else pd.Series()
+    if len(errors):
+        first = f'The first is "{rows.text[errors.index[0]][:60]}" ({errors.iloc[0]}).'
+        print(
+            f"Warning: {parser.name} crashed on {count_of(len(errors), 'sentence')}, left unparsed. {first}",
+            file=sys.stderr,
+        )
+    if crashed is not None:
+        crashed += [(what, parser.name, rows.sent_id[row], error, rows.text[row]) for row, error in errors.items()]
+    return found
+
+
+def _unparsed(row: pd.DataFrame, error: str) -> pd.DataFrame:
+    size = len(row.words.iloc[0])
+    return pd.DataFrame({"heads": [[NO_HEAD] * size], "relations": [["_"] * size], "error": [error]})
 
 
 def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Tagging sentences on demand, for the verb filter."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import pandas as pd
 
@@ -9,6 +9,7 @@ from syntaxlab.hashing import digest_code
 from syntaxlab.stages.models import text_pipeline
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
+from syntaxlab.study.workers import WithModel
 from syntaxlab.text import Sentence
 from syntaxlab.text.filters import has_verb
 from syntaxlab.text.protocol import TextPipeline
@@ -28,10 +29,11 @@ class VerbFilter:
             found = rows.given_tags.str.split("\t")
         else:
             results = map_shards(
-                partial(tag, self._pipeline),
+                WithModel(tag, self._pipeline),
                 split(rows[["text", "tokens"]], rows.length, size=SHARD_WORDS),
                 folder=self._study.folder / "shards" / "tag",
                 recipe=[self._pipeline.fingerprint, digest_code("text", "stages/tagging.py")],
+                params=self._study.params,
                 label=f"Tagging {count_of(len(rows), 'sentence')} of {self._corpus}",
             )
             found = pd.concat(results).tags.map(list)

@@ -1,7 +1,5 @@
 """Training the models under a study's `train`, into models/ in its run folder."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
@@ -40,7 +38,7 @@ def train(study: Study) -> pd.DataFrame:
             seed=params.seed,
             data=data.facts,
         )
-        existing(_folder(study, name), card)
+        existing(study._model_folder(name), card)
         jobs.append((name, card, data))
         left_out += [(name, *entry) for entry in data.left_out]
     study.save_table("training_left_out", pd.DataFrame(left_out, columns=["model", "place", "reason"]))
@@ -50,7 +48,7 @@ def train(study: Study) -> pd.DataFrame:
         where = "cpu" if card.kind == "spacy" else device
         words = count_of(card.data["train_words"], "word")
         print(f"{name}: {card.kind} on {words} ({where}).{note * bool(data.left_out)}")
-        card = train_model(_folder(study, name), card, data, device=device)
+        card = train_model(study._model_folder(name), card, data, device=device)
         rows += [{"model": name, "kind": card.kind} | row for row in card.curve]
     study._record("training", models={name: card.data for name, card, _ in jobs})
     return pd.DataFrame(rows, columns=_CURVE)
@@ -60,7 +58,7 @@ def describe_models(study: Study) -> pd.DataFrame:
     """For each trained model: its data, the scores of the epoch that was kept, its size and its folder."""
     rows = []
     for name in study.params.train:
-        card = read_card(folder := _folder(study, name))
+        card = read_card(folder := study._model_folder(name))
         best = max(reversed(card.curve), key=lambda row: row["upos" if "upos" in row else "las"])
         rows.append(
             {"model": name, "kind": card.kind, "words": card.data["train_words"], "epoch": best["epoch"]}
@@ -72,7 +70,3 @@ def describe_models(study: Study) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows).dropna(axis="columns", how="all")
-
-
-def _folder(study: Study, name: str) -> Path:
-    return study.folder / "models" / name

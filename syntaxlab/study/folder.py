@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
 #: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
-FORMAT = 2
+#: Format 2 lacks what notebooks 11 to 14 make, and the parameters `historical`, `workers` and `scheduler`.
+FORMAT = 3
 
 _LIBRARIES = (
     "spacy",
@@ -65,6 +66,9 @@ _OURS = (
     "annotation",
     "shards",
     "attacks",
+    "treebank",
+    "parsed",
+    "hits",
     "sample.conllu",
     "trends.csv",
     "report.html",
@@ -91,7 +95,8 @@ class Study:
             self._write_manifest({"format": FORMAT, "stages": {}, "figures": []})
 
     def __repr__(self) -> str:
-        return f"Study of {', '.join(self.params.corpora or self.params.train)}, with its results in {self.folder}"
+        names = self.params.corpora or self.params.train or ["historical texts"]
+        return f"Study of {', '.join(names)}, with its results in {self.folder}"
 
     @property
     def bins(self) -> LengthBins:
@@ -151,6 +156,9 @@ class Study:
         self._write_manifest(
             manifest | {"format": FORMAT, "seed": self.params.seed, "parameters": parameters, "versions": versions}
         )
+
+    def _model_folder(self, name: str) -> Path:
+        return self.folder / "models" / name
 
     def _facts(self, name: str) -> dict[str, Any]:
         return self._manifest()["stages"].get(name, {})

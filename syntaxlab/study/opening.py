@@ -8,6 +8,7 @@ from typing import Any
 
 from syntaxlab.errors import UserError
 from syntaxlab.study.folder import FORMAT, Study
+from syntaxlab.study.locking import check_free
 from syntaxlab.study.parameters import Settings, load_parameters, setting_pairs
 from syntaxlab.study.schema import Parameters
 
@@ -28,7 +29,9 @@ def open_study(params: str | Path | None = None, *, out: str | Path | None = Non
     parameters = load_parameters(path, dict(setting_pairs(settings)) | _injected())
     here = Path.cwd()
     default = (here.parent if here.name == "notebooks" else here) / "runs" / path.stem
-    return Study(parameters, Path(out).expanduser().absolute() if out else default)
+    folder = Path(out).expanduser().absolute() if out else default
+    check_free(folder)
+    return Study(parameters, folder)
 
 
 def open_run(folder: str | Path) -> Study:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import open_text
-from syntaxlab.names import TREEBANK_NAME
+from syntaxlab.names import PCEEC2, TREEBANK_NAME
 from syntaxlab.study.schema import Corpus, Parameters
 
 #: Changes to a parameter file: {"filters.verb": False}, or ["filters.verb=false"] as on the command line.
@@ -26,8 +26,12 @@ _ALWAYS_PATHS: dict[str, tuple[str, ...]] = {
 }
 _TREEBANKS = ("treebank", "dev", "treebanks", "targets")
 _ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "old_spellings"), ())
+_ALWAYS_PATHS |= dict.fromkeys(("treebank_metadata", "books", "book_metadata", "imported", "rejected", "corrected"), ())
+_ALWAYS_PATHS["psd"] = (PCEEC2,)
+# Keys whose value is a path when it looks like one.
+_MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler")
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
-_WORDS = {"per_cell": "all", "periods": "auto"}
+_WORDS = {"per_cell": "all", "periods": "auto", "train_words": "all", "rare_below": "auto"}
 
 
 class _Loader(yaml.BaseLoader):
@@ -123,7 +127,7 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
             one for part in found for one in (part if _key(keys) == "parsers" and isinstance(part, list) else [part])
         ]
     key = _key(keys)
-    if not isinstance(value, str | Path) or key not in (*_ALWAYS_PATHS, "model", "parsers", "notebooks", "encoder"):
+    if not isinstance(value, str | Path) or key not in (*_ALWAYS_PATHS, *_MAYBE_PATHS):
         return value
     text = _VARIABLE.sub(lambda found: _from_environment(*found.groups()), str(value))
     if text.lower() in _ALWAYS_PATHS.get(key, ()) or not text:
@@ -134,6 +138,8 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     name = text.removeprefix(library)
     if key == "encoder":  # a name on Hugging Face has a slash too
         is_path = name.startswith((".", "~")) or (folder / name).is_dir()
+    elif key in ("query", "scheduler"):
+        is_path = name.endswith((".q", ".json")) or (key == "query" and "/" in name)
     elif key in _ALWAYS_PATHS:
         is_path = not (key in _TREEBANKS and re.fullmatch(TREEBANK_NAME, name))
     else:
@@ -148,6 +154,10 @@ def _from_environment(name: str, default: str) -> str:
 
 def _key(keys: tuple[str, ...]) -> str:
     """The parameter that these nested keys lead to; "" for one that holds the user's own words, as `where` does."""
+    if keys[0] == "historical" and len(keys) > 1:
+        if keys[1] == "models":
+            return "encoder" if keys[3:] == ("settings", "encoder") else ""
+        return {"treebank": "psd", "contexts": "query", "review_query": "query"}.get(keys[1], keys[1])
     if len(keys) == 1 or (len(keys) == 3 and keys[0] in ("corpora", "train")):
         return keys[-1]
     if len(keys) == 4 and keys[0] == "corpora" and keys[2] in _TREEBANKS:
@@ -170,7 +180,7 @@ def _explain(error: Any, path: str, text: str, changes: dict[str, Any]) -> str:
         need = error["msg"].removeprefix("Input ").partition(", unable")[0].partition(" or instance of")[0]
         need = need.replace("a valid dictionary", 'a block of indented "key: value" lines').replace("a valid", "a")
         need = need.replace("a integer", "a whole number").replace("a boolean", "true or false")
-        other = f', or the word "{_WORDS[name]}"' if name in _WORDS else ""
+        other = f', or the word "{_WORDS[keys[-1]]}"' if keys and keys[-1] in _WORDS else ""
         problem = f"{name} is {given!r}: it {need[0].lower()}{need[1:]}{other}."
     return f"{_place(keys, path, text, changes)}: {problem}"
 

@@ -11,7 +11,9 @@ import yaml
 
 from syntaxlab.errors import NotebookError, UserError, suggest
 from syntaxlab.files import atomic
+from syntaxlab.study.checking import check_study
 from syntaxlab.study.folder import Study
+from syntaxlab.study.locking import locked
 from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
 from syntaxlab.study.parameters import Settings
 
@@ -23,10 +25,18 @@ def run_study(params: str | Path | None = None, *, out: str | Path | None = None
 
     The arguments are those of `open_study`. Bad input raises `UserError`, and any other failure of
     a notebook `NotebookError`. What was computed before a failure is reused by the next call.
+    A second run on the same folder is refused while this one lasts.
     """
     study = open_study(params, out=out, settings=settings)
     own = Path(params or QUICK_START).expanduser().absolute().parent.parent / "notebooks"
     notebooks = [_find(name, [own, BUNDLED / "notebooks"], study) for name in study.params.notebooks]
+    with locked(study.folder):
+        check_study(study)
+        _run(study, notebooks)
+    return study
+
+
+def _run(study: Study, notebooks: list[Path]) -> None:
     # The notebooks get a file and a folder, as by hand: papermill mistypes dates and nested values.
     used = study.folder / "parameters-used.yml"
     with atomic(used) as scratch:
@@ -40,7 +50,6 @@ def run_study(params: str | Path | None = None, *, out: str | Path | None = None
             study.folder / "notebooks" / notebook.name,
             {"params": str(used), "out": str(study.folder)},
         )
-    return study
 
 
 def _find(name: str, folders: list[Path], study: Study) -> Path:
@@ -105,6 +114,10 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
     except DeadKernelError:
         raise NotebookError(
             f"{failed}\nIts Python process died, most often for lack of memory. Run the same command to resume."
+        ) from None
+    except OSError as error:
+        raise UserError(
+            f"{copy} cannot be written: {error.strerror or error}. Free some space; the same command resumes."
         ) from None
     finally:
         private.cleanup()

@@ -1,14 +1,11 @@
 """The keys of a parameter file. docs/parameters.md describes each."""
 
 import re
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationInfo,
     field_validator,
@@ -20,21 +17,25 @@ from syntaxlab.dates import DateOrder
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.models.devices import DEVICE
 from syntaxlab.models.settings import KINDS, Kind, Preset, Settings, settings_for
-from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS, STARTER_TEXT, STARTERS
-
-
-def _listed(value: Any) -> Any:
-    """Allow one value, or values with commas between, where a list is due."""
-    if isinstance(value, str):
-        return [part.strip() for part in value.split(",")]
-    return [value] if isinstance(value, int) else value
-
-
-def _wrapped(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
+from syntaxlab.names import EMODE, MAX_UNPACKED_MB, MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
+from syntaxlab.study.historical_schema import Historical
+from syntaxlab.study.sections import (
+    Labelled,
+    Names,
+    Numbers,
+    Positive,
+    Section,
+    Values,
+    checked_model_names,
+    checked_settings,
+    listed,
+    wrapped,
+)
 
 
 def language_code(language: str) -> str:
+    if language.lower() == EMODE:
+        raise ValueError("Early Modern English has notebooks of its own: see params/early-english.yml. Here, write en.")
     if not re.fullmatch(r"[a-z]{2,3}", language.lower()):
         raise ValueError(f'"{language}" is not a language code. Write en for English, de for German, and so on.')
     return language.lower()
@@ -45,24 +46,7 @@ def _column_name(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name.strip().lower())
 
 
-def _labelled(value: Any) -> Any:
-    """Treebanks without labels are called by their names."""
-    if isinstance(value, dict):
-        return value
-    labels = [re.sub(r"(\.conllu)?(\.gz)?$", "", Path(str(source)).name) for source in _wrapped(value)]
-    if len(set(labels)) < len(labels):
-        raise ValueError("two files have the same name. Label them, as in {News: a/test.conllu, Web: b/test.conllu}.")
-    return dict(zip(labels, _wrapped(value), strict=True))
-
-
-Labelled = Annotated[dict[str, Annotated[str, Field(min_length=1)]], BeforeValidator(_labelled)]
 Language = Annotated[str, AfterValidator(language_code)]
-Positive = Annotated[int, Field(gt=0)]
-Numbers = Annotated[list[Positive], BeforeValidator(_listed), Field(min_length=1)]
-Names = Annotated[list[str], BeforeValidator(_listed)]
-Values = Annotated[list[str], BeforeValidator(_wrapped)]
-
-
 # In their order, each with the keys that call for it. Training comes first, because 01 may need its `text` model.
 _NOTEBOOKS = {
     "03_train_parsers": {"train"},
@@ -73,22 +57,11 @@ _NOTEBOOKS = {
     "06_find_trends": {"source"},
     "07_question_trends": {"source"},
     "08_explore": {"source"},
+    "11_prepare_early_english": {"historical"},
+    "12_train_constituency": {"models", "parser"},
+    "13_evaluate_for_search": {"scored"},
+    "14_search_and_count": {"historical"},
 }
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
-
-    def switched_on(self) -> list[str]:
-        return [key for key, value in self if value is True]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f'there is no parameter "{key}". {suggest(str(key), cls.model_fields)}')
-        return given
 
 
 class Cleaning(Section):
@@ -111,7 +84,7 @@ class Filters(Section):
 
 
 class Corpus(Section):
-    source: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(_wrapped)] = []
+    source: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(wrapped)] = []
     language: Language
     model: str = "auto"
     parsers: Names = []
@@ -154,20 +127,17 @@ class Training(Section):
             raise ValueError(f'there is no kind "{kind}". {suggest(str(kind), KINDS)}')
         return kind
 
-    @field_validator("settings")
-    @classmethod
-    def _known_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        for key in set(settings) - set(Settings.model_fields):
-            raise ValueError(f'there is no setting "{key}". {suggest(key, Settings.model_fields)}')
-        return Settings(**settings).model_dump(include=set(settings))
+    _known_settings = field_validator("settings")(checked_settings)
 
 
 class Parameters(Section):
     corpora: dict[str, Corpus]
     seed: Annotated[int, Field(ge=0)] = 0
     device: str = "auto"
+    workers: Annotated[int, Field(ge=0)] = 0
+    scheduler: str = ""
     # Notebook 01
-    max_unpacked_mb: Positive = 4000
+    max_unpacked_mb: Positive = MAX_UNPACKED_MB
     cleaning: Cleaning = Cleaning()
     filters: Filters = Filters()
     max_words: Positive = MAX_WORDS
@@ -194,23 +164,29 @@ class Parameters(Section):
     # Notebook 07
     shuffles: Annotated[int, Field(ge=20)] = 200
     noise_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
-    split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(_listed)] = []
+    split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(listed)] = []
+    # Notebooks 11 to 14
+    historical: Historical | None = None
     # syntaxlab run
     notebooks: Annotated[Names, Field(min_length=1)]
 
     @model_validator(mode="before")
     @classmethod
     def _defaults(cls, given: Any) -> Any:
-        """A study that trains needs no corpus, and the notebooks follow from what the study has."""
+        """A study that trains or searches needs no corpus, and the notebooks follow from what the study has."""
         if not isinstance(given, dict):
             return given
-        if given.get("corpora") == {} and not given.get("train"):
+        alone = given.get("train") or given.get("historical")
+        if given.get("corpora") == {} and not alone:
             raise ValueError("corpora is empty. Give it a value, as in params/quickstart.yml.")
         corpora = given["corpora"].values() if isinstance(given.get("corpora"), dict) else ()
         has = {key for corpus in corpora if isinstance(corpus, dict) for key in corpus if corpus[key]}
         has |= {"train"} if given.get("train") else set()
+        if isinstance(own := given.get("historical"), dict):
+            has |= {"historical", *(key for key in ("models", "parser") if own.get(key))}
+            has |= {"scored"} if own.get("treebank") and any(map(own.get, ("models", "parser", "imported"))) else set()
         notebooks = [name for name, needs in _NOTEBOOKS.items() if has & needs] or list(_NOTEBOOKS)
-        return {"notebooks": notebooks} | ({"corpora": {}} if given.get("train") else {}) | given
+        return {"notebooks": notebooks} | ({"corpora": {}} if alone else {}) | given
 
     @field_validator("cluster")
     @classmethod
@@ -229,18 +205,7 @@ class Parameters(Section):
             )
         return device.lower()
 
-    @field_validator("train")
-    @classmethod
-    def _model_names(cls, train: dict[str, Training]) -> dict[str, Training]:
-        taken = {*STARTERS, STARTER_TEXT, "auto", "rules", "given", "stanza", "corenlp"}
-        for name in train:
-            if not re.fullmatch(r"[^\W_][\w-]{0,59}", name) or name.lower() in taken:
-                raise ValueError(
-                    f'"{name}" cannot name a model. Use up to 60 letters, digits, - and _, and no name that is taken, '
-                    'such as "stanza" or a starter\'s.'
-                )
-            taken.add(name.lower())
-        return train
+    _model_names = field_validator("train")(checked_model_names)
 
     @field_validator("corpora")
     @classmethod
@@ -270,7 +235,11 @@ class Parameters(Section):
         return periods
 
     @model_validator(mode="after")
-    def _separate_bins(self) -> "Parameters":
+    def _consistent(self) -> "Parameters":
+        if self.workers and self.scheduler:
+            raise ValueError('"workers" starts a cluster here, and scheduler names another. Keep one of them.')
+        for name in set(self.train) & set(self.historical.models if self.historical else ()):
+            raise ValueError(f'"train" and historical.models both have a model {name}. Rename one.')
         try:
             LengthBins(self.length_bins, self.bin_width)
         except UserError as error:

@@ -1,6 +1,5 @@
 """One training loop for every kind of model: epochs, checks on held-out sentences, checkpoints and resuming."""
 
-import pickle
 import platform
 import random
 import time
@@ -14,10 +13,10 @@ import torch
 
 from syntaxlab import __version__
 from syntaxlab.errors import UserError
-from syntaxlab.files import atomic
 from syntaxlab.models.batches import by_length
 from syntaxlab.models.folder import CHECKPOINT, Card, is_model, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.training.checkpoints import load_checkpoint, save_checkpoint
 from syntaxlab.training.data import Data
 
 _WARM_UP = 0.03  # the share of training over which the learning rate rises; it then falls to nothing
@@ -50,7 +49,7 @@ def existing(folder: Path, card: Card) -> Card | None:
     found = read_card(folder, finished=False)
     then, now = (
         {"kind": c.kind, "language": c.language, "seed": c.seed, **c.settings.model_dump()}
-        | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags")}
+        | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags", "adapted_to")}
         | {"the treebank's checksum": c.data["sha256"][:12]}
         for c in (found, card)
     )
@@ -69,14 +68,9 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
         return found
     versions = {name: metadata.version(name) for name in ("torch", "supar", "stanza", "spacy", "transformers")}
     card = card.model_copy(update={"versions": {"syntaxlab": __version__} | versions, "curve": []})
-    _seed(card.seed, 0)
+    seed_all(card.seed, 0)
     learner, train = _learner(card, data, device, folder)
-    if (folder / CHECKPOINT).exists():
-        try:
-            checkpoint = torch.load(folder / CHECKPOINT, map_location="cpu", weights_only=True)
-            learner.restore(checkpoint["state"])
-        except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError):
-            raise UserError(f"{folder / CHECKPOINT} is damaged. Delete it, and training starts afresh.") from None
+    if checkpoint := load_checkpoint(folder, learner.restore):
         card.curve = checkpoint["curve"]
         print(f"{folder.name}: going on after epoch {card.curve[-1]['epoch']}.", flush=True)
     write_card(folder, card)
@@ -87,9 +81,9 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     for step in range(round(card.curve[-1]["epoch"] * parts) if card.curve else 0, settings.epochs * parts):
         before, part = divmod(step, parts)
         epoch = before + 1 if part == parts - 1 else round((step + 1) / parts, 3)
-        batches = by_length(list(map(len, train)), words=settings.batch_words, chance=_seed(card.seed, before + 1))
+        batches = by_length(list(map(len, train)), words=settings.batch_words, chance=seed_all(card.seed, before + 1))
         if part:
-            _seed(card.seed, -step)
+            seed_all(card.seed, -step)
         for number in range(len(batches) * part // parts, len(batches) * (part + 1) // parts):
             rate = settings.learning_rate * schedule((before + (number + 0.5) / len(batches)) / settings.epochs)
             losses.append(learner.learn([train[index] for index in batches[number]], rate))
@@ -107,8 +101,7 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
         loss = round(float(np.mean(losses)), 4)
         card.curve.append({"epoch": epoch, "loss": loss, **scores, "seconds": seconds, "device": machine})
         losses, start = [], time.monotonic()
-        with atomic(folder / CHECKPOINT) as scratch, scratch.open("wb") as file:
-            torch.save({"curve": card.curve, "state": learner.state()}, file)
+        save_checkpoint(folder, {"curve": card.curve, "state": learner.state()})
         write_card(folder, card)
         found_text = ", ".join(f"{name.upper()} {value:.1f}" for name, value in scores.items())
         print(f"{folder.name}: epoch {epoch} of {settings.epochs}, loss {loss:.2f}, {found_text}", flush=True)
@@ -123,7 +116,7 @@ def schedule(done: float) -> float:
     return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
 
 
-def _seed(seed: int, epoch: int) -> random.Random:
+def seed_all(seed: int, epoch: int) -> random.Random:
     """Each epoch has its own seed, so that a resumed training is the one that was interrupted."""
     number = (seed * 100_003 + epoch) % 2**32
     for function in (random.seed, np.random.seed, torch.manual_seed):

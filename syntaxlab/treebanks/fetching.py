@@ -37,7 +37,7 @@ def fetch_treebank(name: str) -> Path:
 
 
 def fetch_pceec2() -> Path:
-    """The folder with the .psd files of PCEEC2, kept as `fetch_treebank` keeps its. $SYNTAXLAB_PCEEC2_URL names a mirror."""
+    """The folder with PCEEC2's .psd files, in the same cache. $SYNTAXLAB_PCEEC2_URL names a mirror."""
     url = f"{(os.environ.get('SYNTAXLAB_PCEEC2_URL') or _PCEEC2).rstrip('/')}/archive/{PCEEC2_COMMIT}.zip"
     return _fetch(PCEEC2, url, f"{PCEEC2}-{PCEEC2_COMMIT[:12]}", r"(?:[^/]+/)*\w[\w.-]*\.psd", "Try again later")
 

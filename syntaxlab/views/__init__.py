@@ -1,8 +1,10 @@
 """Figures and tables for the notebooks. They draw what they are given, and compute nothing."""
 
 from syntaxlab.views.agreement import cohen_kappa, fleiss_kappa, vote_table
+from syntaxlab.views.brackets import concordance, hit_tree, mistakes
 from syntaxlab.views.chart import Chart
 from syntaxlab.views.comparison import comparison_by, comparison_overall
+from syntaxlab.views.constituency import bracket_scores, fold_spread, query_scores, treebank_parts
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
 from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
 from syntaxlab.views.explorer import explorer
@@ -10,6 +12,8 @@ from syntaxlab.views.form import annotation_form
 from syntaxlab.views.html import show
 from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
 from syntaxlab.views.questions import causes, checks, effect_sizes, false_alarms, shapes
+from syntaxlab.views.rates import corrected_rates, rate_curves, slope_differences
+from syntaxlab.views.search_box import search_box
 from syntaxlab.views.training import learning_curves
 from syntaxlab.views.validation import issue_shares, sentence_quality
 
@@ -17,6 +21,7 @@ __all__ = [
     "Chart",
     "annotation_form",
     "attack_effects",
+    "bracket_scores",
     "causes",
     "cell_counts",
     "checks",
@@ -24,11 +29,15 @@ __all__ = [
     "compared_trends",
     "comparison_by",
     "comparison_overall",
+    "concordance",
+    "corrected_rates",
     "effect_sizes",
     "explorer",
     "false_alarms",
     "filter_counts",
     "fleiss_kappa",
+    "fold_spread",
+    "hit_tree",
     "issue_shares",
     "learning_curves",
     "length_distribution",
@@ -37,9 +46,15 @@ __all__ = [
     "metric_bias",
     "metric_sensitivity",
     "metric_trends",
+    "mistakes",
     "parser_scores",
+    "query_scores",
+    "rate_curves",
+    "search_box",
     "sentence_quality",
     "shapes",
     "show",
+    "slope_differences",
+    "treebank_parts",
     "vote_table",
 ]

@@ -5,10 +5,12 @@ from matplotlib.ticker import MaxNLocator
 
 from syntaxlab.views.chart import BLUE, GREY, INK, Chart, nothing_to_draw, page, styled
 
+_SCORES = {"las": "LAS", "upos": "Tags right", "f1": "Bracket F1"}
+
 
 @styled
 def learning_curves(curves: pd.DataFrame) -> Chart:
-    """For each model of `stages.train`'s table, its score on held-out sentences and its loss, by epoch."""
+    """The table of `stages.train` or `historical.train`: each model's held-out score and its loss, by epoch."""
     title = "Learning curves"
     if curves.empty:
         return nothing_to_draw(title, "The study trains no model.", curves)
@@ -18,11 +20,11 @@ def learning_curves(curves: pd.DataFrame) -> Chart:
     )
     figure, panels = page(title, note, panels=2 * curves.model.nunique(), columns=2, size=(4, 2.1))
     for (name, rows), left, right in zip(curves.groupby("model", sort=False), panels[::2], panels[1::2], strict=True):
-        score, label = ("las", "LAS") if rows.las.notna().any() else ("upos", "Tags right")
+        score, label = next(pair for pair in _SCORES.items() if pair[0] in rows and rows[pair[0]].notna().any())
         best = rows.loc[rows[score][::-1].idxmax()]
         left.plot(rows.epoch, rows[score], color=BLUE, marker="o", ms=3)
         left.plot(best.epoch, best[score], marker="o", ms=9, mfc="none", color=INK)
-        left.set(title=f"{name}: {best[score]:.1f}% in epoch {best.epoch}", ylabel=f"{label} (%)")
+        left.set(title=f"{name}: {best[score]:.1f}% in epoch {best.epoch:.3g}", ylabel=f"{label} (%)")
         right.plot(rows.epoch, rows.loss, color=GREY, marker="o", ms=3, mfc=INK, mec=INK)
         right.set(title=f"{name}: loss", ylabel="Loss a word")
         for axes in (left, right):

@@ -41,8 +41,8 @@ def draw_tree(tree: Tree, *, marked: Collection[int] = (), title: str = "") -> s
         middle, half = (x + start) / 2, _LABEL_LETTER * len(word.relation) / 2 + 1
         texts.append(
             f'<rect x="{middle - half:.0f}" y="{top - 5}" width="{2 * half:.0f}" height="10" fill="#fff"/>'
-            f'<text x="{middle:.0f}" y="{top + 3}" font-size="10" fill="{colour}">{_text(word.relation)}</text>'
-            f'<text x="{x:.0f}" y="{base + 15}" font-weight="{weight}" fill="{colour}">{_text(word.form)}</text>'
+            f'<text x="{middle:.0f}" y="{top + 3}" font-size="10" fill="{colour}">{svg_text(word.relation)}</text>'
+            f'<text x="{x:.0f}" y="{base + 15}" font-weight="{weight}" fill="{colour}">{svg_text(word.form)}</text>'
         )
     width, height = round(sum(widths)), base + 22
     return (
@@ -53,7 +53,7 @@ def draw_tree(tree: Tree, *, marked: Collection[int] = (), title: str = "") -> s
     )
 
 
-def _text(text: str) -> str:
+def svg_text(text: str) -> str:
     """A dollar sign in an element of its own starts no formula in Jupyter."""
     return escape(text).replace("$", "<tspan>$</tspan>")
 

@@ -1,0 +1,5 @@
+# The rise of do-support in the letters of PCEEC2, from its gold trees. It takes about a minute.
+# `pceec2` is fetched once (docs/search.md); a folder of .psd files of your own works too.
+historical:
+  treebank: pceec2
+  exclude_verbs: [have]  # main-verb have takes no do in this period; add know_class to leave out know, doubt and the like

@@ -1,0 +1,11 @@
+"""The steps of notebooks 11 to 14. Each applies a study's `historical` section, and saves in its run folder."""
+
+from syntaxlab.historical.books import Books
+from syntaxlab.historical.counting import Counts
+from syntaxlab.historical.evaluating import Evaluation
+from syntaxlab.historical.parsing import parse_books
+from syntaxlab.historical.reviewing import Review
+from syntaxlab.historical.training import describe_models, train
+from syntaxlab.historical.treebank import PreparedTreebank
+
+__all__ = ["Books", "Counts", "Evaluation", "PreparedTreebank", "Review", "describe_models", "parse_books", "train"]

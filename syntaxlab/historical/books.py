@@ -1,0 +1,114 @@
+"""The study's books: their sentences, and what the two filters take from them."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.corpora.eebo import read_book
+from syntaxlab.corpora.sources import check_unpacked_size, on_disk, walk
+from syntaxlab.errors import UnknownFormat, UserError
+from syntaxlab.files import name_parts
+from syntaxlab.historical.files import file_shards, over_files, section_of
+from syntaxlab.penn.metadata import Overrides, read_overrides
+from syntaxlab.study import Study
+from syntaxlab.text import emode
+
+_ENDINGS = (".xml", ".tei")
+_COLUMNS = ["book", "title", "author", "year", "sentences", "words", "file", "note"]
+
+
+class Books:
+    """EEBO's books, of which one at a time is in memory.
+
+    `table` has a row for each: `book, title, author, year`, its `sentences` and `words`, and the words that it has
+    in notes, verse and elsewhere. A file that is not used has the reason in `note`.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study, self._section = study, section_of(study)
+        section = self._section
+        self._overrides = read_overrides(section.book_metadata) if section.book_metadata else {}
+        self._shards = file_shards(on_disk(section.books, _ENDINGS)) if section.books else []
+        rows, first = [], {}
+        characters: Counter[str] = Counter()
+        for about, sentences in self._all("Reading the books" * bool(self._shards)):
+            if not about["note"] and first.setdefault(about["book"].lower(), about["file"]) != about["file"]:
+                about["note"] = f"not used: the same book as {first[about['book'].lower()]}"
+            own, _ = about.pop("characters", {}), about.pop("more", {})
+            characters.update({} if about["note"] else own)
+            rows.append(about | {"sentences": len(sentences), "words": int(sentences.length.sum())})
+        table = pd.DataFrame(rows, columns=None if rows else _COLUMNS)
+        self.table = table.reindex(
+            columns=[*_COLUMNS[:-2], *table.columns.drop(_COLUMNS, errors="ignore"), *_COLUMNS[-2:]]
+        )
+        self.table = self.table.astype({"year": "Int64"})
+        self._used = set(self.table.file[self.table.note == ""])
+        if section.books and not self.table.words[self.table.note == ""].sum():
+            notes = "".join(f" {note}" for note in self.table.note.head(3) if note)
+            raise UserError(f"{', '.join(section.books)}: no book has paragraphs.{notes} Name EEBO-TCP's XML files.")
+        times = None if section.rare_below == "auto" else section.rare_below
+        #: The characters for which a sentence is left out.
+        self.rare = emode.rare_characters(characters, int(self.table.words[self.table.note == ""].sum()), times=times)
+        for note in self.table[self.table.note != ""].head(5).itertuples():
+            print(f"{note.file}: {note.note}")
+
+    def __len__(self) -> int:
+        return len(self._used)
+
+    def __repr__(self) -> str:
+        used = self.table[self.table.note == ""]
+        return f"{len(used):,} books with {used.words.sum():,} words; {used.year.isna().sum():,} have no year"
+
+    def filtered(self) -> pd.DataFrame:
+        """The sentences and words that are included, and that each filter leaves out (the paper's Table 2)."""
+        counts = {fate: [0, 0] for fate in ("", emode.RARE, emode.LONG)}
+        for _, sentences in self._books():
+            for fate, lengths in sentences.groupby("removed_by").length:
+                counts[fate] = [counts[fate][0] + len(lengths), counts[fate][1] + int(lengths.sum())]
+        rows = [(fate or "included", *numbers) for fate, numbers in counts.items()]
+        return pd.DataFrame(rows, columns=["fate", "sentences", "words"])
+
+    def _books(self) -> Iterator[tuple[dict, pd.DataFrame]]:
+        """What is known of each book, and its sentences: `number, text, words, length, removed_by`."""
+        for about, sentences in self._all(""):
+            if about["file"] in self._used:
+                rules = {"rare": self.rare, "max_tokens": self._section.max_tokens}
+                fates = [emode.removed_by(*row, **rules) for row in zip(sentences.text, sentences.length, strict=True)]
+                yield about, sentences.assign(number=range(1, len(sentences) + 1), removed_by=pd.array(fates, str))
+
+    def _all(self, label: str) -> Iterator[tuple[dict, pd.DataFrame]]:
+        limit = self._study.params.max_unpacked_mb
+        code = ["corpora/eebo.py", "corpora/markup.py", "text/emode.py", "historical/books.py"]
+        read = partial(_read, self._overrides, limit)
+        for table in over_files(
+            self._study, read, self._shards, stage="books", recipe=self._overrides, code=code, label=label
+        ):
+            for _, rows in table.groupby((table.about != "").cumsum()):
+                yield json.loads(rows.about.iloc[0]), rows.iloc[1:].drop(columns="about")
+
+
+def _read(overrides: Overrides, limit: int, shard: pd.DataFrame) -> pd.DataFrame:
+    """For each book of a file or an archive, a row that is `about` it, and a row for each sentence."""
+    rows, path = [], Path(shard.path.iloc[0])
+    for file in walk([path], max_unpacked_mb=limit, output=None):
+        if not isinstance(file, Path) and name_parts(file)[1] not in _ENDINGS:
+            continue
+        check_unpacked_size(file, max_unpacked_mb=limit)
+        try:
+            book = read_book(file, overrides)
+        except UnknownFormat:
+            rows.append(
+                (json.dumps({"book": file.name, "file": str(file), "note": "not used: it is no book"}), "", "", 0)
+            )
+            continue
+        about = book.more | {"book": book.name, "title": book.title, "author": book.author, "year": book.year}
+        about |= {f"words {'in ' * (' ' not in key)}{key}": words for key, words in sorted(book.left_out.items())}
+        about |= {"file": str(file), "note": "", "more": book.more, "characters": Counter("".join(book.paragraphs))}
+        rows.append((json.dumps(about), "", "", 0))
+        sentences = (sentence for paragraph in book.paragraphs for sentence in emode.sentences_in(paragraph))
+        rows += [("", one.text, " ".join(one.words), len(one.words)) for one in sentences]
+    return pd.DataFrame(rows, columns=["about", "text", "words", "length"]).astype({"length": int})

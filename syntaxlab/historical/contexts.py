@@ -1,0 +1,68 @@
+"""The study's queries, and their hits in files and in sentences."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.errors import UserError, suggest
+from syntaxlab.historical.files import section_of
+from syntaxlab.penn.bracketing import Bracketing
+from syntaxlab.penn.forest import Symbols
+from syntaxlab.penn.reading import forests_of
+from syntaxlab.query import QUERIES, Query, Treebank, read_query
+from syntaxlab.study import Study
+
+#: For each context its queries, of which the last two find the new and the old variant.
+Contexts = dict[str, list[Query]]
+
+
+def named_query(name: str) -> Query:
+    """A file, or one of ours by its name."""
+    path = Path(name) if Path(name).is_absolute() else QUERIES / f"{name}.q"
+    if not path.exists() and not Path(name).is_absolute():
+        known = sorted(found.stem for found in QUERIES.glob("*.q"))
+        raise UserError(f'syntaxlab has no query "{name}". {suggest(name, known)} A file of your own ends in .q.')
+    query = read_query(path)
+    if query.columns:
+        raise UserError(f"{path} is a coding query. A context takes ordinary queries, with `query:`.")
+    return query
+
+
+def contexts_of(study: Study) -> Contexts:
+    contexts = {name: list(map(named_query, own.queries)) for name, own in section_of(study).contexts.items()}
+    for name, queries in contexts.items():
+        if len({query.name for query in queries}) < len(queries):
+            raise UserError(f"The context {name} has two queries of one name. Give each file its own.")
+    return contexts
+
+
+def classified(treebank: Treebank, contexts: Contexts) -> pd.DataFrame:
+    """The hits, with their `context`, and their `variant`: new, old, or set aside."""
+    tables = []
+    for name, queries in contexts.items():
+        table = treebank._classify(queries, quiet=True)
+        roles = {queries[-2].name: "new", queries[-1].name: "old"}
+        table = table.rename(columns={key: f"source_{key}" for key in ("corpus", "context", "variant", "new")})
+        table.insert(2, "context", name)
+        table.insert(3, "variant", pd.array([roles.get(query, "set aside") for query in table["query"]], str))
+        tables.append(table)
+    return joined_hits(tables)
+
+
+def joined_hits(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat(tables, ignore_index=True)
+    matches = [name for name in table if name.startswith("match ")]
+    order = [name for name in table if name not in (*matches, "matched_nodes")]
+    at = order.index("sentence") + 1
+    table = table[[*order[:at], *matches, *order[at:], "matched_nodes"]]
+    return table.fillna(dict.fromkeys(table.columns.drop("year"), ""))
+
+
+def as_treebank(sentences: Sequence[Bracketing]) -> Treebank:
+    """Each sentence's ID is its place in the list."""
+    text = "\n".join(
+        str(Bracketing(words=one.words, tags=[tag or "X" for tag in one.tags], spans=one.spans, sent_id=str(at)).tree())
+        for at, one in enumerate(sentences)
+    )
+    return Treebank._of(list(forests_of(text, name="", symbols=Symbols())))

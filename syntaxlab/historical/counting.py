@@ -1,0 +1,145 @@
+"""The study's queries over its treebank and its parsed books, and the rates that follow."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab import trends
+from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.files import write_csv, write_parquet
+from syntaxlab.hashing import digest_files
+from syntaxlab.historical.contexts import Contexts, classified, contexts_of, joined_hits
+from syntaxlab.historical.files import file_shards, over_files, section_of
+from syntaxlab.historical.parsing import parsed_files
+from syntaxlab.penn import Tree
+from syntaxlab.penn.reading import psd_paths
+from syntaxlab.query import Treebank, exclude_verbs, read_rejected
+from syntaxlab.study import Study
+
+TREEBANK, BOOKS = "Treebank", "Books"
+
+_LOADED_BYTES = 300_000_000
+
+
+class Counts:
+    """Making it runs the queries of each context, file by file.
+
+    `hits` is what `query.Treebank.classify` gives, with `corpus` (Treebank or Books), `context` and `variant` (new,
+    old or set aside), and `rejected` filled in from the study's `exclude_verbs` and `rejected`.
+    `tokens` are those hits that count, with `new` as True or False.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study, self._section, contexts = study, section_of(study), contexts_of(study)
+        section, tables = self._section, []
+        self._paths = {TREEBANK: psd_paths(section.treebank) if section.treebank else [], BOOKS: parsed_files(study)}
+        self._metadata = {TREEBANK: section.treebank_metadata or None, BOOKS: None}
+        for warning in dict.fromkeys(text for own in contexts.values() for query in own for text in query.warnings):
+            print(f"Warning: {warning}", file=sys.stderr)
+        for corpus in self.corpora:
+            metadata = self._metadata[corpus]
+            meanings = {name: [query._meaning() for query in queries] for name, queries in contexts.items()}
+            for table in over_files(
+                study,
+                partial(_search, contexts, metadata),
+                file_shards(self._paths[corpus]),
+                stage="hits",
+                recipe=[list(meanings.items()), metadata and digest_files([Path(metadata)])],
+                code=["penn", "query", "historical/contexts.py", "historical/counting.py"],
+                label=f"Searching the {corpus.lower()}",
+            ):
+                table.insert(2, "corpus", corpus)
+                tables.append(table)
+        hits = joined_hits(tables)
+        for path in section.rejected:
+            hits = read_rejected(hits, path)
+        self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
+        counted = hits[(hits.variant != "set aside") & (hits.rejected == "")]
+        if undated := int(counted.year.isna().sum()):
+            print(f"No rate counts {count_of(undated, 'hit')} without a year. Date the texts with a metadata table.")
+        order = {name: at for at, name in enumerate(contexts)}
+        counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
+        self.tokens = counted.assign(new=counted.variant == "new")
+        self._queries = [(name, query.name) for name, queries in contexts.items() for query in queries]
+        self._save()
+
+    @property
+    def corpora(self) -> list[str]:
+        return [name for name, paths in self._paths.items() if paths]
+
+    def __repr__(self) -> str:
+        return f"{count_of(len(self.hits), 'hit')}, of which {len(self.tokens):,} count; saved as {self._table}"
+
+    def summary(self) -> pd.DataFrame:
+        """For each corpus and query: its hits, and how many are rejected, undated, and counted."""
+        hits, keys = self.hits, ["corpus", "context", "query"]
+        sets = {
+            "hits": hits,
+            "rejected": hits[hits.rejected != ""],
+            "undated": hits[hits.year.isna()],
+            "counted": self.tokens,
+        }
+        index = pd.MultiIndex.from_tuples(
+            [(corpus, *own) for corpus in self.corpora for own in self._queries], names=keys
+        )
+        return pd.DataFrame(
+            {name: rows.groupby(keys).size().reindex(index, fill_value=0) for name, rows in sets.items()}
+        ).reset_index()
+
+    def shares(self) -> pd.DataFrame:
+        """`trends.binned_shares` for each corpus."""
+        return self._each(partial(trends.binned_shares, width=self._section.period_width))
+
+    def curves(self) -> pd.DataFrame:
+        """`trends.logistic_curves` for each corpus."""
+        return self._each(trends.logistic_curves)
+
+    def slopes(self) -> pd.DataFrame:
+        """`trends.logistic_slopes` for each corpus."""
+        return self._each(trends.logistic_slopes)
+
+    def constant_rate(self) -> pd.DataFrame:
+        """`trends.constant_rate` for each corpus."""
+        return self._each(partial(trends.constant_rate, margin=self._section.slope_margin))
+
+    def tree(self, hit: pd.Series) -> Tree:
+        """The tree of a row of `hits`."""
+        return Treebank(hit.path).tree(hit.sent_id, sentence=hit.sentence)
+
+    def load(self, corpus: str | None = None) -> Treebank:
+        """A corpus in memory, for further queries. Of a very large one, the first 300 MB of files."""
+        corpus, paths, size = corpus or self.corpora[0], [], 0
+        if corpus not in self.corpora:
+            raise UserError(f'The study has no corpus "{corpus}". {suggest(corpus, self.corpora)}')
+        for path in self._paths[corpus]:
+            if size > _LOADED_BYTES:
+                print(f"Only {len(paths):,} of the files are loaded. `syntaxlab search` reads any number.")
+                break
+            paths.append(path)
+            size += path.stat().st_size
+        return Treebank(paths, metadata=self._metadata[corpus])
+
+    def _each(self, function: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+        tables = {corpus: function(self.tokens[self.tokens.corpus == corpus]) for corpus in self.corpora}
+        return pd.concat(tables, names=["corpus"]).reset_index("corpus").reset_index(drop=True)
+
+    def _save(self) -> None:
+        """A table that someone has begun to review where it lay is never overwritten."""
+        study, known = self._study, self._study._facts("hits").get("written", {})
+        write_parquet(self.hits, study.folder / "hits" / "hits.parquet")
+        paths = (study.folder / "hits" / f"hits{f'-{number}' * (number > 1)}.csv" for number in range(1, 10**6))
+        self._table = next(path for path in paths if not path.exists() or digest_files([path]) == known.get(path.name))
+        write_csv(self.hits, self._table, encoding="utf-8-sig")
+        study._record("hits", written=known | {self._table.name: digest_files([self._table])})
+
+
+def _search(contexts: Contexts, metadata: str | None, shard: pd.DataFrame) -> pd.DataFrame:
+    path = shard.path.iloc[0]
+    return (
+        classified(Treebank(path, metadata=metadata), contexts)
+        .rename(columns={"path": "source_path"})
+        .assign(path=path)
+    )

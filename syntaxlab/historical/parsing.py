@@ -1,0 +1,144 @@
+"""Running a constituency model over shards of sentences, and over the study's books."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.hashing import digest_code, digest_value
+from syntaxlab.historical.books import Books
+from syntaxlab.historical.files import section_of
+from syntaxlab.historical.treebank import as_rows, from_rows
+from syntaxlab.parsers.constituency import ConstituencyParser
+from syntaxlab.penn import Tree, write_psd
+from syntaxlab.penn.bracketing import Bracketing
+from syntaxlab.penn.marks import marked
+from syntaxlab.penn.segments import clauses
+from syntaxlab.study import Study
+from syntaxlab.study.shards import Stored, each_shard, progress_bar, split
+from syntaxlab.study.workers import WithModel, load_here
+
+_SHARD_WORDS = 25_000
+_NETWORK = ("spans", "charts", "chain", "encoders", "pretrained", "vocabulary")
+
+
+def load_model(study: Study, name: str) -> ConstituencyParser:
+    """A model of the study by its name, or any by its folder."""
+    folder = Path(name) if Path(name).is_absolute() else study._model_folder(name)
+    if not folder.exists() and name in section_of(study).models:
+        raise UserError(f"The model {name} is not trained yet. Run notebook 12 first, with the same `out`.")
+    return load_here(study.params, ConstituencyParser, str(folder))
+
+
+def parse_sentences(
+    study: Study, parser: ConstituencyParser, sentences: Sequence[Sequence[str]], *, whole: bool, what: str
+) -> list[Bracketing]:
+    table = pd.DataFrame({"words": list(map(" ".join, sentences))})
+    shards = split(table, pd.Series(map(len, sentences)), size=_SHARD_WORDS)
+    found = pd.concat(each_shard(_stored(study, parser, whole), shards, label=f"Parsing {what} with {parser.name}"))
+    if crashes := (found.error != "").sum():
+        print(f"Warning: {parser.name} crashed on {crashes:,} of these sentences, which count as wholly wrong.")
+    return from_rows(found)
+
+
+def parse_books(study: Study) -> pd.DataFrame:
+    """Write parsed/BOOK.psd for each book, with a tree for each main clause, and return what became of each.
+
+    The ID `A00761,12.2` is the second tree of the book's 12th sentence. A sentence that crashes the parser is
+    skipped, and listed in tables/books_crashed.csv.
+    """
+    section, books = section_of(study), Books(study)
+    if not (section.books and section.main_parser):
+        print("There is nothing to parse: the study needs historical.books, and a model.")
+        return pd.DataFrame(columns=["book", "year", "sentences", "words", "trees", "crashed"])
+    parser = load_model(study, section.main_parser)
+    waiting: deque[tuple[dict, pd.DataFrame, bool]] = deque()  # the shards under way, and whether each ends its book
+
+    def shards() -> Iterator[pd.DataFrame]:
+        for about, sentences in books._books():
+            kept = sentences[sentences.removed_by == ""]
+            own = split(kept, kept.length, size=_SHARD_WORDS)
+            for shard in own:
+                waiting.append((about, shard, shard is own[-1]))
+                yield shard[["words"]]
+
+    rows, crashed, trees, counts = [], [], [], Counter[str]()
+    with progress_bar(f"Parsing the books with {parser.name}", int(books.filtered().words.iloc[0])) as progress:
+        for found in _stored(study, parser, False).map(shards()):
+            about, shard, last = waiting.popleft()
+            failed = [
+                (about["book"], *row) for row in zip(shard.number, found.error, shard.text, strict=True) if row[1]
+            ]
+            trees += _trees(about, shard, found, parser)
+            crashed += failed
+            counts.update(sentences=len(shard), words=int(shard.length.sum()), crashed=len(failed))
+            progress.update(int(shard.length.sum()))
+            if last:
+                write_psd(trees, study.folder / "parsed" / f"{about['book']}.psd")
+                rows.append(
+                    (about["book"], about["year"], counts["sentences"], counts["words"], len(trees), counts["crashed"])
+                )
+                trees, counts = [], Counter[str]()
+    files = [f"{row[0]}.psd" for row in rows]
+    for name in set(study._facts("parsed").get("files", ())) - set(files):  # of a book that has left the study
+        (study.folder / "parsed" / name).unlink(missing_ok=True)
+    study._record(
+        "parsed",
+        files=files,
+        parser=parser.name,
+        fingerprint=parser.fingerprint,
+        made_from=made_from(study, parser, books),
+    )
+    study.save_table("books_crashed", pd.DataFrame(crashed, columns=["book", "sentence", "error", "text"]))
+    return pd.DataFrame(rows, columns=["book", "year", "sentences", "words", "trees", "crashed"]).astype(
+        {"year": "Int64"}
+    )
+
+
+def parsed_files(study: Study) -> list[Path]:
+    """Those that `parse_books` wrote, unless other books or another model made them."""
+    section, facts = section_of(study), study._facts("parsed")
+    if not (section.books and section.main_parser):
+        return []
+    if facts.get("made_from") != made_from(study, load_model(study, section.main_parser), Books(study)):
+        state = "are out of date" if facts else "are not there yet"
+        raise UserError(f"The parsed books in {study.folder / 'parsed'} {state}. Run notebook 12, with the same `out`.")
+    return [study.folder / "parsed" / name for name in facts["files"]]
+
+
+def made_from(study: Study, parser: ConstituencyParser, books: Books) -> str:
+    digests = [shard.sha256.iloc[0] for shard in books._shards]
+    return digest_value(
+        [parser.fingerprint, digests, books._overrides, sorted(books.rare), section_of(study).max_tokens]
+    )
+
+
+def _trees(about: dict, shard: pd.DataFrame, found: pd.DataFrame, parser: ConstituencyParser) -> Iterator[Tree]:
+    known = {"author": about["author"], "year": about["year"], "title": " ".join(about["title"].split()[:8])}
+    mark = [marked(parser.function_tags, about["more"] | known)]
+    for number, row, error in zip(shard.number, from_rows(found), found.error, strict=True):
+        for count, clause in enumerate(() if error else clauses(row), 1):
+            yield replace(clause, sent_id=f"{about['book']},{number}.{count}").tree(mark)
+
+
+def _stored(study: Study, parser: ConstituencyParser, whole: bool) -> Stored:
+    return Stored(
+        WithModel(partial(_parse, whole=whole), parser),
+        folder=study.folder / "shards" / "brackets",
+        recipe=[parser.fingerprint, whole, digest_code(*(f"models/{name}.py" for name in _NETWORK))],
+        params=study.params,
+        rescue=_unparsed,
+    )
+
+
+def _parse(parser: ConstituencyParser, shard: pd.DataFrame, *, whole: bool) -> pd.DataFrame:
+    return as_rows(parser.parse([words.split(" ") for words in shard.words], whole=whole)).assign(error="")
+
+
+def _unparsed(row: pd.DataFrame, error: str) -> pd.DataFrame:
+    words = row.words.iloc[0].split(" ")
+    return as_rows([Bracketing(words=words, tags=["X"] * len(words), spans=[])]).assign(error=error)

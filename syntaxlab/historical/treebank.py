@@ -1,0 +1,177 @@
+"""The study's treebank: normalised, and split by source text."""
+
+import gc
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.errors import UserError
+from syntaxlab.evaluation.tokenizing import tokenizer_agreement
+from syntaxlab.files import atomic_text
+from syntaxlab.historical.files import file_shards, over_files, section_of
+from syntaxlab.penn import splitting, write_psd
+from syntaxlab.penn.bracketing import Bracketing, Span
+from syntaxlab.penn.marks import marked
+from syntaxlab.penn.metadata import Overrides, describe, read_overrides, text_key
+from syntaxlab.penn.normalising import normalise
+from syntaxlab.penn.reading import psd_files, psd_paths, read_forests, stream_forests
+from syntaxlab.study import Study
+
+
+class PreparedTreebank:
+    """The trees as a parser learns them.
+
+    `table` has a row for each sentence, with its metadata and its `source` text, and `left_out` the `place` and the
+    `reason` of every other tree. `texts` has the size, the years and the `part` of each source text.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study, self._section = study, section_of(study)
+        section = self._section
+        if not section.treebank:
+            raise UserError("The study has no historical.treebank. Name one, such as pceec2.")
+        overrides = read_overrides(section.treebank_metadata) if section.treebank_metadata else {}
+        parts = over_files(
+            study,
+            partial(_prepare, section.function_tags, overrides),
+            file_shards(psd_paths(section.treebank)),
+            stage="treebank",
+            recipe=[section.function_tags, overrides],
+            code=["penn", "historical/treebank.py"],
+            label="Preparing the treebank",
+        )
+        table = pd.concat(parts, ignore_index=True)
+        if table.empty or (table.reason != "").all():
+            raise UserError(f"{', '.join(section.treebank)}: no tree has words. Name the files of a parsed corpus.")
+        table = table.fillna(dict.fromkeys(table.columns.drop("year"), ""))
+        self.left_out = table.loc[table.reason != "", ["place", "reason"]].reset_index(drop=True)
+        self.table = table = table[table.reason == ""].drop(columns="reason").reset_index(drop=True)
+        # A file is a text; but a treebank that was joined into few files still names its texts in the IDs.
+        names = table.file if table.file.nunique() * 2 > table.text.nunique() else table.text.str.lower()
+        table["source"] = names.map({name: splitting.source_of(name) for name in set(names)})
+        self.texts = (
+            table.astype({"year": float})
+            .groupby("source")
+            .agg(
+                year=("year", "median"),
+                first_year=("year", "min"),
+                last_year=("year", "max"),
+                sentences=("length", "size"),
+                words=("length", "sum"),
+            )
+        )
+        #: "paper" or "seeded"; "" for a treebank of too few texts in a study that needs no split.
+        self.split = section.split
+        if self.split == "auto":
+            self.split = "paper" if splitting.is_ppceme(names.drop_duplicates()) else "seeded"
+        if len(self.texts) < len(splitting.PARTS) and not (section.models or section.imported):
+            self.texts["part"] = "test"
+        elif self.split == "paper":
+            self.texts["part"] = splitting.paper_split(self.texts)
+        else:
+            shares = {"dev": section.dev_share, "test": section.test_share}
+            self.texts["part"] = splitting.seeded_split(self.texts, **shares, seed=study.params.seed)
+
+    def __repr__(self) -> str:
+        return f"{len(self.table):,} sentences with {self.table.length.sum():,} words, from {len(self.texts):,} texts"
+
+    def parts(self) -> pd.DataFrame:
+        """The size and the years of each part (the paper's Table 1)."""
+        table = self.texts.groupby("part").agg(
+            texts=("words", "size"),
+            sentences=("sentences", "sum"),
+            words=("words", "sum"),
+            first_year=("first_year", "min"),
+            last_year=("last_year", "max"),
+        )
+        table = table.loc[[part for part in splitting.PARTS if part in table.index]]
+        years = dict.fromkeys(("first_year", "last_year"), "Int64")
+        return table.astype(years).assign(percent=100 * table.words / table.words.sum()).reset_index()
+
+    def reasons(self) -> pd.DataFrame:
+        """How many trees are left out for each reason, and the first of them."""
+        return self.left_out.groupby("reason", sort=False).place.agg(trees="size", first="first").reset_index()
+
+    def tokenizer_agreement(self) -> pd.DataFrame:
+        """On the test part: how many of the treebank's words the tokenizer finds again in their running text."""
+        files = set(self._rows("test").file)
+        forests = (forest for forest in stream_forests(self._section.treebank) if text_key(forest.file) in files)
+        return tokenizer_agreement(forests)
+
+    def write(self) -> Path:
+        """Write each part as PART.psd, and as PART.txt with a sentence a line. Returns the folder."""
+        folder, mark = self._study.folder / "treebank", [marked(self._section.function_tags)]
+        for part in splitting.PARTS:
+            sentences = self._sentences(self._rows(part))
+            write_psd((sentence.tree(mark) for sentence in sentences), folder / f"{part}.psd")
+            with atomic_text(folder / f"{part}.txt") as file:
+                file.writelines(" ".join(sentence.words) + "\n" for sentence in sentences)
+        return folder
+
+    def _rows(self, part: str, parts: pd.Series | None = None) -> pd.DataFrame:
+        return self.table[self.table.source.map(self.texts.part if parts is None else parts) == part]
+
+    def _sentences(self, rows: pd.DataFrame) -> list[Bracketing]:
+        return from_rows(rows)
+
+    def _documents(self, rows: pd.DataFrame) -> Iterable[object]:
+        """Within which sentences follow each other: a letter, or else a text."""
+        return zip(rows.text, rows.get("letter", rows.text), strict=True)
+
+    def _fold(self, number: int) -> pd.Series:
+        """The part of each text when this fold is the one to test on."""
+        seed = self._study.params.seed
+        held = splitting.folds(self.texts, count=self._section.folds, seed=seed) == number
+        rest = splitting.seeded_split(self.texts[~held], dev=self._section.dev_share, test=0, seed=seed)
+        return rest.reindex(self.texts.index, fill_value="test")
+
+
+def as_rows(sentences: Sequence[Bracketing]) -> pd.DataFrame:
+    """`words`, `tags` and `spans`, each as one text with spaces."""
+    spans = (" ".join(f"{start} {stop} {label}" for start, stop, label in one.spans) for one in sentences)
+    rows = zip(
+        (" ".join(one.words) for one in sentences), (" ".join(one.tags) for one in sentences), spans, strict=True
+    )
+    return pd.DataFrame(list(rows), columns=["words", "tags", "spans"], dtype=str)
+
+
+def from_rows(rows: pd.DataFrame) -> list[Bracketing]:
+    def spans(cells: list[str]) -> list[Span]:
+        return list(map(Span, map(int, cells[::3]), map(int, cells[1::3]), cells[2::3]))
+
+    columns = [
+        rows[name].tolist() if name in rows else [""] * len(rows)
+        for name in ("words", "tags", "spans", "sent_id", "place")
+    ]
+    collecting = gc.isenabled()
+    gc.disable()  # it would look at the million spans again and again
+    try:
+        return [
+            Bracketing(
+                words=words.split(" "), tags=tags.split(" "), spans=spans(cells.split()), sent_id=name, place=place
+            )
+            for words, tags, cells, name, place in zip(*columns, strict=True)
+        ]
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _prepare(keep: Sequence[str], overrides: Overrides, shard: pd.DataFrame) -> pd.DataFrame:
+    tables = [pd.DataFrame()]
+    for file in psd_files(shard.path.iloc[0]):
+        for forest in read_forests(file):
+            sentences, reasons = zip(
+                *(normalise(tree, keep=keep, lemmas=forest.has_lemmas) for tree in forest), strict=True
+            )
+            own = as_rows(sentences).assign(
+                length=list(map(len, sentences)),
+                reason=reasons,
+                place=[sentence.place for sentence in sentences],
+                file=text_key(str(file)),
+            )
+            about = describe([forest], overrides)
+            tables.append(about.rename(columns={name: f"source_{name}" for name in [*own, "source"]}).join(own))
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,37 @@
+"""A trained constituency model, ready to parse."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from syntaxlab.errors import UserError
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.folder import fingerprint, read_card
+from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.penn.bracketing import Bracketing
+
+
+class ConstituencyParser:
+    """`function_tags` are those that it was trained with. Its trees have no others, and no empty categories.
+
+    `texts` are the source texts that it has seen.
+    """
+
+    def __init__(self, folder: str | Path, *, device: str = "auto") -> None:
+        self._folder = Path(folder).absolute()
+        self._card = read_card(self._folder)
+        if self._card.kind != CONSTITUENCY:
+            raise UserError(
+                f"{folder} is a {self._card.kind} model, not a constituency parser. Name one from notebook 12."
+            )
+        self.name, self.fingerprint = self._folder.name, fingerprint(self._folder)
+        self.function_tags: list[str] = self._card.data["function_tags"]
+        self.texts: list[str] = self._card.data.get("texts", [])
+        self._device, self._network = resolve_device(device), None
+
+    def parse(self, sentences: Sequence[Sequence[str]], *, whole: bool = True) -> list[Bracketing]:
+        """With `whole`, each sentence gets one root; without, it may be a row of clauses."""
+        from syntaxlab.models.loading import load_network, run
+
+        if self._network is None:
+            self._network = load_network(self._folder, self._card, self._device)
+        return run(self._network, sentences, whole=whole)

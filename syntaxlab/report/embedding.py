@@ -1,0 +1,53 @@
+"""Filling a template, with the run folder's figures and tables inside the page."""
+
+import base64
+import io
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from PIL import Image
+
+from syntaxlab.files import atomic_text
+from syntaxlab.study import Study
+
+
+def render(template: str, path: Path, values: dict[str, Any]) -> Path:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("syntaxlab.report", ""), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    html = templates.get_template(template).render(values)
+    with atomic_text(path) as file:
+        file.write(html)
+    return path
+
+
+def figures(study: Study, names: list[str], captions: dict[str, str]) -> list[dict[str, Any]]:
+    found = []
+    for name in names:
+        if (path := study.folder / "figures" / f"{name}.png").exists():
+            small = io.BytesIO()
+            with Image.open(path) as image:  # a palette makes it a third of the size
+                image.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(small, "png")
+            source = _inline("image/png", small.getvalue())
+            found.append(
+                {"name": name, "source": source, "caption": captions.get(name, ""), "width": image.width * 2 // 3}
+            )
+    return found
+
+
+def downloads(study: Study, names: list[str]) -> list[tuple[str, ...]]:
+    return [
+        (
+            name,
+            *(
+                _inline("text/plain", (study.folder / "tables" / f"{name}.{kind}").read_bytes())
+                for kind in ("csv", "tex")
+            ),
+        )
+        for name in names
+    ]
+
+
+def _inline(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,115 @@
+"""The report of a search: how a variant's rate changed, and how far that can be trusted."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from syntaxlab import __version__
+from syntaxlab.errors import count_of
+from syntaxlab.files import from_cell
+from syntaxlab.historical import Counts
+from syntaxlab.historical.contexts import contexts_of
+from syntaxlab.historical.counting import BOOKS
+from syntaxlab.report.embedding import downloads, figures, render
+from syntaxlab.views.brackets import concordance, hit_html
+
+_VERDICTS = {
+    "constant": "change at the same rate",
+    "different": "change at different rates",
+    "inconclusive": "may or may not change at the same rate: the test is inconclusive",
+}
+
+
+def write_search_report(counts: Counts) -> Path:
+    """Write report.html, with the figures that notebooks 13 and 14 have saved. Returns its path.
+
+    In a study that also has `corpora`, whose report has that name, it is search-report.html.
+    """
+    study, section = counts._study, counts._section
+    slopes, curves, tests, summary = counts.slopes(), counts.curves(), counts.constant_rate(), counts.summary()
+    for name, table in {
+        "hit_counts": summary,
+        "shares": counts.shares(),
+        "slopes": slopes,
+        "constant_rate": tests,
+    }.items():
+        study.save_table(name, table)
+    corpora = []
+    for corpus in counts.corpora:
+        tokens = counts.tokens[counts.tokens.corpus == corpus]
+        corpora.append(
+            {
+                "name": "The parsed books" if corpus == BOOKS else "The treebank",
+                "parsed": corpus == BOOKS,
+                "about": _about(tokens),
+                "findings": [
+                    _finding(row, curves[(curves.corpus == corpus) & (curves.context == row.context)], section.variant)
+                    for row in slopes[slopes.corpus == corpus].itertuples()
+                ],
+                "tests": [_test(row) for row in tests[tests.corpus == corpus].itertuples()],
+                "figures": figures(study, [f"14_rates_{corpus.lower()}"], {}),
+                "trees": [hit_html(counts.tree(hit), hit) for hit in _examples(tokens)],
+                "concordance": concordance(tokens.sort_values("year", kind="stable"), most=8).data,
+            }
+        )
+    scores = _parser_scores(counts) if BOOKS in counts.corpora else []
+    queries = {query.name: query.text for own in contexts_of(study).values() for query in own}
+    values = {
+        "section": section,
+        "corpora": corpora,
+        "figures": figures(study, ["14_constant_rate", *["14_corrected_rates"] * bool(section.corrected)], {}),
+        "scores": scores,
+        "score_figures": figures(study, ["13_query_scores"] * bool(scores), {}),
+        "summary": summary.to_dict("records"),
+        "queries": queries,
+        "downloads": downloads(study, ["shares", "slopes", "constant_rate", "hit_counts"]),
+        "version": __version__,
+        "from_pceec2": "helsinki_period" in counts.hits,
+    }
+    return render("searching.html.jinja", study.folder / f"{'search-' * bool(study.params.corpora)}report.html", values)
+
+
+def _about(tokens: pd.DataFrame) -> str:
+    if tokens.empty:
+        return "No hit with a year counts."
+    texts, years = count_of(tokens.text.nunique(), "text"), f"{tokens.year.min()} to {tokens.year.max()}"
+    return f"{count_of(len(tokens), 'clause')} from {texts}, dated {years}."
+
+
+def _finding(row: Any, curve: pd.DataFrame, variant: str) -> tuple[str, str]:
+    size = f"{row.new:,} of {count_of(row.tokens, 'clause')} have it, by {count_of(row.authors, 'author')}."
+    if row.reason:
+        return f"{row.context}: no curve can be fitted.", f"There are too few data: {row.reason}. {size}"
+    trend = "rises" if row.low > 0 else "falls" if row.high < 0 else "shows no clear trend"
+    first, last = curve.iloc[0], curve.iloc[-1]
+    return (
+        f"{row.context}: {variant} {trend}.",
+        f"The curve goes from {first.share:.0%} in {first.year:.0f} to {last.share:.0%} in {last.year:.0f}, by "
+        f"{row.slope:.2f} log-odds a century (95% interval {row.low:.2f} to {row.high:.2f}). {size}".replace(
+            "-0.", "−0."
+        ),
+    )
+
+
+def _test(row: Any) -> str:
+    details = "" if row.reason else f" Their slopes differ by {row.difference:.2f} ({row.low:.2f} to {row.high:.2f})."
+    return f"{row.context} and {row.other} {_VERDICTS[row.verdict]}.{details}"
+
+
+def _examples(tokens: pd.DataFrame) -> list[pd.Series]:
+    """A clause of about seven words for each variant of the first context."""
+    own = tokens[tokens.context == next(iter(tokens.context), "")]
+    own = own.iloc[(own.stop - own.start - 7).abs().argsort(kind="stable")]
+    return [hit for _, hit in own.drop_duplicates("variant").sort_values("variant", ascending=False).iterrows()]
+
+
+def _parser_scores(counts: Counts) -> list[dict[str, Any]]:
+    """What notebook 13 found for the parser of these books."""
+    study = counts._study
+    path, parser = study.folder / "tables" / "query_scores.csv", study._facts("parsed").get("fingerprint")
+    if not path.exists() or study._facts("evaluated").get("fingerprint") != parser:
+        return []
+    table = pd.read_csv(path, encoding="utf-8-sig", converters=dict.fromkeys(("model", "query"), from_cell))
+    table = table[(table.model == study._facts("parsed")["parser"]) & (table.sentences != "treebank")]
+    return table[table["query"].isin(counts.tokens["query"]) & (table.gold > 0)].to_dict("records")

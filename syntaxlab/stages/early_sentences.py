@@ -1,0 +1,61 @@
+"""A corpus's sentences under the rules for Early Modern English."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab.corpora.passages import Passage
+from syntaxlab.errors import count_of
+from syntaxlab.names import EMODE
+from syntaxlab.stages.survey import Survey
+from syntaxlab.study.schema import Parameters
+from syntaxlab.text import emode
+
+_ROWS = 20_000  # at a time
+_OWN = ("sent_id", "document", "date", "text", "tokens")
+
+
+def early_sentences(params: Parameters, frame: pd.DataFrame | None, out: Path | None) -> Iterator[pd.DataFrame]:
+    """`text` is as printed, and `tokens` has spaces between the words. Prints what the two filters left out."""
+    corpus = params.corpora["corpus"].model_copy(update={"language": EMODE})
+    survey = Survey(params.model_copy(update={"corpora": {"corpus": corpus}}), "corpus", frame, out)
+    characters, sentences, words, positions = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
+    for passage in survey:
+        characters.update("".join(_paragraphs(passage)))
+    rare, rows = emode.rare_characters(characters, int(survey.fates.words.iloc[0])), []
+    for passage in survey:
+        stem = re.sub(r"\s+", "_", passage.document)
+        about = {f"source_{key}" if key in _OWN else key: value for key, value in passage.metadata.items()}
+        for sentence in (sentence for paragraph in _paragraphs(passage) for sentence in emode.sentences_in(paragraph)):
+            fate = emode.removed_by(sentence.text, len(sentence.words), rare, emode.MAX_TOKENS)
+            positions[stem] += 1
+            sentences[fate] += 1
+            words[fate] += len(sentence.words)
+            if not fate:
+                cells = (
+                    f"{stem}:{positions[stem]}",
+                    passage.document,
+                    passage.date,
+                    sentence.text,
+                    " ".join(sentence.words),
+                )
+                rows.append(dict(zip(_OWN, cells, strict=True)) | about)
+        if len(rows) >= _ROWS:
+            yield pd.DataFrame(rows)
+            rows = []
+    if rows:
+        yield pd.DataFrame(rows)
+    removed = "; ".join(
+        f"{fate} {sentences[fate]:,} ({count_of(words[fate], 'word')})" for fate in (emode.RARE, emode.LONG)
+    )
+    kept = f"Kept {sentences['']:,} of {count_of(sentences.total(), 'sentence')}, with {count_of(words[''], 'word')}."
+    print(*survey.notes, *survey.report(), f"{kept} Removed by filters: {removed}.", sep="\n")
+
+
+def _paragraphs(passage: Passage) -> list[str]:
+    text = unicodedata.normalize("NFC", re.sub(r"[∣¦\xad]\s*", "", passage.text.replace("ſ", "s")))
+    return [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text)]

@@ -1,0 +1,74 @@
+"""Before a run's long work: is all there that its notebooks will need? Every lack is reported at once."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from syntaxlab.corpora.sources import expand
+from syntaxlab.errors import UserError
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.names import PCEEC2, TREEBANK_NAME
+from syntaxlab.study.folder import Study
+
+Check = Callable[[], object]
+
+
+def check_study(study: Study) -> None:
+    params, problems = study.params, {}
+    if params.device != "auto" and not params.scheduler:
+        resolve_device(params.device)
+    numbers = {name.rpartition("/")[2].partition("_")[0] for name in params.notebooks}
+    for check in (*_files(study, numbers), *_models(study, numbers), *_queries(study, numbers)):
+        try:
+            check()
+        except UserError as error:
+            problems[str(error)] = None
+    if problems:
+        lines = [f"- {problem}" for problem in problems]
+        raise UserError(
+            "\n".join([f"The study cannot start, for {len(lines)} reasons:", *lines] if lines[1:] else problems)
+        )
+
+
+def _files(study: Study, numbers: set[str]) -> Iterator[Check]:
+    needs: list[tuple[set[str], list[str]]] = []
+    for corpus in study.params.corpora.values():
+        needs += [({"01"}, [*corpus.source, corpus.spellings, corpus.metadata]), ({"02", "04"}, corpus.sheets)]
+        needs += [({"04"}, [*corpus.treebanks.values(), *corpus.targets.values(), corpus.old_spellings])]
+    needs += [({"03"}, [*model.treebank, *model.dev]) for model in study.params.train.values()]
+    if own := study.params.historical:
+        needs += [({"11", "12", "13", "14"}, [*own.treebank, own.treebank_metadata, *own.books, own.book_metadata])]
+        needs += [({"13"}, list(own.imported.values())), ({"14"}, [*own.rejected, *own.corrected])]
+    for users, paths in needs:
+        for path in paths if users & numbers else ():
+            own_result = path.startswith(str(study.folder))
+            if path not in ("", "auto", "sotu", "dataframe", PCEEC2) and not (
+                own_result or re.fullmatch(TREEBANK_NAME, path)
+            ):
+                yield partial(expand, [path])
+
+
+def _models(study: Study, numbers: set[str]) -> Iterator[Check]:
+    """Notebook 01 makes these checks itself, but training comes before it."""
+    params = study.params
+    if not (params.train and "03" in numbers):
+        return
+    from syntaxlab.stages.models import check_parser, text_model, text_pipeline
+
+    for model in params.train.values():
+        if model.kind == "towerparse":
+            from syntaxlab.models.pretrained import check_encoder
+
+            yield partial(check_encoder, model.resolved.encoder)
+    for name, corpus in params.corpora.items() if numbers & {"01", "04", "05"} else ():
+        yield from (partial(check_parser, study, name, parser) for parser in corpus.parsers or params.parsers)
+        if text_model(params, name) not in params.train and corpus.model != "auto":
+            yield partial(text_pipeline, params, name, study.folder)
+
+
+def _queries(study: Study, numbers: set[str]) -> Iterator[Check]:
+    if (own := study.params.historical) and numbers & {"13", "14"}:
+        from syntaxlab.historical.contexts import named_query
+
+        names = [own.review_query, *(name for context in own.contexts.values() for name in context.queries)]
+        yield from (partial(named_query, name) for name in names)

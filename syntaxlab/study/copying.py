@@ -1,0 +1,24 @@
+"""`syntaxlab init`: editable notebooks and studies, for someone without a checkout."""
+
+from pathlib import Path
+
+from syntaxlab.errors import UserError
+from syntaxlab.files import atomic
+from syntaxlab.study.opening import BUNDLED
+
+
+def copy_notebooks(folder: Path) -> int:
+    """Copy notebooks/ and params/ into the folder, and return how many files. An edited file is never overwritten."""
+    sources = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("params/*.yml")])
+    targets = {folder / source.relative_to(BUNDLED): source.read_bytes() for source in sources}
+    if changed := [
+        path for path, content in targets.items() if path.exists() and (path.is_dir() or path.read_bytes() != content)
+    ]:
+        more = f", and so do {len(changed) - 1} more" * (len(changed) > 1)
+        raise UserError(
+            f"{changed[0]} differs from syntaxlab's{more}. Nothing was copied. Move it away, or name a new folder."
+        )
+    for path, content in targets.items():
+        with atomic(path) as scratch:
+            scratch.write_bytes(content)
+    return len(targets)

@@ -1,0 +1,155 @@
+"""Where shards run: in this process, on a local Dask cluster, or on anyone's."""
+
+import atexit
+import logging
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from syntaxlab import __version__
+from syntaxlab.errors import UserError
+from syntaxlab.hashing import digest_code
+from syntaxlab.models.devices import resolve_device
+from syntaxlab.study.schema import Parameters
+
+Model = TypeVar("Model")
+
+_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "dashboard": False}
+_THREADS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
+_CODE = ("text", "parsers", "models", "metrics", "penn", "query", "stages", "historical")
+
+_clients: dict[tuple[object, ...], Any] = {}
+_loaded: dict[str, Any] = {}
+
+
+def is_remote(params: Parameters) -> bool:
+    return bool(params.workers or params.scheduler)
+
+
+def load_here(params: Parameters, loader: Callable[..., Model], *arguments: Any, **options: Any) -> Model:
+    """Load a model, and note on it how a worker can load the same. With workers, the GPUs are left to them."""
+    model = loader(*arguments, **options, device="cpu" if is_remote(params) else params.device)
+    model._loading = (loader, arguments, options | {"device": params.device})  # type: ignore[attr-defined]
+    return model
+
+
+class WithModel:
+    """`function(model, shard)`. It travels to a worker without the model, which the worker loads once."""
+
+    def __init__(self, function: Callable[..., Any], model: Any) -> None:
+        self._function, self._model = function, model
+        self._loading, self._fingerprint = getattr(model, "_loading", None), model.fingerprint
+        #: A model that the user built in a notebook stays in its process.
+        self.portable = self._loading is not None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_model": None}
+
+    def __call__(self, shard: Any) -> Any:
+        return self._function(self._model or self._load(), shard)
+
+    def _load(self) -> Any:
+        from syntaxlab.parsers.protocol import closing
+
+        key = repr((self._loading[1:], self._fingerprint))  # type: ignore[index]
+        if key not in _loaded:
+            while _loaded:  # stages follow each other, so the last model is done with
+                with closing(_loaded.popitem()[1]):
+                    pass
+            loader, arguments, options = self._loading  # type: ignore[misc]
+            model = loader(*arguments, **options)
+            if model.fingerprint != self._fingerprint:
+                raise UserError(f"A worker has another version of the model {arguments[0]}. Give all the same files.")
+            _loaded[key] = model
+        return _loaded[key]
+
+
+def client_of(params: Parameters) -> Any:
+    """The Dask client, started once in each process; None without `workers` and `scheduler`."""
+    if not is_remote(params):
+        return None
+    key = (params.scheduler, params.workers, params.device)
+    if key not in _clients or _clients[key].status != "running":
+        close_clients()
+        _clients[key] = _connected(params.scheduler) if params.scheduler else _local(params.workers, params.device)
+        atexit.register(close_clients)
+    return _clients[key]
+
+
+def close_clients() -> None:
+    while _clients:
+        client = _clients.popitem()[1]
+        cluster = client.cluster
+        client.close()
+        if cluster:
+            cluster.close()
+
+
+def gpus_for(workers: int, device: str) -> list[str]:
+    """What each local worker may see as CUDA_VISIBLE_DEVICES: one GPU, or none."""
+    if resolve_device(device) == "cpu":
+        return [""] * workers
+    import torch
+
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    names = visible.split(",") if visible else list(map(str, range(torch.cuda.device_count())))
+    if ":" in device or workers > len(names):
+        raise UserError(
+            f"Each worker takes one GPU, but workers is {workers} and device is {device}, of {len(names)} GPUs. Lower "
+            "workers, set device to cpu, or choose the GPUs with CUDA_VISIBLE_DEVICES and set device to cuda."
+        )
+    return names[:workers]
+
+
+def _local(workers: int, device: str) -> Any:
+    import dask
+    from distributed import Client, Nanny, Scheduler, Security, SpecCluster
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, cores // workers))
+    dask.config.set({"distributed.nanny.pre-spawn-environ": dict.fromkeys(_THREADS, threads)})
+    # Whoever reaches a scheduler can run code on it, so other users of this machine are kept out by a key of the day.
+    security = Security.temporary()
+    common = _LOOPBACK | {"protocol": "tls", "security": security}
+    options = common | {"nthreads": 1, "memory_limit": 0, "silence_logs": logging.CRITICAL}
+    cluster = SpecCluster(
+        scheduler={"cls": Scheduler, "options": common | {"port": 0}},
+        workers={
+            number: {"cls": Nanny, "options": options | {"env": {"CUDA_VISIBLE_DEVICES": gpu}}}
+            for number, gpu in enumerate(gpus_for(workers, device))
+        },
+        security=security,
+        silence_logs=logging.CRITICAL,
+    )
+    return Client(cluster, security=security, set_as_default=False)
+
+
+def _connected(address: str) -> Any:
+    from distributed import Client
+
+    try:
+        place = {"scheduler_file": address} if address.endswith(".json") else {"address": address}
+        if address.endswith(".json") and not os.path.isfile(address):  # noqa: PTH113  Dask would wait for it for ever
+            raise OSError("there is no such file")
+        client = Client(**place, timeout=15, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"No Dask scheduler answers at {address} ({error}). Start one, correct `scheduler`, or leave it out."
+        ) from None
+    if not client.nthreads():
+        print(f"Waiting for a worker to join {address}.", flush=True)
+        client.wait_for_workers(1)
+    return client
+
+
+def code_version() -> str:
+    return f"{__version__} ({digest_code(*_CODE)[:8]})"
+
+
+def run_checked(version: str, function: Callable[[Any], Any], shard: Any) -> Any:
+    """What a worker runs. Results are stored under this process's code, so the worker's must be the same."""
+    if code_version() != version:
+        raise UserError(
+            f"A worker has syntaxlab {code_version()}, and this process {version}. Install the same on both."
+        )
+    return function(shard)

@@ -1,0 +1,109 @@
+"""Adapting a Hugging Face encoder to a period, by going on with its masked-language-model training."""
+
+import random
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from syntaxlab.errors import UserError
+from syntaxlab.models.batches import by_length
+from syntaxlab.models.devices import mixed_precision
+from syntaxlab.models.encoders import padded
+from syntaxlab.models.folder import CHECKPOINT, read_json, write_json
+from syntaxlab.models.pretrained import loading_encoder
+from syntaxlab.training.checkpoints import load_checkpoint, save_checkpoint
+from syntaxlab.training.loop import schedule, seed_all
+from syntaxlab.training.torch_learner import Updater
+
+RECORD = "adapted.json"
+
+_RATE, _MASKED, _PIECES = 1.5e-4, 0.25, 128
+_PARTS = 5  # each ends with a checkpoint
+
+
+def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: int, device: str) -> dict[str, Any]:
+    """One pass over the sentences, with one in 50 held out. Returns the record, with the loss before and after."""
+    if (folder / RECORD).exists():
+        return read_json(folder / RECORD)
+    from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+    seed_all(seed, 0)
+    with loading_encoder(name):
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = AutoModelForMaskedLM.from_pretrained(name, trust_remote_code=False, dtype=torch.float32).to(device)
+    if tokenizer.mask_token_id is None:
+        raise UserError(f'The encoder "{name}" has no mask token, so it cannot be adapted. Choose one like BERT.')
+    size = min(_PIECES, model.config.max_position_embeddings - 4)
+    pieces = tokenizer(list(sentences), add_special_tokens=False, verbose=False).input_ids
+    rows = [ids[at : at + size] for ids in pieces for at in range(0, len(ids), size)]
+    held, rows = rows[::50][:200], [row for at, row in enumerate(rows) if at % 50] or rows
+    masker = _Masker(model, tokenizer, device)
+
+    def held_out_loss() -> float:
+        seed_all(seed, 0)
+        model.eval()
+        with torch.no_grad():
+            losses = [
+                masker.loss([held[i] for i in batch]).item() for batch in by_length(list(map(len, held)), words=1000)
+            ]
+        return round(sum(losses) / len(losses), 3)
+
+    update = Updater(model.named_parameters())
+    if checkpoint := load_checkpoint(folder, lambda state: _restore(model, update, state)):
+        print(f"{folder.name}: going on after part {checkpoint['done']} of {_PARTS}.", flush=True)
+    done, before = (checkpoint["done"], checkpoint["before"]) if checkpoint else (0, held_out_loss())
+    batches = by_length(list(map(len, rows)), words=1200 if device == "cpu" else 16_000, chance=random.Random(seed))
+    for part in range(done, _PARTS):
+        seed_all(seed, part + 1)
+        model.train()
+        for number in range(len(batches) * part // _PARTS, len(batches) * (part + 1) // _PARTS):
+            update(masker.loss, [rows[i] for i in batches[number]], _RATE * schedule((number + 0.5) / len(batches)))
+        state = {"weights": model.state_dict(), "optimizer": update.optimizer.state_dict()}
+        save_checkpoint(folder, {"done": part + 1, "before": before, "state": state})
+        print(f"Adapting {name}: part {part + 1} of {_PARTS}", flush=True)
+    words = sum(len(sentence.split()) for sentence in sentences)
+    record = {"format": 1, "encoder": name, "words": words, "loss_before": before, "loss_after": held_out_loss()}
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    write_json(folder / RECORD, record, indent=1)  # last, so that it marks a whole encoder
+    (folder / CHECKPOINT).unlink()
+    return record
+
+
+def copy_encoder(source: Path, target: Path) -> None:
+    """Give a model its own copy, so that its folder can be moved."""
+    if not (target / RECORD).exists():
+        shutil.copytree(source, target, dirs_exist_ok=True, ignore=shutil.ignore_patterns(RECORD))
+        write_json(target / RECORD, read_json(source / RECORD), indent=1)
+
+
+def _restore(model: Any, update: Updater, state: dict[str, Any]) -> None:
+    model.load_state_dict(state["weights"])
+    update.optimizer.load_state_dict(state["optimizer"])
+
+
+class _Masker:
+    def __init__(self, model: Any, tokenizer: Any, device: str) -> None:
+        self._model, self._tokenizer, self._device = model, tokenizer, torch.device(device)
+        self._chosen = torch.empty(0)
+        # Scoring the whole vocabulary costs a third of the time, and is needed only where a piece was hidden.
+        model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: (inputs[0][self._chosen],))
+
+    def loss(self, rows: Sequence[list[int]]) -> torch.Tensor:
+        tokenizer, device = self._tokenizer, self._device
+        ids = padded(
+            [[tokenizer.cls_token_id, *row, tokenizer.sep_token_id] for row in rows], device, tokenizer.pad_token_id
+        )
+        text = padded([[0, *[1] * len(row), 0] for row in rows], device).bool()
+        draws = torch.rand(ids.shape, device=device).masked_fill(~text, 1)
+        self._chosen = draws <= max(_MASKED, draws.min().item())
+        # As in BERT: of the chosen pieces, 80% are masked, 10% replaced and 10% left.
+        shown = torch.where(draws < 0.9 * _MASKED, torch.randint_like(ids, len(tokenizer)), ids)
+        shown = shown.masked_fill(draws < 0.8 * _MASKED, tokenizer.mask_token_id)
+        attention = padded([[1] * (len(row) + 2) for row in rows], device)
+        with mixed_precision(device):
+            scores = self._model(input_ids=shown, attention_mask=attention).logits
+        return torch.nn.functional.cross_entropy(scores.float(), ids[self._chosen])

@@ -1,0 +1,202 @@
+"""Bracketed trees in SVG, with a query's match marked, and hits as a concordance."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import count
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from IPython.display import HTML
+
+from syntaxlab.penn.trees import ABOUT, WRAPPERS, Node, Tree
+from syntaxlab.penn.words import is_empty, plain_word
+from syntaxlab.views.chart import BLUE, INK, VERMILION
+from syntaxlab.views.html import as_html
+from syntaxlab.views.trees import svg_text
+
+if TYPE_CHECKING:
+    from syntaxlab.historical.matching import Mistake
+
+_LETTER, _GAP, _LEVEL = 7.2, 12, 36  # pixels
+_CONTEXT = 9  # words on either side of a concordance's verb
+
+
+@dataclass
+class _Box:
+    """A node or a word, numbered as in a table of hits. It holds the words from `start` up to `stop`."""
+
+    text: str
+    number: int
+    start: int
+    stop: int
+    children: "list[_Box]" = field(default_factory=list)
+    is_word: bool = False
+    width: float = 0
+    x: float = 0
+
+    def walk(self) -> "Iterator[_Box]":
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def _boxes(node: Node, numbers: Iterator[int], start: int, silent: bool = False) -> _Box:
+    box, silent = _Box(node.label, next(numbers), start, start), silent or node.label in (*ABOUT, "CODE")
+    for child in node.children:
+        if isinstance(child, str):
+            spoken = not silent and not is_empty(node.label, child)
+            own = _Box(plain_word(child) if spoken else child, next(numbers), box.stop, box.stop + spoken, is_word=True)
+        else:
+            own = _boxes(child, numbers, box.stop, silent)
+        box.stop = own.stop
+        box.children += [own] * (own.is_word or own.text not in ABOUT)
+    return box
+
+
+def _folded(box: _Box, wanted: Collection[int], depth: int) -> None:
+    """A long phrase that holds nothing `wanted` becomes its first and last words."""
+    if (
+        depth <= 0
+        and box.stop - box.start > 4
+        and not any(one.number in wanted for one in box.walk() if one is not box)
+    ):
+        words = [one.text for one in box.walk() if one.is_word and one.stop > one.start]
+        box.children = [_Box(f"{' '.join(words[:2])} … {words[-1]}", -1, box.start, box.stop, is_word=True)]
+        return
+    for child in box.children:
+        _folded(child, wanted, depth - 1)
+
+
+def _measure(box: _Box) -> float:
+    box.width = max(_LETTER * len(box.text) + _GAP, sum(map(_measure, box.children)))
+    return box.width
+
+
+def _drawn(box: _Box, left: float, depth: int, marked: Collection[int], boundary: int, parts: list[str]) -> int:
+    """Adds the box's lines and text to `parts`, and returns the greatest depth."""
+    at, deepest, y = left + (box.width - sum(child.width for child in box.children)) / 2, depth, 16 + depth * _LEVEL
+    for child in box.children:
+        own = [*marked, child.number] if child.is_word and box.number in marked else marked
+        deepest = max(deepest, _drawn(child, at, depth + 1, own, boundary, parts))
+        at += child.width
+    box.x = (box.children[0].x + box.children[-1].x) / 2 if box.children else left + box.width / 2
+    half = _LETTER * len(box.text) / 2
+    box.x = min(max(box.x, left + half), left + box.width - half)
+    for child in box.children:
+        if child.number < 0:
+            reach = child.width / 2 - _GAP
+            parts.append(f'<path d="M{box.x:.0f} {y + 5}l{reach:.0f} {_LEVEL - 19}h{-2 * reach:.0f}z"/>')
+        else:
+            parts.append(f'<path d="M{box.x:.0f} {y + 5}L{child.x:.0f} {y + _LEVEL - 13}"/>')
+    if box.number == boundary:
+        frame = f'x="{box.x - half - 4:.0f}" y="{y - 13}" width="{2 * half + 8:.0f}" height="18" rx="3"'
+        parts.append(f'<rect {frame} stroke="{VERMILION}"/>')
+    colour = VERMILION if box.number in marked else BLUE if box.is_word else INK
+    style = ' font-weight="700"' * (box.number in marked) + ' font-style="italic"' * box.is_word
+    parts.append(f'<text x="{box.x:.0f}" y="{y}" fill="{colour}" stroke="none"{style}>{svg_text(box.text)}</text>')
+    return deepest
+
+
+def draw_brackets(
+    tree: Tree,
+    *,
+    marked: Collection[int] = (),
+    boundary: int = -1,
+    words: tuple[int, int] | None = None,
+    depth: int = 999,
+) -> str:
+    """SVG of the tree, or of its smallest phrase over these `words`. Below `depth`, unmarked phrases are folded."""
+    root = _boxes(tree.top, count(), 0)
+    while True:
+        inner = [child for child in root.children if not child.is_word and child.text != "CODE"]
+        if root.text in WRAPPERS and len(inner) == 1:
+            root = inner[0]
+        elif (
+            words
+            and root.number != boundary
+            and (root.start, root.stop) != words
+            and (
+                held := [
+                    one
+                    for one in inner
+                    if one.start <= words[0] and words[1] <= one.stop and not one.children[0].is_word
+                ]
+            )
+        ):
+            root = held[0]
+        else:
+            break
+    _folded(root, {*marked, boundary}, depth)
+    parts: list[str] = []
+    width = round(_measure(root)) + 8
+    height = 26 + _LEVEL * _drawn(root, 4, 0, marked, boundary, parts)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="The tree {escape(tree.sent_id)}" '
+        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" '
+        f'text-anchor="middle" style="background:#fff; width:100%; height:auto; max-width:{width}px; '
+        f'min-width:{width * 0.7:.0f}px"><g fill="none" stroke="#999">{"".join(parts)}</g></svg>'
+    )
+
+
+def hit_html(tree: Tree, hit: pd.Series, *, whole: bool = False) -> str:
+    marked = [int(node) for node in hit.matched_nodes.split()]
+    part = {} if whole else {"words": (int(hit.start), int(hit.stop)), "depth": 1}
+    drawing = draw_brackets(tree, marked=marked, boundary=int(hit.node), **part)  # type: ignore[arg-type]
+    source = " · ".join(
+        str(hit[key]) for key in ("query", "year", "author", "sent_id") if pd.notna(hit[key]) and hit[key]
+    )
+    caption = f'<p style="opacity:0.7; margin:0.8em 0 0.2em">{as_html(source)}</p>'
+    return f'{caption}<div style="overflow-x:auto">{drawing}</div>'
+
+
+def hit_tree(tree: Tree, hit: pd.Series, *, whole: bool = False) -> HTML:
+    """A hit's clause, framed, with the nodes that the query matched in orange; or the `whole` tree, unfolded."""
+    return HTML(hit_html(tree, hit, whole=whole))
+
+
+def concordance_html(hits: pd.DataFrame) -> str:
+    if hits.empty:
+        return "<p><em>No hits.</em></p>"
+    rows, cell = [], '<td style="text-align:{}; white-space:nowrap; padding:0.15em 0.3em">{}</td>'
+    for hit in hits[["year", "query", "sentence", "start", "stop", "verb", "verb_at", "sent_id"]].itertuples():
+        words, first = hit.sentence.split(" "), hit.verb_at if hit.verb else hit.start
+        last = first + max(1, len(hit.verb.split()))
+
+        def shown(start: int, stop: int) -> str:
+            inside = ((words[at], hit.start <= at < hit.stop) for at in range(max(start, 0), min(stop, len(words))))  # noqa: B023
+            return " ".join(
+                as_html(word) if own else f'<span style="opacity:0.5">{as_html(word)}</span>' for word, own in inside
+            )
+
+        cells = [
+            ("left", "" if pd.isna(hit.year) else hit.year),
+            ("left", as_html(hit.query)),
+            ("right", shown(first - _CONTEXT, first)),
+            ("left", f"<b>{shown(first, last)}</b> {shown(last, last + _CONTEXT - 2)}"),
+            ("left", f"<small>{as_html(hit.sent_id)}</small>"),
+        ]
+        rows.append(f"<tr>{''.join(cell.format(*own) for own in cells)}</tr>")
+    return f'<div style="overflow-x:auto"><table style="table-layout:auto">{"".join(rows)}</table></div>'
+
+
+def concordance(hits: pd.DataFrame, *, most: int = 20) -> HTML:
+    """Hits lined up on their verbs, with the words outside the clause in grey. Of more than `most`, an even choice."""
+    chosen = hits.iloc[[at * len(hits) // most for at in range(most)]] if len(hits) > most else hits
+    note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" * (len(chosen) < len(hits))
+    return HTML(concordance_html(chosen) + note)
+
+
+def mistakes(found: Sequence["Mistake"]) -> HTML:
+    """Each miss and false alarm, with the gold tree beside the parser's. The side that has the hit is marked."""
+    parts = []
+    for one in found:
+        sides = []
+        for name, tree, has_hit in (("Gold", one.gold, one.kind == "miss"), ("Parsed", one.parsed, one.kind != "miss")):
+            drawing = draw_brackets(tree, marked=one.matched if has_hit else (), words=one.words, depth=3)
+            sides.append(f'<div style="flex:1 1 45%; min-width:0; overflow-x:auto"><div>{name}</div>{drawing}</div>')
+        title = f"<b>{one.kind.capitalize()} of {as_html(one.query)}</b> · {as_html(one.sent_id)}"
+        parts.append(
+            f'<p style="margin:1em 0 0.2em">{title}</p><div style="display:flex; gap:1em">{"".join(sides)}</div>'
+        )
+    return HTML("".join(parts) or "<p><em>No miss and no false alarm.</em></p>")

@@ -1,0 +1,90 @@
+"""The rate of a variant over time."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+
+from syntaxlab.views.chart import BLUE, GREY, INK, VERMILION, Chart, nothing_to_draw, page, series_styles, styled
+
+
+@styled
+def rate_curves(
+    shares: pd.DataFrame, curves: pd.DataFrame, *, variant: str = "the new variant", where: str = ""
+) -> Chart:
+    """The tables of `trends.binned_shares` and `trends.logistic_curves`, with a panel for each context."""
+    title = f"The share of {variant}{f' in {where}' * bool(where)}"
+    if shares.empty:
+        return nothing_to_draw(title, "No hit with a year counts.", shares)
+    note = (
+        "Points: the share in each period, larger with more tokens, with its 95% interval. Line: the logistic curve "
+        "through the single tokens, with its 95% band; there is none where the data are too few. Both allow for one "
+        "author's tokens being alike."
+    )
+    styles = series_styles(shares.context)
+    figure, panels = page(title, note, panels=len(styles), columns=3, size=(3.5, 3.3))
+    for (context, (colour, _)), axes in zip(styles.items(), panels, strict=True):
+        own, curve = shares[shares.context == context], curves[curves.context == context]
+        if len(curve):
+            axes.fill_between(curve.year, curve.low, curve.high, color=colour, alpha=0.18, linewidth=0)
+            axes.plot(curve.year, curve.share, color=colour, linewidth=2)
+        axes.vlines(own.mean_year, own.low, own.high, color=INK, linewidth=0.8, alpha=0.6)
+        sizes = 10 + 70 * np.sqrt(own.tokens / shares.tokens.max())
+        axes.scatter(own.mean_year, own.share, sizes, color=colour, edgecolors="white", zorder=3, clip_on=False)
+        years = [*shares.mean_year, *curves.year]
+        axes.set(title=f"{context} ({own.tokens.sum():,} tokens)", xlabel="Year", ylim=(-0.02, 1.02))
+        axes.set(xlim=(min(years) - 8, max(years) + 8))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return Chart(figure=figure, table=shares)
+
+
+@styled
+def slope_differences(tests: pd.DataFrame, *, margin: float = 0.5) -> Chart:
+    """The table of `trends.constant_rate`."""
+    title = "Does the change run at one rate in all contexts?"
+    if tests.empty:
+        return nothing_to_draw(title, "The test needs two contexts.", tests)
+    note = (
+        "The difference between two contexts' slopes, with its 95% interval. The rate is constant if the interval lies "
+        "within the grey band, and different if it misses 0. Anything else is inconclusive."
+    )
+    figure, (axes,) = page(title, note, size=(8, 0.7 + 0.5 * len(tests)))
+    places, corpus = np.arange(len(tests)), tests.get("corpus", pd.Series("", tests.index))
+    prefix = corpus + ": " if corpus.nunique() > 1 else ""
+    axes.axvspan(-margin, margin, color=GREY, alpha=0.35, linewidth=0)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.hlines(places, tests.low.astype(float), tests.high.astype(float), color=BLUE, linewidth=2)
+    axes.plot(tests.difference.astype(float), places, "o", color=BLUE)
+    for at, row in zip(places, tests.itertuples(), strict=True):
+        verdict = row.verdict + "\n(too little data)" * bool(row.reason)
+        axes.text(1.02, at, verdict, transform=axes.get_yaxis_transform(), va="center")
+    axes.set_yticks(places, prefix + tests.context + "\nminus " + tests.other)
+    axes.set(xlabel="Difference in log-odds a century", ylim=(len(tests) - 0.5, -0.5))
+    axes.grid(False, axis="y")
+    return Chart(figure=figure, table=tests)
+
+
+@styled
+def corrected_rates(rates: pd.DataFrame, *, variant: str = "the new variant") -> Chart:
+    """The table of `trends.corrected_rates`."""
+    title = f"The share of {variant}, corrected for the parser's errors"
+    if rates.empty:
+        return nothing_to_draw(title, "No corrected trees are named under historical.corrected.", rates)
+    groups = rates.groupby(rates.get("context", pd.Series("", rates.index)), sort=False)
+    note = "With 95% intervals, which treat sentences as independent. The sample must come from this very corpus."
+    figure, panels = page(title, note, panels=len(groups), columns=2, size=(4.5, 3.2))
+    for (context, own), axes in zip(groups, panels, strict=True):
+        places = np.arange(len(own))
+        axes.plot(places - 0.15, own.parsed.astype(float), "x", color=INK, label="Parser")
+        for shift, name, colour, label in (
+            (0, "gold", VERMILION, "Sample alone"),
+            (0.15, "corrected", BLUE, "Corrected"),
+        ):
+            axes.vlines(
+                places + shift, own[f"{name}_low"].astype(float), own[f"{name}_high"].astype(float), color=colour
+            )
+            axes.plot(places + shift, own[name].astype(float), "s" if shift else "o", color=colour, label=label)
+        axes.set_xticks(places, [f"from {period}" for period in own.period])
+        axes.set(title=context, ylim=(-0.02, 1.02), xlim=(-0.5, len(own) - 0.5))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    panels[0].legend()
+    return Chart(figure=figure, table=rates)
