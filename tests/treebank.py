@@ -71,9 +71,10 @@ def write_encoder(folder):
     """An untrained XLM-R of toy size, whose window holds 20 pieces."""
     import torch
     from tokenizers import Tokenizer, models, pre_tokenizers, trainers
-    from transformers import PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaModel
+    from transformers import PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
 
     special = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_token": "<unk>"}
+    special["mask_token"] = "<mask>"
     pieces = Tokenizer(models.BPE(unk_token="<unk>"))
     pieces.pre_tokenizer = pre_tokenizers.Whitespace()
     trainer = trainers.BpeTrainer(vocab_size=110, special_tokens=list(special.values()), show_progress=False)
@@ -81,7 +82,7 @@ def write_encoder(folder):
     PreTrainedTokenizerFast(tokenizer_object=pieces, **special).save_pretrained(folder)
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
     torch.manual_seed(0)
-    XLMRobertaModel(XLMRobertaConfig(vocab_size=110, max_position_embeddings=24, **sizes)).save_pretrained(folder)
+    XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=110, max_position_embeddings=24, **sizes)).save_pretrained(folder)
     return folder
 
 

@@ -57,7 +57,7 @@ def is_book(path: File, *, likely: bool) -> bool:
 
 
 def read_book(path: File, overrides: Overrides) -> Book:
-    header, paragraphs = Element("none"), []
+    header, paragraphs = Element("none"), list[str]()
     left_out: Counter[str] = Counter()
     for element, _ in elements(path, {"teiHeader", "HEADER", "TEIHEADER", "text", "TEXT", "GROUP"}):
         for inner in element.iter():

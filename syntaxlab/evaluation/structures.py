@@ -40,7 +40,7 @@ def impossible(train: Iterable[Bracketing], others: Mapping[str, Iterable[Bracke
     The first row is for two subjects, the second for any unseen structure, and the rest for each unseen one.
     """
     seen = Counter(structure for sentence in train for structure in set(structures(sentence)))
-    unseen, counts, examples = "any structure that training never has", {}, {}
+    unseen, counts, examples = "any structure that training never has", {}, dict[str, str]()
     for name, sentences in others.items():
         counts[name], examples = Counter({TWO_SUBJECTS: 0, unseen: 0}), {}
         for sentence in sentences:

@@ -21,7 +21,7 @@ def _printed(forest: Forest) -> Iterator[tuple[str, list[tuple[int, int]], list[
         for at in range(first, last):
             endings.append(tags[at] == "$" and at > first and (shown[at] == "'s" or leaves[at].startswith("@")))
             fused = leaves[at].startswith("@") or leaves[at - 1].endswith("@") or endings[-1]
-            text += " " * (at > first and not (fused or shown[at] in _CLOSING or shown[at - 1] in _OPENING))
+            text += "" if at == first or fused or shown[at] in _CLOSING or shown[at - 1] in _OPENING else " "
             spans.append((len(text), len(text) + len(shown[at])))
             text += shown[at]
         yield text, spans, endings

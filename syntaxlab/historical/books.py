@@ -33,7 +33,7 @@ class Books:
         section = self._section
         self._overrides = read_overrides(section.book_metadata) if section.book_metadata else {}
         self._shards = file_shards(on_disk(section.books, _ENDINGS)) if section.books else []
-        rows, first = [], {}
+        rows, first = [], dict[str, str]()
         characters: Counter[str] = Counter()
         for about, sentences in self._all("Reading the books" * bool(self._shards)):
             if not about["note"] and first.setdefault(about["book"].lower(), about["file"]) != about["file"]:
@@ -76,8 +76,8 @@ class Books:
         """What is known of each book, and its sentences: `number, text, words, length, removed_by`."""
         for about, sentences in self._all(""):
             if about["file"] in self._used:
-                rules = {"rare": self.rare, "max_tokens": self._section.max_tokens}
-                fates = [emode.removed_by(*row, **rules) for row in zip(sentences.text, sentences.length, strict=True)]
+                rule = partial(emode.removed_by, rare=self.rare, max_tokens=self._section.max_tokens)
+                fates = list(map(rule, sentences.text, sentences.length))
                 yield about, sentences.assign(number=range(1, len(sentences) + 1), removed_by=pd.array(fates, str))
 
     def _all(self, label: str) -> Iterator[tuple[dict, pd.DataFrame]]:
@@ -105,7 +105,7 @@ def _read(overrides: Overrides, limit: int, shard: pd.DataFrame) -> pd.DataFrame
                 (json.dumps({"book": file.name, "file": str(file), "note": "not used: it is no book"}), "", "", 0)
             )
             continue
-        about = book.more | {"book": book.name, "title": book.title, "author": book.author, "year": book.year}
+        about: dict = book.more | {"book": book.name, "title": book.title, "author": book.author, "year": book.year}
         about |= {f"words {'in ' * (' ' not in key)}{key}": words for key, words in sorted(book.left_out.items())}
         about |= {"file": str(file), "note": "", "more": book.more, "characters": Counter("".join(book.paragraphs))}
         rows.append((json.dumps(about), "", "", 0))

@@ -111,7 +111,7 @@ class Counts:
 
     def load(self, corpus: str | None = None) -> Treebank:
         """A corpus in memory, for further queries. Of a very large one, the first 300 MB of files."""
-        corpus, paths, size = corpus or self.corpora[0], [], 0
+        corpus, paths, size = corpus or self.corpora[0], list[Path](), 0
         if corpus not in self.corpora:
             raise UserError(f'The study has no corpus "{corpus}". {suggest(corpus, self.corpora)}')
         for path in self._paths[corpus]:

@@ -66,7 +66,7 @@ def parse_books(study: Study) -> pd.DataFrame:
                 waiting.append((about, shard, shard is own[-1]))
                 yield shard[["words"]]
 
-    rows, crashed, trees, counts = [], [], [], Counter[str]()
+    rows, crashed, trees, counts = [], [], list[Tree](), Counter[str]()
     with progress_bar(f"Parsing the books with {parser.name}", int(books.filtered().words.iloc[0])) as progress:
         for found in _stored(study, parser, False).map(shards()):
             about, shard, last = waiting.popleft()

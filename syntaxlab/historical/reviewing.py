@@ -88,7 +88,7 @@ class Review:
         return pd.concat(tables, names=["context"]).reset_index("context").reset_index(drop=True)
 
     def _trees(self, names: Sequence[str]) -> list[Tree]:
-        found = {}
+        found: dict[str, Tree] = {}
         for path, own in self._frame.loc[list(names)].groupby("path"):
             treebank = Treebank(path)
             found |= {name: treebank.tree(name) for name in own.index}

@@ -37,7 +37,7 @@ class _Encoded(NamedTuple):
 def chains(sentence: Bracketing) -> list[Span]:
     """Phrases over the same words have one label, with spaces between theirs."""
     same = groupby(sentence.spans, key=lambda span: span[:2])
-    return [Span(*place, " ".join(span.label for span in spans)) for place, spans in same]
+    return [Span(start, stop, " ".join(span.label for span in spans)) for (start, stop), spans in same]
 
 
 def span_vocabulary(sentences: Sequence[Bracketing]) -> Vocabulary:

@@ -147,7 +147,7 @@ def parse_block(text: bytes, *, file: str, line: int, last: bool, symbols: Symbo
     is_node = opens | (atoms & ~is_label)
     number = np.cumsum(is_node, dtype=np.int32)  # of the next node
     tokens = np.flatnonzero(is_node)
-    is_word = atoms[tokens]
+    is_word: Numbers = atoms[tokens]
     level = (depth[tokens] + is_word).astype(np.int16)
 
     symbol = np.zeros(len(tokens), np.int32)

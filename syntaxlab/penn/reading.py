@@ -84,7 +84,8 @@ def forests_of(text: str, *, name: str, symbols: Symbols | None = None) -> Itera
 
 
 def _forests(file: IO[str], name: str, symbols: Symbols | None, most_symbols: float) -> Iterator[Forest]:
-    rest, line, comments = b"", 1, []
+    rest, line, comments = b"", 1, list[tuple[int, str]]()
+    held: Forest | None = None
     following = _block(file)
     while following:
         text, following = following, _block(file)
@@ -98,12 +99,18 @@ def _forests(file: IO[str], name: str, symbols: Symbols | None, most_symbols: fl
         symbols = symbols if symbols and len(symbols.texts) <= most_symbols else None
         forest, used = parse_block(data, file=name, line=line, last=last, symbols=symbols or Symbols())
         line, rest = line + data.count(b"\n", 0, used), data[used:]
-        while comments and len(forest) and (comments[0][0] <= line or not following):
-            at, comment = comments.pop(0)
-            index = int(np.searchsorted(forest.lines, at))
-            forest.comments[index] = f"{forest.comments.get(index, '')}\n{comment}".lstrip()
+        if len(forest) and forest.text(forest.tops[:1])[0].isdigit():
+            raise UserError(
+                f"{name}, line {forest.lines[0]}: the nodes are numbered. Make the file again without print_indices."
+            )
         if len(forest):
-            yield forest
+            yield from [held] if held else []
+            held = forest  # until it is known whether a comment follows its last tree
+        while held and comments and (comments[0][0] <= held.lines[-1] or not following):
+            at, comment = comments.pop(0)
+            index = int(np.searchsorted(held.lines, at))
+            held.comments[index] = f"{held.comments.get(index, '')}\n{comment}".lstrip()
+    yield from [held] if held else []
 
 
 def _block(file: IO[str]) -> str:

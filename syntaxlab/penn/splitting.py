@@ -46,7 +46,7 @@ def seeded_split(texts: pd.DataFrame, *, dev: float, test: float, seed: int) -> 
     for century in _centuries(texts, least=len(shares) + 1):
         free, words = chance.sample(sorted(century.index), len(century)), century.words
         for later, (part, share) in zip(range(len(shares), 0, -1), shares.items(), strict=True):
-            room, taken = share * words.sum(), []
+            room, taken = share * words.sum(), list[str]()
             for name in free:
                 size = words[taken].sum()
                 fits = size < room and size + words[name] <= room * _SLACK and words[name] <= room * _LARGEST

@@ -19,7 +19,16 @@ _LISTS = ("node", "ignore_nodes", "ignore_words", "add_to_ignore", "add_to_ignor
 _SWITCHES = ("nodes_only", "remove_nodes", "print_complement")
 # They shape CorpusSearch's text output, and change no hit.
 _LAYOUT = ("print_indices", "print_ur_text", "ur_text_only", "only_ur_text", "set_margin")
-_OTHER_JOBS = ("copy_corpus", "reformat_corpus", "make_lexicon", "local_frames", "print_only", "reconstruct")
+_OTHER_JOBS: tuple[str, ...] = (
+    "copy_corpus",
+    "reformat_corpus",
+    "make_lexicon",
+    "local_frames",
+    "print_only",
+    "reconstruct",
+    "add_IDs",
+)
+_OTHER_JOBS += ("corpus_comment_begin", "corpus_comment_end", "corpus_line_comment")
 _TRUTH = {"t": True, "true": True, "f": False, "false": False}
 
 
@@ -44,14 +53,10 @@ def _read(path: Path) -> str:
 
 
 def _query(source: str, place: str, name: str, folder: Path, preferences: list[Path]) -> Query:
-    text, definitions = Text(source, place), {}
+    text, definitions = Text(source, place), dict[str, str]()
     lists = {"node": "", "ignore_nodes": _IGNORED, "ignore_words": rf"{_IGNORED}|0|\**"}
     added = {"add_to_ignore": "", "add_to_ignore_words": ""}
     switches = {}
-    for job in re.finditer(rf"^[ \t]*({'|'.join(_OTHER_JOBS)})[ \t]*:(?![ \t]*(f|false)\s)", source, re.MULTILINE):
-        raise text.error(
-            job.start(1), f"{job[1]} is not supported: syntaxlab only searches and codes. Remove the line."
-        )
     tree = text.parse()
     files = [(own, own.parse()) for own in (Text(_read(path), str(path)) for path in preferences)]
     settings = [setting for own, parsed in [*files, (text, tree)] for setting in _settings(own, parsed, own is text)]
@@ -71,6 +76,8 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
             if value.lower() not in _TRUTH:
                 raise own.error(token, f'{key} is "{value}". Write t or f.')
             switches[key] = _TRUTH[value.lower()]
+        elif key in _OTHER_JOBS and _TRUTH.get(value.lower(), True):
+            raise own.error(token, f"{key} is not supported: syntaxlab only searches and codes. Remove the line.")
         elif key not in ("define", *_LAYOUT, *_OTHER_JOBS):
             raise own.error(
                 token, f'there is no command "{key}". {suggest(key, ["define", "query", *_LISTS, *_SWITCHES])}'
@@ -81,11 +88,11 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
         raise text.error(len(source.rstrip()), "the file has no query. End it with a line like query: (NEG exists)")
     if not lists["node"]:
         raise text.error(0, "no node is set. Before the query, add a line like node: IP*")
-    builder = Builder(text, definitions)
     nodes, words = (
         Pattern(joined) if (joined := (lists[key] + added[more]).removeprefix("|")) else None
         for key, more in (("ignore_nodes", "add_to_ignore"), ("ignore_words", "add_to_ignore_words"))
     )
+    builder = Builder(text, definitions, nodes)
     expression = builder.build(body.children[0]) if body.data == "query" else None
     columns = () if expression else _columns(body, text, builder)
     return Query(

@@ -38,8 +38,8 @@ def defined(text: str, definitions: Mapping[str, str], within: tuple[str, ...] =
 
 
 class Builder:
-    def __init__(self, text: Text, definitions: Mapping[str, str]) -> None:
-        self._text, self._definitions = text, definitions
+    def __init__(self, text: Text, definitions: Mapping[str, str], ignored: Pattern | None) -> None:
+        self._text, self._definitions, self._ignored = text, definitions, ignored
         self.warnings: list[str] = []
 
     def build(self, tree: Any) -> Expression:
@@ -54,6 +54,8 @@ class Builder:
                     f"{call.y.written} stands for two nodes here, so it is unclear which one the other calls mean. "
                     f"Write [1]{call.x.written} and [2]{call.y.written}.",
                 )
+            if call.y and call.y.variable.twin:
+                self._warn(call.y.at, "this is taken for a second node. CorpusSearch may need [1] and [2] for that.")
             for one in filter(None, (call.x, call.y)):
                 if one.negated and negated.pop(one.variable, 0) > 1:
                     self._warn(
@@ -127,8 +129,12 @@ class Builder:
             pattern = Pattern(text[own:])
         except ValueError as error:
             raise self._text.error(atom, f'"{atom}" cannot be read: {error}.') from None
-        if re.search(r"(?<!\\)\]\*", text):
-            self._warn(atom, "after ], a * repeats the letters in the brackets. For any ending, write .*")
+        if re.search(r"(?<!\\)(?<!\[\*)\]\*", text):
+            self._warn(atom, "after ], a * repeats the letters in the brackets. For any ending, write [ab]|[ab].*")
+        if self._ignored and all(self._ignored.regex.fullmatch(one.replace("\\", "")) for one in pattern.alternatives):
+            self._warn(
+                atom, f"{written} is on the ignore list, and matches nothing. Set `ignore_nodes: null` to find it."
+            )
         if re.fullmatch(r"[a-z]+(_[a-z]+)+", written) and written not in self._definitions:
             self._warn(atom, f"{written} is searched for as a word. If it names a definition, add it, or `define:`.")
         variable = Variable(pattern.text, int(prefix) if prefix else None)

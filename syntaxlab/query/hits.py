@@ -9,7 +9,7 @@ import pandas as pd
 
 from syntaxlab.penn.forest import Forest, Numbers
 from syntaxlab.penn.surface import surface_of
-from syntaxlab.query.matching import Rows, code
+from syntaxlab.query.matching import NO_CODE, Rows, code
 from syntaxlab.query.model import Query, Variable, calls
 from syntaxlab.query.relations import pairs
 
@@ -44,8 +44,7 @@ def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
     }
     if query.columns:
         codes = code(forest, query)
-        row = [codes.get(number, np.full(len(rows), "_")) for number in range(1, max(codes) + 1)]
-        columns |= {"coding": list(map(":".join, zip(*row, strict=True)))} | {f"code {n}": codes[n] for n in codes}
+        columns |= {"coding": _strings(forest, boundary, codes)} | {f"code {n}": codes[n] for n in codes}
     absent = np.full(len(rows), -1)
     for variable, name in matched_columns(query).items():
         nodes = rows.nodes.get(variable, absent)
@@ -75,6 +74,20 @@ def table_of(query: Query, parts: Sequence[Columns], about: pd.DataFrame) -> pd.
     )
     table = pd.DataFrame({"sent_id": about.pop("sent_id"), "rejected": "", "query": query.name} | own)
     return pd.concat([table.drop(columns="matched_nodes"), about, table.matched_nodes], axis=1)
+
+
+def _strings(forest: Forest, boundary: Numbers, codes: dict[int, Numbers]) -> list[str]:
+    """A node that was coded before keeps the columns that this query lacks."""
+    strings, firsts = (
+        [],
+        zip(forest.text(boundary + 1), forest.text(np.minimum(boundary + 2, len(forest.end) - 1)), strict=True),
+    )
+    for (label, word), own in zip(firsts, zip(*codes.values(), strict=True), strict=True):
+        cells = dict(enumerate(word.split(":"), 1) if label.startswith("CODING") else ()) | dict(
+            zip(codes, own, strict=True)
+        )
+        strings.append(":".join([cells.get(number, NO_CODE) for number in range(1, max(cells) + 1)]))
+    return strings
 
 
 def _silent(forest: Forest, node: int) -> str:

@@ -12,6 +12,8 @@ from syntaxlab.query.relations import holds_between, holds_of, in_id, pairs, rea
 
 #: Stands in a coding column where no condition holds.
 NO_CODE = "_"
+# These ask about the whole sentence, whatever the boundary.
+_OF_SENTENCES = ("inID", "isRoot")
 
 
 @dataclass
@@ -53,6 +55,8 @@ def code(forest: Forest, query: Query) -> dict[int, Numbers]:
         codes, left = np.full(len(nodes), NO_CODE, object), np.arange(len(nodes))
         for name, rule in sorted(rules, key=lambda rule: rule[1] is None):
             found = _evaluate(layout, rule, _start(nodes[left]), set()).origin if rule else np.arange(len(left))
+            if isinstance(rule, Call) and rule.function == "isRoot" and not rule.x.negated:  # alone, it codes the root
+                found = found[layout.is_root[nodes[left[found]]]]
             codes[left[found]] = name
             left = np.delete(left, found)
         columns[number] = codes
@@ -69,10 +73,8 @@ def _start(nodes: Numbers) -> Rows:
 
 
 def _hits(layout: Layout, expression: Expression) -> Rows:
-    nodes = np.flatnonzero(layout.is_boundary)
-    if all(call.function == "inID" for call in calls(expression)):  # which is true of a sentence, not of each clause
-        nodes = nodes[layout.boundary(layout.parent[nodes]) < 0]
-    return _evaluate(layout, expression, _start(nodes), set())
+    whole = all(call.function in _OF_SENTENCES for call in calls(expression))
+    return _evaluate(layout, expression, _start(np.flatnonzero(layout.is_root if whole else layout.is_boundary)), set())
 
 
 def _evaluate(layout: Layout, expression: Expression, rows: Rows, needed: Set[Variable]) -> Rows:
@@ -121,7 +123,7 @@ def _joined(like: Rows, parts: Iterable[Rows]) -> Rows:
         return tables[0]
     keys = dict.fromkeys(key for table in tables for key in table.nodes)
     nodes = {key: np.concatenate([table.nodes.get(key, np.full(len(table), -1)) for table in tables]) for key in keys}
-    return Rows(*(np.concatenate([getattr(table, name) for table in tables]) for name in ("boundary", "origin")), nodes)
+    return Rows(np.concatenate([own.boundary for own in tables]), np.concatenate([own.origin for own in tables]), nodes)
 
 
 def _call(layout: Layout, call: Call, rows: Rows) -> Iterator[Rows]:
@@ -134,18 +136,39 @@ def _call(layout: Layout, call: Call, rows: Rows) -> Iterator[Rows]:
             del lacking.nodes[variable]
             yield from (found for part in (rows.take(~unknown), lacking) for found in _call(layout, call, part))
             return
+    tops = layout.forest.tops[layout.forest.tree_of(rows.boundary)] if call.function in ("isRoot", "column") else None
     if not call.nodes:  # (!X exists)
-        present = np.zeros(len(rows), bool)
-        for row, x in pairs(layout.candidates(call.x.pattern), rows.boundary, layout.end[rows.boundary]):
+        present, within = np.zeros(len(rows), bool), rows.boundary if tops is None else tops
+        for row, x in pairs(layout.candidates(call.x.pattern), within, layout.end[within]):
             present[row[holds_of(call, layout, x)]] = True
         yield rows.take(~present)
+        return
+    if tops is not None:
+        yield from _unbounded(layout, call, rows, tops)
         return
     first = next((one for one in call.nodes if one.variable in rows.nodes), call.nodes[0])
     for found in _with(layout, rows, first, alone=len(call.nodes) == 1 or (first is call.x and _holds_y(call))):
         yield from _completed(layout, call, found, first)
 
 
+def _unbounded(layout: Layout, call: Call, rows: Rows, tops: Numbers) -> Iterator[Rows]:
+    """The root, and a column of the METADATA beside it, serve every boundary node of their sentence."""
+    variable, in_sentence = call.x.variable, layout.forest.inside(np.flatnonzero(layout.is_root))
+
+    def holds(boundary: Numbers, x: Numbers) -> Flags:
+        near = call.function == "isRoot" or ~in_sentence[x] | (layout.boundary(x) == boundary)
+        return holds_of(call, layout, x) & near
+
+    if variable in rows.nodes:
+        yield rows.take(holds(rows.boundary, rows.nodes[variable]))
+        return
+    nodes = layout.candidates(call.x.pattern)
+    for row, x in pairs(nodes[holds_of(call, layout, nodes)], tops, layout.end[tops]):
+        yield _bound(rows, variable, row, x, holds(rows.boundary[row], x))
+
+
 def _holds_y(call: Call) -> bool:
+    """Whether x alone settles the boundary. In CorpusSearch's results, that goes for iDomsViaTrace too."""
     return "Dom" in call.function
 
 

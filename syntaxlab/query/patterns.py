@@ -45,7 +45,10 @@ class Pattern:
 
 
 def _translated(alternative: str) -> str:
-    """* and # are wild cards, and $ + ^ belong to tags. The rest is a regular expression."""
+    """* and # are wild cards, and $ + ^ belong to tags. The rest is a regular expression.
+
+    As in CorpusSearch, * repeats a [set] before it, and .* is a character and then anything.
+    """
     if not alternative:
         raise ValueError("it has an empty alternative. Write | between two labels, without spaces")
     if alternative[0] == "!" and len(alternative) > 1:
@@ -60,7 +63,7 @@ def _translated(alternative: str) -> str:
         if piece[0] == "\\" and piece[1:].isalpha() and piece not in (r"\d", r"\w"):
             raise ValueError(f"{piece} is no escape. Remove the backslash")
         if piece == "*":
-            parts.append("*" if is_set else "" if before == "*" else ".*")
+            parts.append("*" if is_set and before != "." else "" if before == "*" else ".*")
         elif piece == "#":
             parts.append(r"\d+")
         elif piece == "+" or piece == "?" or (piece[0] == "{" and len(piece) > 1):
@@ -69,7 +72,7 @@ def _translated(alternative: str) -> str:
         elif piece == "." or piece in (r"\d", r"\w"):
             parts.append(piece)
         elif piece[0] == "[":
-            parts.append("[" + re.sub(r"\\.|([\[&~|])", lambda m: f"\\{m[1]}" if m[1] else m[0], piece[1:]))
+            parts.append("[" + re.sub(r"(?<!\\)[\[&~|]", r"\\\g<0>", piece[1:]))
         else:
             parts.append(re.escape(piece[-1]))
         before = piece

@@ -41,6 +41,8 @@ def _coded(node: Node, codes: Mapping[int, str], numbers: Iterator[int]) -> Node
         if isinstance(child, str):
             next(numbers)
         children.append(child if isinstance(child, str) else _coded(child, codes, numbers))
+    if number in codes and isinstance(children[1], Node) and children[1].label.startswith("CODING"):
+        del children[1]  # its columns are in the new string
     return Node(node.label, tuple(children))
 
 

@@ -58,7 +58,7 @@ def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFram
     known, rejected = read_definitions(QUERIES / "verbs.def"), hits.rejected.copy()
     for name in [verbs] if isinstance(verbs, str) else verbs:
         try:
-            regex = Pattern(defined(name, {key: known[key] for key in ("have", "know_class")})).regex
+            regex = Pattern(defined(name, known) if name in ("have", "know_class") else name).regex
         except ValueError as error:
             raise UserError(f'The verb "{name}" cannot be read: {error}.') from None
         loose = re.compile(regex.pattern, re.IGNORECASE)

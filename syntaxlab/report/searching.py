@@ -86,9 +86,7 @@ def _finding(row: Any, curve: pd.DataFrame, variant: str) -> tuple[str, str]:
     return (
         f"{row.context}: {variant} {trend}.",
         f"The curve goes from {first.share:.0%} in {first.year:.0f} to {last.share:.0%} in {last.year:.0f}, by "
-        f"{row.slope:.2f} log-odds a century (95% interval {row.low:.2f} to {row.high:.2f}). {size}".replace(
-            "-0.", "−0."
-        ),
+        f"{row.slope:.2f} log-odds a century (95% interval {row.low:.2f} to {row.high:.2f}). {size}",
     )
 
 

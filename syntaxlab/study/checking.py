@@ -14,7 +14,7 @@ Check = Callable[[], object]
 
 
 def check_study(study: Study) -> None:
-    params, problems = study.params, {}
+    params, problems = study.params, dict[str, None]()
     if params.device != "auto" and not params.scheduler:
         resolve_device(params.device)
     numbers = {name.rpartition("/")[2].partition("_")[0] for name in params.notebooks}

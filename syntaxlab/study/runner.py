@@ -40,7 +40,9 @@ def _run(study: Study, notebooks: list[Path]) -> None:
     # The notebooks get a file and a folder, as by hand: papermill mistypes dates and nested values.
     used = study.folder / "parameters-used.yml"
     with atomic(used) as scratch:
-        text = yaml.safe_dump(study.params.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+        text = yaml.safe_dump(
+            study.params.model_dump(mode="json", exclude_none=True), sort_keys=False, allow_unicode=True
+        )
         scratch.write_text(text, encoding="utf-8")
     for number, notebook in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)

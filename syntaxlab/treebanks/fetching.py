@@ -39,7 +39,7 @@ def fetch_treebank(name: str) -> Path:
 def fetch_pceec2() -> Path:
     """The folder with PCEEC2's .psd files, in the same cache. $SYNTAXLAB_PCEEC2_URL names a mirror."""
     url = f"{(os.environ.get('SYNTAXLAB_PCEEC2_URL') or _PCEEC2).rstrip('/')}/archive/{PCEEC2_COMMIT}.zip"
-    return _fetch(PCEEC2, url, f"{PCEEC2}-{PCEEC2_COMMIT[:12]}", r"(?:[^/]+/)*\w[\w.-]*\.psd", "Try again later")
+    return _fetch(PCEEC2, url, f"{PCEEC2}-{PCEEC2_COMMIT[:12]}", r"data/parsed/\w[\w.-]*\.psd", "Try again later")
 
 
 def _fetch(name: str, url: str, folder_name: str, trees: str, if_refused: str) -> Path:
@@ -78,12 +78,10 @@ def _unpack(archive: Path, folder: Path, trees: str) -> None:
         wanted = [
             member
             for member in files.infolist()
-            if re.fullmatch(rf"[^/]+/({trees}|LICENSE(\.txt|\.md)?|README\.(md|txt))", member.filename)
+            if re.fullmatch(rf"[^/]+/({trees}|(LICENSE|README)\.(md|txt|rst))", member.filename)
         ]
         if not any(member.filename.endswith((".conllu", ".psd")) for member in wanted):
             raise zipfile.BadZipFile("it holds no trees")
-        if len({PurePosixPath(member.filename).name for member in wanted}) < len(wanted):
-            raise zipfile.BadZipFile("it holds two files of one name")
         if sum(member.file_size for member in wanted) > _MAX_UNPACKED:
             raise zipfile.BadZipFile("it is larger than any treebank")
         for member in wanted:

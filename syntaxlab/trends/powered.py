@@ -74,7 +74,7 @@ def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000,
 def _estimate(counts: Any) -> dict[str, float]:
     sample = counts[~np.isnan(counts[:, 2])]
     parsed, gold = counts[:, :2].sum(0), sample[:, 2:].sum(0)
-    found = {
+    found: dict[str, float] = {
         "sentences": len(counts),
         "sampled": len(sample),
         "parsed_tokens": int(parsed.sum()),

@@ -60,7 +60,7 @@ def logistic_curves(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
     table, parts = _checked(tokens, cluster), []
     for context, fit in _fits(table).items():
         if not isinstance(fit, str):
-            years = np.linspace(*table.year[table.context == context].agg(["min", "max"]), 60)
+            years = np.linspace((own := table.year[table.context == context]).min(), own.max(), 60)
             design = np.c_[np.ones(len(years)), (years - fit.middle) / 100]
             logit = design @ [fit.level, fit.slope]
             half = stats.t.ppf(0.975, fit.freedom) * np.sqrt(((design @ fit.shifts.T.to_numpy()) ** 2).sum(1))
@@ -137,7 +137,7 @@ def _fit(own: pd.DataFrame) -> "_Fit | str":
     if np.linalg.cond(without).max() > 1e10:
         return "the slope rests on one author"
     shifts = np.linalg.solve(without, scores[..., None])[..., 0] * np.sqrt((len(names) - 1) / len(names))
-    return _Fit(own.year.mean(), *result.params, pd.DataFrame(shifts, names, ["level", "slope"]))
+    return _Fit(own.year.mean(), result.params[0], result.params[1], pd.DataFrame(shifts, names, ["level", "slope"]))
 
 
 def _tested(slope: float, shifts: pd.Series, freedom: int) -> dict[str, Any]:

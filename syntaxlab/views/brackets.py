@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from syntaxlab.historical.matching import Mistake
 
 _LETTER, _GAP, _LEVEL = 7.2, 12, 36  # pixels
-_CONTEXT = 9  # words on either side of a concordance's verb
+_CONTEXT = 7  # words on either side of a concordance's verb
 
 
 @dataclass
@@ -107,26 +107,11 @@ def draw_brackets(
     depth: int = 999,
 ) -> str:
     """SVG of the tree, or of its smallest phrase over these `words`. Below `depth`, unmarked phrases are folded."""
-    root = _boxes(tree.top, count(), 0)
-    while True:
-        inner = [child for child in root.children if not child.is_word and child.text != "CODE"]
-        if root.text in WRAPPERS and len(inner) == 1:
-            root = inner[0]
-        elif (
-            words
-            and root.number != boundary
-            and (root.start, root.stop) != words
-            and (
-                held := [
-                    one
-                    for one in inner
-                    if one.start <= words[0] and words[1] <= one.stop and not one.children[0].is_word
-                ]
-            )
-        ):
-            root = held[0]
-        else:
-            break
+    boxes = [box for box in _boxes(tree.top, count(), 0).walk() if box.children and box.text not in (*WRAPPERS, "CODE")]
+    root = boxes[0] if len(tree.parts) == 1 and boxes else _boxes(tree.top, count(), 0)
+    if words:
+        holding = [box for box in boxes if box.start <= words[0] and words[1] <= box.stop]
+        root = min(holding, key=lambda box: (box.number != boundary, box.stop - box.start), default=root)
     _folded(root, {*marked, boundary}, depth)
     parts: list[str] = []
     width = round(_measure(root)) + 8

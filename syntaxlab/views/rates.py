@@ -54,7 +54,7 @@ def slope_differences(tests: pd.DataFrame, *, margin: float = 0.5) -> Chart:
     axes.axvline(0, color=INK, linewidth=0.8)
     axes.hlines(places, tests.low.astype(float), tests.high.astype(float), color=BLUE, linewidth=2)
     axes.plot(tests.difference.astype(float), places, "o", color=BLUE)
-    for at, row in zip(places, tests.itertuples(), strict=True):
+    for at, row in enumerate(tests.itertuples()):
         verdict = row.verdict + "\n(too little data)" * bool(row.reason)
         axes.text(1.02, at, verdict, transform=axes.get_yaxis_transform(), va="center")
     axes.set_yticks(places, prefix + tests.context + "\nminus " + tests.other)

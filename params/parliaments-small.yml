@@ -1,0 +1,20 @@
+# The design of parliaments.yml on samples of both corpora, with the starter parsers.
+# docs/parliaments.md has the findings, and what the samples cannot show.
+
+corpora:
+  English:
+    source: ${SYNTAXLAB_DATA:-../data}/parliament/hansard*
+    language: en
+  German:
+    source: ${SYNTAXLAB_DATA:-../data}/parliament/deuparl*
+    language: de
+
+parsers: [starter-biaffine, starter-stackptr, starter-spacy]
+
+seed: 1
+length_bins: [5, 10, 15, 20, 30, 40, 50, 60, 70]
+bin_width: 3
+periods: [1860, 1880, 1900, 1920, 1940, 1960, 1980, 2000]
+per_cell: 450
+
+method: paper  # the report shows the clustered test's verdicts beside it

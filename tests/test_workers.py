@@ -1,0 +1,139 @@
+"""Shards on Dask: a real scheduler and real worker processes, all on loopback."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+
+from syntaxlab import UserError, historical, stages
+from syntaxlab.study import open_study, workers
+from syntaxlab.study.shards import Stored
+from tests.helpers import ROOT, write_study
+from tests.letters import write_letters
+
+
+@pytest.fixture(autouse=True)
+def closed(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))  # workers import this module
+    yield
+    workers.close_clients()
+
+
+def tables(params, out, **settings):
+    study = open_study(params, out=out, settings=settings)
+    sample = stages.draw_sample(study, stages.read_sentences(study).sentences)
+    stages.measure(study, stages.parse(study, sample, stages.load_parsers(study)))
+    hits = historical.Counts(study).hits
+    return study, [*map(study.read, ("sentences", "sample", "metrics")), hits]
+
+
+def test_a_local_cluster_gives_the_same_tables_and_listens_on_loopback(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages.parsing, "SHARD_WORDS", 300)
+    write_letters(tmp_path / "letters", texts=4)
+    params = write_study(tmp_path, parsers=["starter-biaffine"], historical={"treebank": "letters"})
+    _, alone = tables(params, tmp_path / "alone")
+    study, shared = tables(params, tmp_path / "shared", workers=2)
+    for one, other in zip(alone, shared, strict=True):
+        pd.testing.assert_frame_equal(one, other)
+    client = workers.client_of(study.params)
+    assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    assert {link.laddr.ip for one in processes for link in one.net_connections() if link.status == "LISTEN"} == {
+        "127.0.0.1"
+    }
+    assert client.scheduler.address.startswith("tls://")
+
+
+class Slow:
+    """A model that notes each loading and each shard in a folder, and whose process dies of the number 13."""
+
+    fingerprint = "1"
+
+    def __init__(self, folder, *, device):
+        self.folder = Path(folder)
+        with (self.folder / "loads").open("a") as file:
+            file.write(f"{os.getpid()}\n")
+
+
+def double(model, shard):
+    if 13 in set(shard.n):
+        os.kill(os.getpid(), signal.SIGKILL)
+    (model.folder / f"shard-{shard.n.iloc[0]}-{os.getpid()}").touch()
+    time.sleep(0.2)
+    return shard * 2
+
+
+def test_a_worker_of_a_real_scheduler_is_killed_mid_run(tiny, tmp_path):
+    address = tmp_path / "scheduler.json"
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        str(address),
+    ]
+    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
+    started = [
+        subprocess.Popen([sys.executable, "-m", "dask", *own, *local], stderr=subprocess.DEVNULL) for own in commands
+    ]
+    try:
+        for _ in range(600):
+            if address.exists() and address.stat().st_size:
+                break
+            time.sleep(0.1)
+        params = open_study(tiny, out=tmp_path / "run", settings={"scheduler": str(address)}).params
+        workers.client_of(params).wait_for_workers(2, timeout=60)
+        work = workers.WithModel(double, workers.load_here(params, Slow, str(tmp_path)))
+        stored, found = Stored(work, folder=tmp_path / "shards", recipe=1, params=params), []
+        for result in stored.map(pd.DataFrame({"n": [n]}) for n in range(20, 50)):
+            found += result.n.tolist()
+            if len(found) >= 6 and list(tmp_path.glob(f"shard-*-{started[1].pid}")):
+                started[1].kill()
+    finally:
+        workers.close_clients()
+        for process in started:
+            process.kill()
+            process.wait()
+    assert found == list(range(40, 100, 2))
+    assert sorted((tmp_path / "loads").read_text().split()) == sorted(
+        map(str, [os.getpid(), started[1].pid, started[2].pid])
+    )
+    assert len(list(tmp_path.glob("shard-*"))) <= 30 + 2
+
+
+def test_a_row_that_kills_its_worker_is_recorded_and_skipped(tiny, tmp_path):
+    import dask
+
+    params = open_study(tiny, out=tmp_path / "run", settings={"workers": 2}).params
+    work = workers.WithModel(double, workers.load_here(params, Slow, str(tmp_path)))
+    stored = Stored(work, folder=tmp_path, recipe=1, params=params, rescue=lambda row, error: row.assign(error=error))
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}):
+        (found,) = stored.map([pd.DataFrame({"n": [13, 14]})])
+    assert found.fillna("").to_numpy().tolist() == [[13, "its worker died"], [28, ""]]
+
+
+def test_each_worker_gets_one_gpu(monkeypatch):
+    monkeypatch.setattr(workers, "resolve_device", lambda device: device)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+    assert (workers.gpus_for(2, "cuda"), workers.gpus_for(2, "cpu")) == (["3", "5"], ["", ""])
+    with pytest.raises(UserError, match="Each worker takes one GPU"):
+        workers.gpus_for(3, "cuda")
+
+
+def test_a_cluster_that_is_absent_or_differs_is_refused(tiny, tmp_path):
+    with pytest.raises(UserError, match="No Dask scheduler answers"):
+        workers.client_of(
+            open_study(tiny, out=tmp_path / "run", settings={"scheduler": str(tmp_path / "no.json")}).params
+        )
+    with pytest.raises(UserError, match="Install the same on both"):
+        workers.run_checked("0.0.1", len, [])
+    with pytest.raises(UserError, match="Keep one"):
+        open_study(tiny, out=tmp_path / "run", settings={"scheduler": "tcp://127.0.0.1:1", "workers": 2})
