@@ -1,5 +1,7 @@
-# Every target first builds the environment in .venv/, if it is missing or out of date.
+# Every target first builds the environment in .venv/, if it is missing or out of date:
+# with micromamba, mamba or conda where there is one, and else as a virtual environment. `make CONDA=` asks for the latter.
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
+PYTHON ?= python3
 READY := .venv/.ready
 BIN := .venv/bin
 export PYTHONNOUSERSITE := 1
@@ -25,39 +27,55 @@ lint: $(READY)  ## ruff on all code, mypy on the package
 benchmark: $(READY)  ## Time syntaxlab beside its peers
 	$(BIN)/python benchmarks/run.py
 ifdef SYNTAXLAB_DATA
-	$(BIN)/python benchmarks/parsers.py
-	$(BIN)/python benchmarks/calibration.py
+	status=0; for name in parsers libraries calibration search workers million study; do \
+	  $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 endif
 
 starters: $(READY)  ## Train the starter models, and put them into the package
 	$(BIN)/syntaxlab run params/starters.yml
 	for model in runs/starters/models/*; do cp $$model/* syntaxlab/starters/$$(basename $$model | tr - /)/; done
 
-figures: $(READY)  ## Remake the gallery in figures/
-	$(BIN)/syntaxlab run params/quickstart.yml
-	$(BIN)/syntaxlab run params/parties.yml
-	$(BIN)/syntaxlab run params/parsers.yml
+figures: $(READY)  ## Remake the gallery in figures/; most of it needs the corpora under SYNTAXLAB_DATA
+	for study in quickstart parties parsers parliaments-small early-english; do \
+	  $(BIN)/syntaxlab run params/$$study.yml || exit; done
+	$(BIN)/syntaxlab run params/do-support.yml --set 'historical.treebank=$(or $(SYNTAXLAB_DATA),data)/pceec2'
 	$(MAKE) gallery
 
-gallery:  # from the runs as they are
-	rm -rf figures/quickstart figures/parties figures/parsers
-	mkdir -p figures/quickstart figures/parties figures/parsers
-	cp runs/quickstart/report.html figures/quickstart/
-	cp runs/parsers/figures/04_* figures/parsers/
-	cp $(addprefix runs/quickstart/figures/,$(addsuffix .*,$(GALLERY_QUICKSTART))) figures/quickstart/
-	cp runs/parties/figures/06_comparison* runs/parties/figures/06_*_trends.* figures/parties/
+# What figures/ shows of each study's run, as it lies under RUNS.
+RUNS ?= runs
+GALLERY := quickstart parties parsers parliaments-small do-support early-english
+quickstart := report.html 01_* 06_cohen_kappa 06_fleiss_kappa 06_vote 06_effects 06_metric_mdd 06_metric_root_distance 07_*
+parties := 06_comparison* 06_*_trends
+parsers := 04_*
+parliaments-small := report.html 01_cells 06_vote 06_comparison* 06_different_trends 06_metric_mdd 06_metric_height 07_checks 07_false_alarms
+do-support := report.html 14_rates_treebank 14_constant_rate
+early-english := report.html 11_* 12_* 13_* 14_rates_books
 
-GALLERY_QUICKSTART := 01_* 06_cohen_kappa 06_fleiss_kappa 06_vote 06_effects 06_metric_mdd 06_metric_root_distance 07_*
+gallery: $(addprefix gallery-,$(GALLERY))
 
+gallery-%:
+	test -f $(RUNS)/$*/manifest.json
+	rm -rf figures/$* && mkdir figures/$*
+	cp $(foreach name,$($*),$(RUNS)/$*/$(if $(suffix $(name)),$(name),figures/$(name).*)) figures/$*/
+
+# An environment stays of the kind that it was made as.
+ifneq ($(or $(wildcard .venv/conda-meta),$(if $(wildcard .venv/pyvenv.cfg),,$(CONDA))),)
 .venv/.environment: environment.yml
-	@test -n "$(CONDA)" || { echo "No micromamba, mamba or conda was found. Install one (see https://mamba.readthedocs.io) and run make again." >&2; exit 2; }
+	@test -n "$(CONDA)" || { echo ".venv was made by micromamba, mamba or conda. Put it on the PATH, or delete .venv." >&2; exit 2; }
 	if [ -d .venv/conda-meta ]; then "$(CONDA)" env update --prefix "$(CURDIR)/.venv" --file environment.yml $(YES); \
 	else "$(CONDA)" env create --prefix "$(CURDIR)/.venv" --file environment.yml --yes; fi
 	touch $@
 
-# `conda env update` never asks, and has no --yes.
-YES = $(if $(filter conda,$(notdir $(CONDA))),,--yes)
-
 $(READY): .venv/.environment pyproject.toml
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
+else
+$(READY): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "syntaxlab needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	test -f .venv/pyvenv.cfg || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+endif
+
+# `conda env update` never asks, and has no --yes.
+YES = $(if $(filter conda,$(notdir $(CONDA))),,--yes)

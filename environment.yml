@@ -6,18 +6,18 @@ dependencies:
   - python>=3.11
   - pip
   # Notebooks
-  - jupyterlab>=4
+  - jupyterlab>=4,<5
   - ipykernel
-  - ipywidgets>=8
-  - papermill>=2.6
+  - ipywidgets>=8,<9
+  - papermill>=2.6,<3
   - tqdm
   # Clusters
   - cryptography
   - distributed>=2025.1
   - filelock>=3.12
   # Text and parsers
-  - pytorch-cpu>=2.6  # docs/parsers.md says how to get a build for CUDA
-  - transformers>=4.56
+  - pytorch-cpu>=2.6,<3  # docs/scale.md says how to get a build for CUDA
+  - transformers>=4.56,<6
   - safetensors
   - pooch
   - lark>=1.1,<2
@@ -30,12 +30,12 @@ dependencies:
   - jinja2
   - matplotlib-base>=3.8
   - numba>=0.60
-  - numpy
+  - numpy>=1.26,<3
   - openpyxl
-  - pandas>=2.2
+  - pandas>=2.2,<4
   - pyarrow>=15
-  - pydantic>=2.7
-  - pymannkendall>=1.4.3
+  - pydantic>=2.7,<3
+  - pymannkendall>=1.4.3,<2
   - pyyaml
   - rapidfuzz
   - scipy>=1.11

@@ -5,14 +5,12 @@ on the same shards as the rest.
 """
 
 import gzip
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
+
+from common import data_folder, run_syntaxlab
 
 
 def long_table(source: Path, folder: Path, copies: int) -> None:
@@ -33,18 +31,13 @@ def measure(source: Path, language: str, lay_out: Callable[[Path, Path, int], No
         corpus = Path(scratch) / "corpus"
         corpus.mkdir()
         lay_out(source, corpus, copies)
-        command = [sys.executable, "-m", "syntaxlab", "sentences", str(corpus), "--language", language]
-        options = ["--out", f"{scratch}/out.csv", "--set", "filters.verb=false"]
-        start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen([*command, *options], stderr=subprocess.DEVNULL).pid, 0)
-        assert status == 0
-    return (
-        f"{usage.ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3):,.0f} MB, {time.perf_counter() - start:.0f} s"
-    )
+        options = ["--language", language, "--out", f"{scratch}/out.csv", "--set", "filters.verb=false"]
+        seconds, peak = run_syntaxlab("sentences", corpus, *options)
+    return f"{peak:,.0f} MB, {seconds:.0f} s"
 
 
 def main() -> None:
-    samples = Path(os.environ.get("SYNTAXLAB_DATA") or sys.exit("Set SYNTAXLAB_DATA.")) / "parliament"
+    samples = data_folder() / "parliament"
     print("| Corpus | Once | Ten times |\n|---|---|---|")
     for name, language, lay_out in [
         ("hansard-speeches.csv.gz", "en", long_table),

@@ -4,11 +4,11 @@ Each parser gets the test treebank's sentences under SYNTAXLAB_DATA, tokenized b
 status is 1 if a starter has neither 3,000 words a second nor half the speed of en_core_web_sm.
 """
 
-import os
 import sys
 from functools import partial
 from pathlib import Path
 
+from common import data_folder
 from run import best
 
 from syntaxlab.names import STARTERS
@@ -25,7 +25,7 @@ def speed(name: str, model: str, language: str, data: Path) -> float:
 
 
 def main() -> int:
-    data = Path(os.environ.get("SYNTAXLAB_DATA") or sys.exit("Set SYNTAXLAB_DATA to the folder that holds ud/."))
+    data = data_folder()
     peer, missed = speed("spacy:en_core_web_sm", "en_core_web_sm", "en", data), False
     print(f"| Parser | English | German |\n|---|---|---|\n| `spacy:en_core_web_sm` | {round(peer, -2):,.0f} | |")
     for name in STARTERS:

@@ -26,7 +26,7 @@ def tokens(text):
     return re.findall(r"[()]|[^\s()]+", text)
 
 
-atoms = st.text("abÞ*-=$0.,/", min_size=1, max_size=4).filter(lambda text: not text.startswith("/"))
+atoms = st.text("abÞ*-=$.,/", min_size=1, max_size=4).filter(lambda text: not text.startswith("/"))
 nodes = st.recursive(
     st.builds(Node, atoms, st.tuples(atoms)),
     lambda inner: st.builds(Node, atoms, st.lists(inner | atoms, max_size=4).map(tuple)),

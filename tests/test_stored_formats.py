@@ -5,8 +5,9 @@ import shutil
 
 import pandas as pd
 
-from syntaxlab import stages
+from syntaxlab import historical, stages
 from syntaxlab.annotation import read_sheet
+from syntaxlab.penn import read_psd
 from syntaxlab.report import write_report
 from syntaxlab.study import open_run, open_study
 from tests.helpers import ROOT
@@ -25,3 +26,30 @@ def test_a_run_folder_of_format_1_opens_whole_and_can_go_on(tmp_path):
     again = stages.measure(study, stages.parse(study, sample, stages.load_parsers(study))).table
     pd.testing.assert_frame_equal(again, stored, check_dtype=False)
     assert json.loads((folder / "manifest.json").read_text())["format"] == 3
+
+
+def test_a_run_folder_of_format_2_opens_with_its_model_and_sheet(tmp_path):
+    folder = shutil.copytree(FIXTURES / "run-2", tmp_path / "run")
+    study = open_run(folder)
+    assert len(read_sheet(folder / "annotation" / "rising.csv").table) == 6
+    assert "clustered test" in write_report(study).read_text("utf-8")
+    stored, parses = study.read("metrics"), stages.parse(study, study.read("sample"), stages.load_parsers(study))
+    pd.testing.assert_frame_equal(stages.measure(study, parses).table, stored, check_dtype=False)
+    assert stages.describe_models(study).las[0] > 90
+
+
+def test_a_run_folder_of_format_3_opens_with_its_model_trees_hits_and_sample(tmp_path):
+    folder = shutil.copytree(FIXTURES / "run-3", tmp_path / "study") / "run"
+    assert open_run(folder).params.historical.review_size == 8
+    reviewed = {
+        "historical.rejected": str(folder / "hits/hits.csv"),
+        "historical.corrected": str(folder / "review/sample.psd"),
+    }
+    study = open_study(folder.parent / "early.yml", out=folder, settings=reviewed)
+    stored, columns = pd.read_parquet(folder / "hits/hits.parquet"), ["sent_id", "node", "query", "clause", "year"]
+    hits, trees = historical.Counts(study).hits, [tree.top for tree in read_psd(folder / "parsed")]
+    pd.testing.assert_frame_equal(hits[columns], stored[columns], check_dtype=False)
+    assert historical.Review(study).rates(hits).groupby("context").sampled.sum().max() == 8
+    assert len(historical.train(study)) == 25
+    historical.parse_books(study)
+    assert [tree.top for tree in read_psd(folder / "parsed")] == trees

@@ -40,6 +40,6 @@ def resolve_device(device: str) -> str:
         found = f"finds {count or 'no'} GPU" if torch.version.cuda else "is a build without CUDA"
         raise UserError(
             f"The device is {device}, but PyTorch {torch.__version__} {found}. "
-            "Set device to auto or cpu, or install a CUDA build (see docs/parsers.md)."
+            "Set device to auto or cpu, or install a CUDA build (see docs/scale.md)."
         )
     return device
