@@ -2,9 +2,11 @@
 
 import random
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
+import pytest
 import yaml
 from hypothesis import strategies as st
 
@@ -74,7 +76,15 @@ def speeches(*, rising=True):
     return pd.DataFrame(rows, columns=["document", "date", "party", "text"])
 
 
+def needs(model):
+    """spaCy's pretrained models come with the conda environment, and not with a virtual one."""
+    if not find_spec(model):
+        pytest.skip(f"spaCy's {model} is not installed: python -m spacy download {model}")
+
+
 def write_study(folder, **changes):
+    if "parsers" not in changes:
+        needs("en_core_web_sm")
     speeches().to_csv(folder / "rising.csv", index=False)
     speeches(rising=False).to_csv(folder / "falling.csv", index=False)
     params = {

@@ -45,7 +45,12 @@ def test_a_stopped_run_resumes_and_a_second_is_refused(tmp_path, capsys, how):
     nbformat.write(
         nbformat.v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}}), tmp_path / "slow.ipynb"
     )
-    command = ["run", str(write_study(tmp_path, notebooks=["./slow.ipynb"])), "--out", str(tmp_path / "run")]
+    command = [
+        "run",
+        str(write_study(tmp_path, parsers=[], notebooks=["./slow.ipynb"])),
+        "--out",
+        str(tmp_path / "run"),
+    ]
     (tmp_path / "hold").touch()
     (tmp_path / "begun").touch()
     first = subprocess.Popen([sys.executable, "-m", "syntaxlab", *command], stderr=subprocess.PIPE, text=True)

@@ -10,12 +10,13 @@ from syntaxlab.annotation import read_sheet
 from syntaxlab.penn import read_psd
 from syntaxlab.report import write_report
 from syntaxlab.study import open_run, open_study
-from tests.helpers import ROOT
+from tests.helpers import ROOT, needs
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
 
 def test_a_run_folder_of_format_1_opens_whole_and_can_go_on(tmp_path):
+    needs("en_core_web_sm")
     folder = shutil.copytree(FIXTURES / "run-1", tmp_path / "run")
     study = open_study(folder / "parameters-used.yml", out=folder)
     assert len(study.read("sentences")) == 660

@@ -18,6 +18,11 @@ from tests.helpers import ROOT, write_study
 from tests.letters import write_letters
 
 
+@pytest.fixture
+def tiny(tmp_path):
+    return write_study(tmp_path, parsers=["starter-biaffine"])
+
+
 @pytest.fixture(autouse=True)
 def closed(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))  # workers import this module
