@@ -13,7 +13,7 @@ from syntaxlab.annotation import read_sheet
 from syntaxlab.annotation.writing import save_answers
 from syntaxlab.cli import main
 from syntaxlab.metrics import METRICS
-from tests.helpers import ROOT, complaints, write_study
+from tests.helpers import ROOT, complaints, needs, write_study
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
@@ -101,6 +101,7 @@ def test_notebook_02_draws_a_sheet_and_reads_the_filled_ones(finished):
 
 
 def test_a_folder_of_dutch_text_reaches_figures(tmp_path):
+    needs("nl_core_news_md")
     (tmp_path / "redes").mkdir()
     for year in range(1890, 1902):
         text = "De minister steunde het voorstel. Wij hebben de wet gisteren in de Kamer met zorg besproken."

@@ -87,6 +87,11 @@ def test_faults_name_their_line(text, message):
         trees(text)
 
 
+def test_an_empty_file_is_reported(capsys):
+    assert trees("") == []
+    assert "t.psd holds no tree" in capsys.readouterr().err
+
+
 def test_what_no_file_could_hold_is_refused(tmp_path):
     with pytest.raises(UserError, match="cannot stand in a bracketed tree"):
         write_psd([Tree(Node("N", ("a (b)",)))], tmp_path / "t.psd")

@@ -14,7 +14,7 @@ from syntaxlab.names import STARTERS
 from syntaxlab.parsers import load_parser
 from syntaxlab.text.registry import default_model, load_text_model
 from syntaxlab.treebanks import read_treebank
-from tests.helpers import ROOT
+from tests.helpers import ROOT, needs
 
 TEXT = {language: load_text_model("starter", language=language, device="cpu") for language in ("en", "de")}
 
@@ -91,6 +91,7 @@ def test_tokenized_text_keeps_its_words_and_no_line_is_lost(capsys):
 
 
 def test_a_parser_that_is_not_ud_says_so(capsys):
+    needs("en_core_web_sm")
     assert "pobj" in parse("We speak to the people.", "spacy:en_core_web_sm")[0].relations
     assert "ClearNLP, not Universal Dependencies" in capsys.readouterr().err
 
@@ -115,7 +116,10 @@ def test_bad_input(tmp_path, capsys, text, options, message):
     assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
 
 
-def test_the_model_that_suits_the_parsers(monkeypatch):
+def test_the_model_that_suits_the_parsers():
+    needs("en_core_web_sm")
+    needs("nl_core_news_md")
+
     def model(*parsers, language="en"):
         return default_model(language, parsers, own_parsers=False)
 

@@ -5,6 +5,7 @@ from syntaxlab.parsers import load_parser
 from syntaxlab.text import Sentence
 from syntaxlab.text.filters import TEXT_FILTERS, first_failed, rejoin
 from syntaxlab.text.spacy_models import SpacyText
+from tests.helpers import needs
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,7 @@ def test_semicolon_splits_are_rejoined():
 
 
 def test_spacy_segments_and_tags():
+    needs("en_core_web_sm")
     pipeline = SpacyText("en_core_web_sm", language="en")
     (sentences,) = pipeline.segment(["Mr. Smith didn't go. He is here."])
     assert [sentence.words for sentence in sentences] == [
@@ -42,6 +44,7 @@ def test_spacy_segments_and_tags():
 
 @pytest.mark.parametrize(("model", "scheme"), [("en_core_web_sm", "ClearNLP"), ("de_core_news_sm", "TIGER")])
 def test_spacy_parsers_keep_the_words_and_give_one_root(model, scheme):
+    needs(model)
     parser = load_parser(f"spacy:{model}", language=model[:2])
     sentence = Sentence(text="We can't go. They left.", words=["We", "can't", "go", ".", "They", "left", "."])
     (parse,) = parser.parse([sentence])
@@ -60,5 +63,7 @@ def test_spacy_parsers_keep_the_words_and_give_one_root(model, scheme):
     ],
 )
 def test_parser_mistakes(name, message):
+    if "de_core" in name:
+        needs("de_core_news_sm")
     with pytest.raises(UserError, match=message):
         load_parser(name, language="en")

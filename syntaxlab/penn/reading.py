@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from math import inf
 from pathlib import Path
@@ -110,7 +111,10 @@ def _forests(file: IO[str], name: str, symbols: Symbols | None, most_symbols: fl
             at, comment = comments.pop(0)
             index = int(np.searchsorted(held.lines, at))
             held.comments[index] = f"{held.comments.get(index, '')}\n{comment}".lstrip()
-    yield from [held] if held else []
+    if held:
+        yield held
+    elif name:
+        print(f"Warning: {name} holds no tree.", file=sys.stderr)
 
 
 def _block(file: IO[str]) -> str:
