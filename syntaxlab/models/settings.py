@@ -32,7 +32,7 @@ class Settings(BaseModel):
     encoder_layers: int = Field(8, gt=0)
     fine_tune: bool = False
     joined_share: float = Field(0.5, ge=0, le=1)
-    adapt_words: int = Field(300_000, gt=0)
+    adapt_words: int = Field(200_000, gt=0)
     precision: Literal["float32", "float16", "int8"] = "float32"
 
 
