@@ -10,11 +10,11 @@ historical:
     full: {preset: cpu}
     # The paper's conditions, at one reduced size
     small:
-      train_words: 100000
+      train_words: 50000
       settings: &small {epochs: 4, checks_per_epoch: 1, batch_words: 500, learning_rate: 0.004}
-    small-no-function-tags: {train_words: 100000, with_function_tags: false, settings: *small}
-    small-modern: {train_words: 100000, pretraining: modern, settings: *small}
-    small-adapted: {train_words: 100000, pretraining: adapted, settings: *small}
+    small-no-function-tags: {train_words: 50000, with_function_tags: false, settings: *small}
+    small-modern: {train_words: 50000, pretraining: modern, settings: *small}
+    small-adapted: {train_words: 50000, pretraining: adapted, settings: *small}
 
-  folds: 5
+  folds: 3
   fold_model: small
