@@ -109,7 +109,8 @@ def test_a_folder_of_dutch_text_reaches_figures(tmp_path):
     (tmp_path / "nl.yml").write_text(
         "corpora: {Kamer: {source: redes, language: nl}}\nparsers: [spacy:nl_core_news_md]\nlength_bins: [5, 10]\n"
     )
-    result = run("run", tmp_path / "nl.yml", "--out", tmp_path / "run")
+    notebooks = "notebooks=01_prepare_corpus,05_parse_and_measure,06_find_trends"
+    result = run("run", tmp_path / "nl.yml", "--out", tmp_path / "run", "--set", notebooks)
     assert result.returncode == 0, result.stderr
     assert list(pd.read_parquet(tmp_path / "run" / "metrics.parquet").date[:4:2]) == ["1890-03-03", "1892-03-03"]
     assert (tmp_path / "run" / "figures" / "06_metric_mdd.png").exists()

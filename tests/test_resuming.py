@@ -53,7 +53,10 @@ def test_a_stopped_run_resumes_and_a_second_is_refused(tmp_path, capsys, how):
     ]
     (tmp_path / "hold").touch()
     (tmp_path / "begun").touch()
+    # A shell starts its background jobs, and so perhaps these tests, with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     first = subprocess.Popen([sys.executable, "-m", "syntaxlab", *command], stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, before)
     try:
         while (tmp_path / "begun").read_text() != "0123" and first.poll() is None:
             time.sleep(0.05)

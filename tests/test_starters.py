@@ -116,7 +116,7 @@ def test_bad_input(tmp_path, capsys, text, options, message):
     assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
 
 
-def test_the_model_that_suits_the_parsers():
+def test_the_model_that_suits_the_parsers(monkeypatch):
     needs("en_core_web_sm")
     needs("nl_core_news_md")
 

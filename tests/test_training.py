@@ -99,7 +99,7 @@ def test_a_finished_model_is_kept_and_never_overwritten(trained):
 def test_an_interrupted_training_goes_on_to_the_same_model(tmp_path, monkeypatch, capsys, kind):
     models = {"m": (kind, {"epochs": 3, "check_every": 1})}
     whole = stages.train(training_study(tmp_path / "whole", models))
-    study, seed = training_study(tmp_path / "cut", models), loop._seed
+    study, seed = training_study(tmp_path / "cut", models), loop.seed_all
 
     def interrupt(number, epoch):
         if epoch == 3:
@@ -107,7 +107,7 @@ def test_an_interrupted_training_goes_on_to_the_same_model(tmp_path, monkeypatch
         return seed(number, epoch)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(loop, "_seed", interrupt)
+        patch.setattr(loop, "seed_all", interrupt)
         stages.train(study)
     with pytest.raises(UserError, match="was interrupted"):
         load_parser(str(study.folder / "models" / "m"), language="en")

@@ -51,6 +51,7 @@ def existing(folder: Path, card: Card) -> Card | None:
         {"kind": c.kind, "language": c.language, "seed": c.seed, **c.settings.model_dump()}
         | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags", "adapted_to")}
         | {"the treebank's checksum": c.data["sha256"][:12]}
+        | ({} if "adapted_to" in card.data else {"adapt_words": None})
         for c in (found, card)
     )
     for key in now:
