@@ -1,4 +1,4 @@
-# The rise of do-support in the letters of PCEEC2, from its gold trees. It takes about a minute.
+# The rise of do-support in the letters of PCEEC2, from its gold trees. It takes a minute or two.
 # `pceec2` is fetched once (docs/search.md); a folder of .psd files of your own works too.
 historical:
   treebank: pceec2

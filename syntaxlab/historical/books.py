@@ -60,6 +60,8 @@ class Books:
         return len(self._used)
 
     def __repr__(self) -> str:
+        if not self._section.books:
+            return "The study has no books."
         used = self.table[self.table.note == ""]
         return f"{len(used):,} books with {used.words.sum():,} words; {used.year.isna().sum():,} have no year"
 
