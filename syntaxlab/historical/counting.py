@@ -59,7 +59,7 @@ class Counts:
         self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
         counted = hits[(hits.variant != "set aside") & (hits.rejected == "")]
         if undated := int(counted.year.isna().sum()):
-            print(f"No rate counts {count_of(undated, 'hit')} without a year. Date the texts with a metadata table.")
+            print(f"Left out of the rates: {count_of(undated, 'hit')} without a year. A metadata table can give one.")
         order = {name: at for at, name in enumerate(contexts)}
         counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
         self.tokens = counted.assign(new=counted.variant == "new")
