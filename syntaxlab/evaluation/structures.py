@@ -55,4 +55,4 @@ def impossible(train: Iterable[Bracketing], others: Mapping[str, Iterable[Bracke
     )
     table = pd.concat([table.loc[[TWO_SUBJECTS, unseen]], rest]).rename_axis("structure").reset_index()
     table.insert(1, "training", table.structure.map(lambda structure: seen[structure]))
-    return table.assign(example=table.structure.map(examples).fillna(""))
+    return table.assign(example=[examples.get(structure, "") for structure in table.structure])

@@ -25,7 +25,7 @@ def is_ppceme(files: pd.Series) -> bool:
 
 def paper_split(texts: pd.DataFrame) -> pd.Series:
     """Appendix A.1.1: the files that begin with l are for development, and those with e for testing."""
-    parts = texts.index.to_series().str[0].map({"l": "dev", "e": "test"}).fillna("train")
+    parts = texts.index.to_series().map(lambda name: {"l": "dev", "e": "test"}.get(name[:1], "train"))
     if missing := set(PARTS) - set(parts):
         raise UserError(
             f"The paper's split leaves no {missing.pop()} part: it tests on files that begin with e, and develops on "

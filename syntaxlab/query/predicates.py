@@ -55,6 +55,6 @@ def _with_metadata(trees: "str | Path | pd.DataFrame | Iterable[Tree]") -> Itera
             raise UserError(
                 "The table has each sentence once for every parser. Choose one: parses[parses.parser == NAME]."
             )
-        about = trees.filter(["date", "document", *_AUTHORS]).fillna("").astype(str).to_dict("records")
+        about = trees.filter(["date", "document", *_AUTHORS]).astype("string").fillna("").to_dict("records")
         return zip(trees_of(trees), about, strict=True)
     return ((tree, dict(tree.comments)) for tree in (read_conllu(trees) if isinstance(trees, str | Path) else trees))

@@ -75,7 +75,7 @@ def vote(
             )
     able = ~((ballots.metric == "crossings") & ballots.parser.isin(projective))
     # A constant series is a true "no trend"; any other reason means that the test could not tell.
-    tested = ballots.reason.fillna("").isin(["", "constant"]) if "reason" in ballots else True
+    tested = ballots.reason.isna() | ballots.reason.isin(["", "constant"]) if "reason" in ballots else True
     ballots = ballots[_CELL].assign(
         increasing=able & (ballots.trend == INCREASING),
         decreasing=able & (ballots.trend == DECREASING),

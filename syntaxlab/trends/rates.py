@@ -52,7 +52,7 @@ def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
             row | ({"reason": fit} if isinstance(fit, str) else _tested(fit.slope, fit.shifts.slope, fit.freedom))
         )
     columns = ["context", "tokens", "new", "authors", "slope", "low", "high", "p", "reason"]
-    return pd.DataFrame(rows, columns=columns).fillna({"reason": ""})
+    return pd.DataFrame([{"reason": ""} | row for row in rows], columns=columns)
 
 
 def logistic_curves(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.DataFrame:
@@ -81,7 +81,7 @@ def constant_rate(tokens: pd.DataFrame, *, cluster: str = "author", margin: floa
     """
     rows = []
     for (first, one), (second, other) in combinations(_fits(_checked(tokens, cluster)).items(), 2):
-        row: dict[str, Any] = {"context": first, "other": second, "verdict": "inconclusive"}
+        row: dict[str, Any] = {"context": first, "other": second, "verdict": "inconclusive", "reason": ""}
         if isinstance(one, str) or isinstance(other, str):
             row["reason"] = f"{first}: {one}" if isinstance(one, str) else f"{second}: {other}"
         else:  # an author who writes in both contexts moves both slopes
@@ -93,7 +93,7 @@ def constant_rate(tokens: pd.DataFrame, *, cluster: str = "author", margin: floa
                 row["verdict"] = "different"
         rows.append(row)
     table = pd.DataFrame(rows, columns=["context", "other", "slope", "low", "high", "p", "verdict", "reason"])
-    return table.rename(columns={"slope": "difference"}).fillna({"reason": ""})
+    return table.rename(columns={"slope": "difference"})
 
 
 @dataclass(frozen=True)
