@@ -13,6 +13,8 @@ from pathlib import Path, PurePath
 from typing import IO, cast
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from syntaxlab.errors import UserError
 
@@ -28,6 +30,8 @@ GZIP = b"\x1f\x8b"
 File = Path | zipfile.Path
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_QUOTE = pa.scalar('"', pa.large_string())
+_MANY_ROWS = 500
 
 
 @contextmanager
@@ -119,9 +123,30 @@ def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
     for number, part in enumerate(parts):
         safe = part.copy()
         for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
-            safe[name] = safe[name].astype("string").str.replace(_FORMULA, r"'\1", regex=True)
+            cells = safe[name].astype("string").array.copy()
+            risky = pd.Series(cells).str.match("[^0-9A-Za-z]", na=False).to_numpy(bool)
+            if risky.any():
+                cells[risky] = pd.Series(cells[risky]).str.replace(_FORMULA, r"'\1", regex=True).array
+            safe[name] = cells
         safe.columns = [as_cell(str(name)) for name in safe.columns]
-        safe.to_csv(file, index=False, header=not number, lineterminator="\n")
+        plain = safe.shape[1] > 1 and len(safe) > _MANY_ROWS and all(dtype.kind in "Oi" for dtype in safe.dtypes)
+        (safe.head(0) if plain else safe).to_csv(file, index=False, header=not number, lineterminator="\n")
+        file.writelines(_csv_lines(safe) if plain else ())
+
+
+def _csv_lines(table: pd.DataFrame) -> Iterator[str]:
+    """What `to_csv` writes for text and whole numbers, several times as fast."""
+    columns = []
+    for _, column in table.items():
+        cells = pc.fill_null(pc.cast(pa.array(column), pa.large_string()), "")
+        if pc.any(special := pc.match_substring_regex(cells, '[",\r\n]')).as_py():
+            cells = pc.if_else(special, _joined([_QUOTE, pc.replace_substring(cells, '"', '""'), _QUOTE], ""), cells)
+        columns.append(cells)
+    return (f"{line}\n" for line in _joined(columns, ",").to_pylist())
+
+
+def _joined(columns: list[pa.Array], between: str) -> pa.Array:
+    return pc.binary_join_element_wise(*columns, pa.scalar(between, pa.large_string()))
 
 
 def as_cell(text: str) -> str:

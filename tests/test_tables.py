@@ -123,3 +123,13 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         scratch.write_text("half")
         raise OSError(28, "No space left on device")
     assert [(found.name, found.read_text()) for found in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+def test_a_long_table_is_written_as_its_rows_alone_would_be(tmp_path):
+    texts = ["plain", 'a "b", c', "two\nlines", "=1+1", " -x", "", None, "þe ü"]
+    years = pd.array([1500, None, -3, 0] * 2, "Int64")
+    short = pd.DataFrame({"=text": texts, "year": years, "n": range(8), "same": "x"})
+    write_csv(short, tmp_path / "short.csv")
+    write_csv(pd.concat([short] * 100), tmp_path / "long.csv")
+    header, _, rows = (tmp_path / "short.csv").read_bytes().partition(b"\n")
+    assert (tmp_path / "long.csv").read_bytes() == header + b"\n" + rows * 100
