@@ -1,15 +1,18 @@
 """Each parser through syntaxlab, beside its library's own default call: python benchmarks/libraries.py
 
-Both get the same model and the same tokenized sentences of English-EWT under SYNTAXLAB_DATA. Weights do not change
-the speed, so SuPar's and Stanza's models are of the `cpu` preset's size and trained only briefly. The exit status is
-1 if syntaxlab is slower by more than the 5% by which runs differ.
+Both get the same model and the same tokenized sentences of English-EWT under SYNTAXLAB_DATA. SuPar's and Stanza's
+models are of the `cpu` preset's size, and hardly trained. SuPar takes very long to make trees of such a model's
+scores, so beside starter-biaffine it is spared that step. The exit status is 1 if syntaxlab is slower by more than
+the 5% by which runs differ.
 """
 
+import json
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -42,25 +45,15 @@ def contests(sentences: list[Sentence], train: Path) -> Iterator[tuple[str, Any,
             [(token.head.i, token.dep_) for token in doc] for doc in nlp.pipe(Doc(nlp.vocab, own) for own in words)
         ]
 
-    small = spacy.load("en_core_web_sm", enable=["tok2vec", "parser"])
-    yield (
-        "spacy:en_core_web_sm",
-        load_parser("spacy:en_core_web_sm", language="en"),
-        "`nlp.pipe`, the parser only",
-        piped(small),
-    )
+    name = "spacy:en_core_web_sm"
+    yield name, load_parser(name, language="en"), "`nlp.pipe`", piped(spacy.load("en_core_web_sm"))
     starter: Any = load_parser("starter-spacy", language="en")
     yield "starter-spacy", starter, "`nlp.pipe`", piped(starter._nlp)
 
     sizes = {"n_lstm_hidden": 200, "n_lstm_layers": 2, "n_arc_mlp": 200, "n_rel_mlp": 64, "n_sib_mlp": 64}
-    (folder / "s.yml").write_text(
-        f"train: {{own-stanza: {{kind: stanza, language: en, treebank: {train.name}, settings: {{epochs: 1}}}},\n"
-        + ",".join(
-            f"own-{kind}: {{kind: {kind}, language: en, treebank: {train.name}, settings: {{epochs: 1}}}}"
-            for kind in ("biaffine", "crf2o")
-        )
-        + "}"
-    )
+    brief = {"language": "en", "treebank": train.name, "settings": {"epochs": 1}}
+    models = {f"own-{kind}": brief | {"kind": kind} for kind in ("stanza", "crf2o")}
+    (folder / "s.yml").write_text(json.dumps({"train": models}))
     study = open_study(folder / "s.yml", out=folder / "run")
     stages.train(study)
     for kind, builder in (("biaffine", supar.BiaffineDependencyParser), ("crf2o", supar.CRF2oDependencyParser)):
@@ -69,17 +62,14 @@ def contests(sentences: list[Sentence], train: Path) -> Iterator[tuple[str, Any,
         own = builder.build(path, train=str(train), encoder="lstm", feat=["char"], embed=None, build=True, **sizes)
         own.save(path)
 
-        def predict(own: Any = own) -> object:
-            found = own.predict(words, lang=None, verbose=False)
+        def predict(own: Any = own, **options: bool) -> object:
+            found = own.predict(words, lang=None, verbose=False, **options)
             return found.arcs, found.rels
 
         yield f"supar:./{kind}", load_parser(f"supar:{path}", language="en"), "`Parser.predict`", predict
-        yield (
-            kind,
-            load_parser(str(study.folder / f"models/own-{kind}"), language="en"),
-            "`Parser.predict`, at its size",
-            predict,
-        )
+        name = "starter-biaffine" if kind == "biaffine" else kind
+        ours = load_parser(name if kind == "biaffine" else str(study.folder / "models/own-crf2o"), language="en")
+        yield name, ours, "`Parser.predict`, at its size", partial(predict, tree=kind == "crf2o")
     model = study.folder / "models/own-stanza"
     options = {"depparse_pretagged": True, "depparse_model_path": str(model / STANZA_FILE), "download_method": None}
     pipeline = stanza.Pipeline("en", str(model), processors="depparse", allow_unknown_language=True, **options)
@@ -99,13 +89,15 @@ def seconds(call: Call) -> float:
 
 def main() -> int:
     trees, slower, terminal = read_treebank(data_folder() / "ud/en-test.conllu.gz"), False, sys.stdout
-    sentences = [parsed.sentence for parsed in trees[:700]]
+    sentences = [parsed.sentence for parsed in trees[::10]]
     size = sum(len(sentence.words) for sentence in sentences)
     print("| Parser | Words a second | The library's call | Its words a second | Ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, redirect_stdout(StringIO()), redirect_stderr(StringIO()):
         write_treebank(trees[-400:], Path(scratch) / "train.conllu")
         for name, parser, what, theirs in contests(sentences, Path(scratch) / "train.conllu"):
-            turns = [(seconds(lambda own=parser: own.parse(sentences)), seconds(theirs)) for _ in range(3)]
+            turns: list[tuple[float, float]] = []
+            while len(turns) < 2 or sum(map(sum, turns)) < 10:  # the best of ten seconds' turns
+                turns.append((seconds(partial(parser.parse, sentences)), seconds(theirs)))
             ours, other = (size / min(times) for times in zip(*turns, strict=True))
             row = f"| `{name}` | {round(ours, -1):,.0f} | {what} | {round(other, -1):,.0f} | {ours / other:.2f} |"
             print(row, file=terminal, flush=True)

@@ -77,8 +77,9 @@ def load_pipeline(folder: Path, card: Card) -> Language:
 
 
 def tree_of(doc: Doc) -> tuple[list[int], list[str]]:
-    heads = [0 if token.head.i == token.i else token.head.i + 1 for token in doc]
-    return heads, ["root" if token.dep_ == "ROOT" else token.dep_ for token in doc]
+    offsets, labels = doc.to_array(["HEAD", "DEP"]).T
+    heads = [at + offset if offset else 0 for at, offset in enumerate(offsets.astype("int64").tolist(), 1)]
+    return heads, ["root" if name == "ROOT" else name for name in map(doc.vocab.strings.__getitem__, labels.tolist())]
 
 
 def predict(nlp: Language, sentences: Sequence[Sequence[str]]) -> list[tuple[list[int], list[str]]]:

@@ -44,9 +44,10 @@ class SuparCheckpoint:
         self.fingerprint = f"supar {supar.__version__} {digest_files([path])}"
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        return valid_trees(
-            batched(self._arcs, words=3000), sentences, limit=CRF2O_WORDS if self._projective else MAX_WORDS
-        )
+        if self._projective:  # its chart is cubic in the padded length, so a CPU does best with small batches
+            words = 3000 if next(self._parser.model.parameters()).is_cuda else 600
+            return valid_trees(batched(self._arcs, words=words), sentences, limit=CRF2O_WORDS)
+        return valid_trees(batched(self._arcs, words=3000), sentences, limit=MAX_WORDS)
 
     def _arcs(self, sentences: Sequence[Sentence]) -> list[Arcs]:
         words = [[word.replace("\t", " ") for word in sentence.words] for sentence in sentences]
