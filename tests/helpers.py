@@ -116,8 +116,3 @@ class Chain:
             Parse(heads=[2 * (self.spoil in s.words), *range(1, len(s.words))], relations=["dep"] * len(s.words))
             for s in sentences
         ]
-
-
-def complaints(stderr):
-    """On a busy machine, a kernel logs the signal that ends it. That is no complaint of ours."""
-    return [line for line in stderr.splitlines() if not line.startswith("[IPKernelApp]")]

@@ -12,7 +12,7 @@ from syntaxlab import UserError, historical
 from syntaxlab.cli import main
 from syntaxlab.models import devices
 from syntaxlab.models.chain import Chain
-from syntaxlab.models.charts import best_spans, span_marginals
+from syntaxlab.models.charts import span_marginals
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import read_psd
 from syntaxlab.study import open_study
@@ -32,7 +32,6 @@ def test_the_span_crf_equals_brute_force(size):
     assert log_z == pytest.approx(np.log(weights.sum()))
     for span in spans:
         assert marginals[span] == pytest.approx(weights[[span in own for own in sets]].sum() / weights.sum(), abs=1e-6)
-    assert set(best_spans(scores)) == set(sets[weights.argmax()])
 
 
 def test_the_chain_crf_equals_brute_force():

@@ -13,7 +13,7 @@ from syntaxlab.evaluation import ATTACKS, score, summarise_scores
 from syntaxlab.evaluation.effects import bias, sensitivity
 from syntaxlab.study import open_study
 from syntaxlab.treebanks import read_treebank, write_treebank
-from tests.helpers import complaints, write_study
+from tests.helpers import write_study
 from tests.treebank import TINY, parsed, treebank, write_parts
 
 
@@ -45,7 +45,7 @@ def finished(tmp_path_factory):
     (folder / "study.yml").write_text(yaml.safe_dump(params, sort_keys=False))
     command = [sys.executable, "-m", "syntaxlab", "run", folder / "study.yml", "--out", folder / "run"]
     result = subprocess.run(command, capture_output=True, text=True)
-    assert (result.returncode, complaints(result.stderr)) == (0, [])
+    assert (result.returncode, result.stderr) == (0, "")
     return folder / "run"
 
 

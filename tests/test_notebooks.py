@@ -13,7 +13,7 @@ from syntaxlab.annotation import read_sheet
 from syntaxlab.annotation.writing import save_answers
 from syntaxlab.cli import main
 from syntaxlab.metrics import METRICS
-from tests.helpers import ROOT, complaints, needs, write_study
+from tests.helpers import ROOT, needs, write_study
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
@@ -60,7 +60,7 @@ def test_the_run_folder_is_complete(finished):
     table = pd.read_parquet(out / "metrics.parquet")
     assert {*METRICS, "sent_id", "document", "date", "text", "party"} <= set(table)
     assert "Parsing falling with starter-spacy: 100%" in result.stdout
-    assert not complaints(result.stderr)
+    assert result.stderr == ""
     assert "Root distance rises at every sentence length tested" in (out / "report.html").read_text("utf-8")
     assert (out / "notebooks" / "08_explore.ipynb").exists()
 

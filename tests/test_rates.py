@@ -109,3 +109,11 @@ def test_the_correction_takes_out_the_parsers_bias():
     assert rates.corrected[0] == pytest.approx(0.5, abs=0.06)
     assert np.isnan(rates.corrected[1])
     assert views.corrected_rates(rates).png()
+
+
+def test_a_corpus_without_tokens_does_not_spoil_the_figure_of_another():
+    both = tokens(0, slopes=(2.0, 1.0))
+    functions = trends.binned_shares, trends.logistic_curves, trends.logistic_slopes, trends.constant_rate
+    tables = [pd.concat([function(both), function(both[:0])]) for function in functions]
+    assert [table.low.dtype for table in tables] == [float] * 4
+    assert views.rate_curves(*tables[:2], variant="do", where="the letters").figure.axes[0].collections

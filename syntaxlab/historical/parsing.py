@@ -23,7 +23,7 @@ from syntaxlab.study.shards import Stored, each_shard, progress_bar, split
 from syntaxlab.study.workers import WithModel, load_here
 
 _SHARD_WORDS = 25_000
-_NETWORK = ("spans", "charts", "chain", "encoders", "pretrained", "vocabulary")
+_NETWORK = ("spans", "charts", "assembly", "nesting", "chain", "encoders", "pretrained", "vocabulary")
 
 
 def load_model(study: Study, name: str) -> ConstituencyParser:

@@ -55,25 +55,3 @@ def span_marginals(scores: Table) -> tuple[float, Table]:
                     p_any[i, k] += share
                     p_item[j, k] += share
     return any_[0, size - 1], marginals
-
-
-@njit(cache=True)
-def best_spans(gains: Table) -> list[tuple[int, int]]:
-    """The spans that do not cross and have the greatest sum of gains, in the order of their opening brackets."""
-    size = len(gains)
-    best, cut = np.zeros((size, size)), np.zeros((size, size), np.int64)  # best is symmetric, to be read in rows
-    for width in range(1, size):
-        for i in range(size - width):
-            j, most = i + width, -1.0
-            for k in range(i + 1, j):
-                if best[i, k] + best[j, k] > most:
-                    most, cut[i, j] = best[i, k] + best[j, k], k
-            best[i, j] = best[j, i] = max(most, 0.0) + max(gains[i, j], 0.0)
-    spans, waiting = [], [(0, size - 1)]
-    while waiting:
-        i, j = waiting.pop()
-        if gains[i, j] > 0:
-            spans.append((i, j))
-        if j - i > 1:
-            waiting += [(cut[i, j], j), (i, cut[i, j])]
-    return spans

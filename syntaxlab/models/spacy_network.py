@@ -79,7 +79,8 @@ def load_pipeline(folder: Path, card: Card) -> Language:
 def tree_of(doc: Doc) -> tuple[list[int], list[str]]:
     offsets, labels = doc.to_array(["HEAD", "DEP"]).T
     heads = [at + offset if offset else 0 for at, offset in enumerate(offsets.astype("int64").tolist(), 1)]
-    return heads, ["root" if name == "ROOT" else name for name in map(doc.vocab.strings.__getitem__, labels.tolist())]
+    names = (str(doc.vocab.strings[label]) for label in labels.tolist())
+    return heads, ["root" if name == "ROOT" else name for name in names]
 
 
 def predict(nlp: Language, sentences: Sequence[Sequence[str]]) -> list[tuple[list[int], list[str]]]:

@@ -11,17 +11,17 @@ from supar.modules import MLP, Biaffine
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, leaky_relu, pad
 
+from syntaxlab.models.assembly import POSSIBLE, Assembler
 from syntaxlab.models.chain import Chain
-from syntaxlab.models.charts import best_spans, span_marginals
+from syntaxlab.models.charts import span_marginals
 from syntaxlab.models.encoders import BiLstm, WordEmbedding, Words, padded
+from syntaxlab.models.nesting import nesting_costs
 from syntaxlab.models.network import Storable
 from syntaxlab.models.pretrained import PretrainedEmbedding
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary, numbered, seen_forms
 from syntaxlab.penn.bracketing import Bracketing, Span
 
-# A bracket raises the expected F1 if its probability is above half of that F1.
-_LIKELY = 0.42
 # EEBO prints an abbreviation's stroke over the letter; the treebanks write ~ after it.
 _STROKES = str.maketrans({"\u0304": "~"} | {a: f"{b}~" for a, b in zip("āēīōūȳ", "aeiouy", strict=True)})
 
@@ -44,16 +44,17 @@ def span_vocabulary(sentences: Sequence[Bracketing]) -> Vocabulary:
     labels = Counter(span.label for sentence in sentences for span in chains(sentence))
     tags = {tag for sentence in sentences for tag in sentence.tags}
     forms = seen_forms(word for sentence in sentences for word in sentence.words)
-    return forms | {"tags": sorted(tags), "labels": sorted(labels)}
+    return forms | {"tags": sorted(tags), "labels": sorted(labels), "nesting_costs": nesting_costs(sentences)}
 
 
 class SpanParser(Storable):
-    """Brackets are found first and labelled then (Zhang, Zhou and Li 2020), with function tags as part of the label."""
+    """Brackets and labels are scored apart (Zhang, Zhou and Li 2020), with function tags as part of the label."""
 
     def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
         super().__init__()
         self.vocabulary, self.settings = vocabulary, settings
         self._tags, self._labels = numbered(vocabulary["tags"]), numbered(vocabulary["labels"])
+        self._assembler = Assembler(vocabulary)
         self.embedding = WordEmbedding(vocabulary, settings)
         self.context = PretrainedEmbedding(settings) if pretrained else None
         self.narrow = nn.Linear(self.context.width, self.embedding.width) if self.context else None
@@ -86,24 +87,23 @@ class SpanParser(Storable):
 
     def predict(self, sentences: Words, *, whole: bool = True) -> list[Bracketing]:
         """With `whole`, each sentence is one phrase; without, it may be a row of clauses."""
-        encoded, found = self._encode(sentences), []
-        tags = self.chain.decode(encoded.tags, encoded.present).tolist()
+        encoded, found, chances = self._encode(sentences), [], []
         for table, words in zip(encoded.spans.cpu().double().numpy(), sentences, strict=True):
             scores = table[: len(words) + 1, : len(words) + 1].copy()
             if whole:
                 scores[0, -1] = 50
-            gains = span_marginals(scores)[1] - _LIKELY
-            found.append(best_spans(gains) or [(0, len(words))])
-        labels = iter(self._label(encoded, self._places(found)).argmax(-1).tolist())
-        names = self.vocabulary["labels"]
-        return [
-            Bracketing(
-                words=words,
-                tags=[self.vocabulary["tags"][tag] for tag in own[: len(words)]],
-                spans=[Span(i, j, label) for i, j in spans for label in names[next(labels)].split()],
-            )
-            for words, own, spans in zip(sentences, tags, found, strict=True)
-        ]
+            marginals = span_marginals(scores)[1]
+            possible = marginals > POSSIBLE
+            possible[0, -1] = False
+            found.append(spans := np.vstack([(0, len(words)), np.argwhere(possible)]))
+            chances.append(marginals[spans[:, 0], spans[:, 1], None])
+        labels = self._label(encoded, self._places([spans.tolist() for spans in found])).float().softmax(-1).cpu()
+        tags, parsed = self.chain.decode(encoded.tags, encoded.present).tolist(), []
+        for at, (words, own) in enumerate(zip(sentences, labels.split(list(map(len, found))), strict=True)):
+            numbers = tags[at][: len(words)]
+            phrases = self._assembler.tree(numbers, found[at], chances[at] * own.numpy(), whole=whole)
+            parsed.append(Bracketing(words=words, tags=[self.vocabulary["tags"][n] for n in numbers], spans=phrases))
+        return parsed
 
     def _encode(self, sentences: Words) -> _Encoded:
         vectors = self.embedding([[word.translate(_STROKES) for word in words] for words in sentences])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from syntaxlab.treebanks import Parsed
 
-#: Lists under the keys words, characters, tags, and features and relations or labels.
+#: Lists under the keys words, characters, tags, and either features and relations, or labels and nesting_costs.
 Vocabulary = dict[str, list[str]]
 
 _PLAIN = str.maketrans(

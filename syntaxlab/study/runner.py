@@ -101,6 +101,7 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
             parameters,
             kernel_name="python3",
             kernel_manager_class=OwnKernel,
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],  # or it logs the signal that ends it, as an error
             cwd=notebook.parent,
             progress_bar=False,
             stdout_file=sys.stdout,

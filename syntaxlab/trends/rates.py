@@ -15,7 +15,9 @@ from scipy import special, stats
 
 from syntaxlab.errors import UserError
 
-_LEAST_AUTHORS, _LEAST_TOKENS = 5, 3  # of a context, and of each variant in it
+_LEAST_AUTHORS, _LEAST_TOKENS = 5, 5  # of a context, and of each variant in it
+_SHARE = dict.fromkeys(["share", "low", "high"], float)
+_SLOPE = dict.fromkeys(["slope", "low", "high", "p"], float)
 
 
 def wilson(share: Any, size: Any, *, z: Any = 1.959964) -> tuple[Any, Any]:
@@ -35,8 +37,8 @@ def binned_shares(tokens: pd.DataFrame, *, width: int = 25, cluster: str = "auth
         effect = max(1, spread / (len(own) * share * (1 - share))) if 0 < share < 1 else 1
         row = (context, int(period), own.year.mean(), len(own), int(own.new.sum()), len(units), share)
         rows.append((*row, *wilson(share, len(own) / effect)))
-    columns = ["context", "period", "mean_year", "tokens", "new", "authors", "share", "low", "high"]
-    return pd.DataFrame(rows, columns=columns)
+    kinds = {"context": str, "period": int, "mean_year": float} | dict.fromkeys(["tokens", "new", "authors"], int)
+    return _table(rows, kinds | _SHARE)
 
 
 def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.DataFrame:
@@ -51,8 +53,8 @@ def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
         rows.append(
             row | ({"reason": fit} if isinstance(fit, str) else _tested(fit.slope, fit.shifts.slope, fit.freedom))
         )
-    columns = ["context", "tokens", "new", "authors", "slope", "low", "high", "p", "reason"]
-    return pd.DataFrame([{"reason": ""} | row for row in rows], columns=columns)
+    kinds = {"context": str} | dict.fromkeys(["tokens", "new", "authors"], int) | _SLOPE | {"reason": str}
+    return _table([{"reason": ""} | row for row in rows], kinds)
 
 
 def logistic_curves(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.DataFrame:
@@ -66,11 +68,7 @@ def logistic_curves(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
             half = stats.t.ppf(0.975, fit.freedom) * np.sqrt(((design @ fit.shifts.T.to_numpy()) ** 2).sum(1))
             ends = {name: special.expit(logit + sign * half) for name, sign in (("share", 0), ("low", -1), ("high", 1))}
             parts.append(pd.DataFrame({"context": context, "year": years} | ends))
-    return (
-        pd.concat(parts, ignore_index=True)
-        if parts
-        else pd.DataFrame(columns=["context", "year", "share", "low", "high"])
-    )
+    return pd.concat(parts, ignore_index=True) if parts else _table([], {"context": str, "year": float} | _SHARE)
 
 
 def constant_rate(tokens: pd.DataFrame, *, cluster: str = "author", margin: float = 0.5) -> pd.DataFrame:
@@ -92,8 +90,13 @@ def constant_rate(tokens: pd.DataFrame, *, cluster: str = "author", margin: floa
             elif row["low"] > 0 or row["high"] < 0:
                 row["verdict"] = "different"
         rows.append(row)
-    table = pd.DataFrame(rows, columns=["context", "other", "slope", "low", "high", "p", "verdict", "reason"])
+    table = _table(rows, {"context": str, "other": str} | _SLOPE | {"verdict": str, "reason": str})
     return table.rename(columns={"slope": "difference"})
+
+
+def _table(rows: list[Any], kinds: dict[str, Any]) -> pd.DataFrame:
+    """Typed even without rows, or joining it to another corpus's table would turn that one's numbers into objects."""
+    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
 
 
 @dataclass(frozen=True)
