@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from syntaxlab.models.assembly import Assembler
-from syntaxlab.models.nesting import TOP, families, nesting_costs
-from syntaxlab.penn.bracketing import Bracketing, Span
+from syntaxlab.models.nesting import nesting_costs
+from syntaxlab.penn.bracketing import Bracketing, Span, families
 
 LABELS, TAGS = ["IP", "NP-OB1", "NP-SBJ", "PP", "CP IP"], ["N", "P", "VBD"]
 
@@ -29,9 +29,9 @@ def assembled(tags, chances, *, train=TRAIN, whole=True):
     return assembler.tree(list(map(TAGS.index, tags)), np.array(spans), table, whole=whole)
 
 
-def test_families_have_phrases_and_tags_in_order():
-    found = dict(families(sentence("N VBD P", (0, 2, "CP"), (0, 2, "IP"), (0, 1, "NP-SBJ"))))
-    assert found == {TOP: ["CP", "P"], "CP": ["IP"], "IP": ["NP-SBJ", "VBD"], "NP-SBJ": ["N"]}
+def test_families_have_their_own_phrases_and_tags():
+    found = families(sentence("N VBD P", (0, 2, "CP"), (0, 2, "IP"), (0, 1, "NP")), top="")
+    assert sorted(found) == [("", ["CP"], ["P"]), ("CP", ["IP"], []), ("IP", ["NP"], ["VBD"]), ("NP", [], ["N"])]
 
 
 def test_only_what_is_rarer_than_chance_has_a_cost():

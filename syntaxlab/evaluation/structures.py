@@ -5,33 +5,22 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 
-from syntaxlab.penn.bracketing import Bracketing, Span, category, function_tags
+from syntaxlab.penn.bracketing import Bracketing, category, families, function_tags
 
 TWO_SUBJECTS = "a clause over two subjects"
+_TOP = "the top"
 
 
 def structures(sentence: Bracketing) -> Iterator[str]:
     """Each phrase with each of its children, and with each label that two of its phrases share."""
-    root: tuple[Span, list[str]] = (Span(0, len(sentence), "the top"), [])
-    phrases, stack, waiting = [root], [root], list(reversed(sentence.spans))
-    for at, tag in enumerate(sentence.tags):
-        while stack[-1][0].stop <= at:
-            stack.pop()
-        while waiting and waiting[-1].start == at:
-            stack[-1][1].append(waiting[-1].label)
-            stack.append((waiting.pop(), []))
-            phrases.append(stack[-1])
-        yield f"{stack[-1][0].label} over the tag {tag}"
-    for span, children in phrases:
-        if (
-            category(span.label) == "IP"
-            and sum(category(c) == "NP" and "SBJ" in function_tags(c) for c in children) > 1
-        ):
+    for parent, phrases, tags in families(sentence, top=_TOP):
+        yield from (f"{parent} over the tag {tag}" for tag in tags)
+        if category(parent) == "IP" and sum(category(c) == "NP" and "SBJ" in function_tags(c) for c in phrases) > 1:
             yield TWO_SUBJECTS
-        for label, times in Counter(children).items():
-            yield f"{span.label} over {label}"
-            if times > 1 and span is not root[0]:
-                yield f"{span.label} over two {label}"
+        for label, times in Counter(phrases).items():
+            yield f"{parent} over {label}"
+            if times > 1 and parent != _TOP:
+                yield f"{parent} over two {label}"
 
 
 def impossible(train: Iterable[Bracketing], others: Mapping[str, Iterable[Bracketing]]) -> pd.DataFrame:

@@ -12,25 +12,10 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from syntaxlab.penn.bracketing import Bracketing, Span
+from syntaxlab.penn.bracketing import Bracketing, families
 
 TOP = "(top)"  # the parent of what no phrase covers; no label has brackets
 _LEAST = 5  # a lower cost is not kept
-
-
-def families(sentence: Bracketing) -> Iterator[tuple[str, list[str]]]:
-    """Each phrase's label, with its children's labels and tags."""
-    stack: list[tuple[Span, list[str]]] = [(Span(0, len(sentence), TOP), [])]
-    waiting = list(reversed(sentence.spans))
-    for at, tag in enumerate(sentence.tags):
-        while stack[-1][0].stop <= at:
-            span, children = stack.pop()
-            yield span.label, children
-        while waiting and waiting[-1].start == at:
-            stack[-1][1].append(waiting[-1].label)
-            stack.append((waiting.pop(), []))
-        stack[-1][1].append(tag)
-    yield from ((span.label, children) for span, children in stack)
 
 
 def nesting_costs(sentences: Iterable[Bracketing]) -> list[str]:
@@ -38,7 +23,8 @@ def nesting_costs(sentences: Iterable[Bracketing]) -> list[str]:
 
     A cost is ten times the logarithm of how much rarer than by chance that is, with one added to both counts.
     """
-    kinds = Counter((parent, *sorted(children)) for one in sentences for parent, children in families(one))
+    found = (family for sentence in sentences for family in families(sentence, top=TOP))
+    kinds = Counter((parent, *sorted(phrases + tags)) for parent, phrases, tags in found)
     parents, anywhere, pairs = Counter[str](), Counter[str](), Counter[tuple[str, ...]]()
     under, with_one = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
     for (parent, *children), times in kinds.items():

@@ -1,6 +1,6 @@
 """A sentence as a parser sees it: words, tags, and labelled spans."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,6 +45,21 @@ class Bracketing:
                 stack[-1][1].append(Node(span.label, tuple(children)))
         name = [Node("ID", (as_leaf(self.sent_id),))] if self.sent_id else []
         return Tree(Node("", (*stack[0][1], *name)), self.place)
+
+
+def families(sentence: Bracketing, *, top: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each phrase's label, its own phrases' labels, and its own words' tags. What no phrase covers is under `top`."""
+    stack: list[tuple[int, tuple[str, list[str], list[str]]]] = [(len(sentence), (top, [], []))]
+    waiting = list(reversed(sentence.spans))
+    for at, tag in enumerate(sentence.tags):
+        while stack[-1][0] <= at:
+            yield stack.pop()[1]
+        while waiting and waiting[-1].start == at:
+            span = waiting.pop()
+            stack[-1][1][1].append(span.label)
+            stack.append((span.stop, (span.label, [], [])))
+        stack[-1][1][2].append(tag)
+    yield from (family for _, family in stack)
 
 
 def category(label: str) -> str:
