@@ -22,10 +22,10 @@ import pymannkendall
 from edist.ted import standard_ted
 
 from syntaxlab.metrics import Tree, measure, read_conllu
+from syntaxlab.metrics.arrays import Forest, flatten
 from syntaxlab.metrics.edit_distance import compiled_distances, zss_distances
 from syntaxlab.metrics.measuring import all_metrics
 from syntaxlab.metrics.random_trees import random_forest
-from syntaxlab.metrics.trees import Forest, flatten
 from syntaxlab.trends import mann_kendall
 
 Row = tuple[str, str, str, str, str]  # the task, our time, the peer's, the ratio, the target

@@ -91,8 +91,9 @@ def _score(options: argparse.Namespace) -> None:
 
 
 def _measure(options: argparse.Namespace) -> None:
+    from syntaxlab.dependency.conllu import read_conllu
     from syntaxlab.files import write_csv
-    from syntaxlab.metrics import measure, read_conllu
+    from syntaxlab.metrics import measure
 
     for output in filter(None, [options.out, options.problems]):
         _check_output(output, options.files)

@@ -10,11 +10,11 @@ import pytest
 
 from syntaxlab import UserError
 from syntaxlab.cli import main
-from syntaxlab.metrics.trees import faults_of
+from syntaxlab.dependency.compounds import split_hyphens
+from syntaxlab.metrics.arrays import faults_of
 from syntaxlab.query import QUERIES
 from syntaxlab.training.data import read_data
 from syntaxlab.treebanks import fetch_treebank, read_treebank, write_treebank
-from syntaxlab.treebanks.compounds import split_hyphens
 from syntaxlab.treebanks.fetching import PCEEC2_COMMIT
 from tests.treebank import parsed, treebank, write_parts
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.dates import read_dates
+from syntaxlab.dependency.conllu import read_conllu
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.files import File, open_text
-from syntaxlab.metrics.conllu import read_conllu
-from syntaxlab.metrics.trees import Tree
 from syntaxlab.tables import column_key
 
 _PIECE = 1_000_000  # characters: more than any sitting has

@@ -8,10 +8,10 @@ from syntaxlab.corpora import bundestag, documents, eebo, hansard, parlamint, ta
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.markup import root_tag
 from syntaxlab.corpora.passages import Context, Passage
-from syntaxlab.corpora.sources import check_unpacked_size, expand, walk
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import File, name_parts, open_bytes, open_text
 from syntaxlab.names import EMODE
+from syntaxlab.sources import check_unpacked_size, expand, walk
 
 _XML_READERS = {
     "hansard": hansard.read_archive,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from syntaxlab.dates import DateOrder
-from syntaxlab.metrics.trees import Tree
+from syntaxlab.dependency.trees import Tree
 
 
 @dataclass(kw_only=True, slots=True)

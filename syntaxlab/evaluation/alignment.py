@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
+from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.errors import UserError
-from syntaxlab.treebanks import Parsed
 
 #: Sentences of each side that cover the same text. The system's are none where it skipped a sentence.
 Pair = tuple[Sequence[Parsed], Sequence[Parsed]]

@@ -12,15 +12,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from udtools import udeval
 
+from syntaxlab.dependency.parsed import Parsed, as_conllu, read_treebank
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.alignment import Pair, compact, pair_up
 from syntaxlab.evaluation.bracket_files import score_psd
-from syntaxlab.metrics.trees import faults_of
+from syntaxlab.metrics.arrays import faults_of
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.penn.reading import is_bracketed
-from syntaxlab.text import Sentence
-from syntaxlab.treebanks import Parsed, read_treebank
-from syntaxlab.treebanks.parsed import as_conllu
 
 SCORES = ("uas", "las", "las_full")
 FAULTS = ("cycles", "multiple_roots", "bad_heads", "skipped")

@@ -6,11 +6,11 @@ import string
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.evaluation.respelling import respelt
 from syntaxlab.names import ATTACKS, OCR_LEVELS
-from syntaxlab.text import Sentence
-from syntaxlab.treebanks import Parsed
 
 # What OCR makes of Fraktur and of worn type. Only an s inside a word was long, and so looks like an f.
 _CONFUSIONS = [

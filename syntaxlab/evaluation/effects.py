@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import stats
 
 from syntaxlab import metrics
+from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.names import METRICS
-from syntaxlab.treebanks import Parsed
 
 ALL_LENGTHS = "all"
 _BANDS = {"1–9": (1, 9), "10–19": (10, 19), "20–29": (20, 29), "30+": (30, 10**9), ALL_LENGTHS: (1, 10**9)}

@@ -6,8 +6,7 @@ from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from syntaxlab.text import Sentence
-from syntaxlab.text.protocol import from_tokens
+from syntaxlab.dependency.sentences import Sentence, from_tokens
 
 
 def respelt(sentence: Sentence, forms: Sequence[str]) -> Sentence:

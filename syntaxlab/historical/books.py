@@ -9,11 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.corpora.eebo import read_book
-from syntaxlab.corpora.sources import check_unpacked_size, on_disk, walk
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import name_parts
 from syntaxlab.historical.files import file_shards, over_files, section_of
 from syntaxlab.penn.metadata import Overrides, read_overrides
+from syntaxlab.sources import check_unpacked_size, on_disk, walk
 from syntaxlab.study import Study
 from syntaxlab.text import emode
 

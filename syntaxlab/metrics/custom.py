@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
-from syntaxlab.metrics.trees import Tree
 from syntaxlab.names import METRICS, STANDARD_COLUMNS
 
 Metric = Callable[[Tree], float | None]

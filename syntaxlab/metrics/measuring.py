@@ -12,13 +12,14 @@ import numba
 import numpy as np
 import pandas as pd
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.metrics import kernels
+from syntaxlab.metrics.arrays import FAULTS, Forest, Ints, find_faults, flatten
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.metrics.edit_distance import ENGINES
 from syntaxlab.metrics.more import more_metrics
 from syntaxlab.metrics.random_trees import random_forest
-from syntaxlab.metrics.trees import FAULTS, Forest, Ints, Tree, find_faults, flatten
 from syntaxlab.names import BASELINES, MAX_WORDS, METRICS, MORE_METRICS
 
 ONE_WORD = "one word"

@@ -7,8 +7,8 @@ from itertools import accumulate
 
 import pandas as pd
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.metrics.arrangement import Arrangements
-from syntaxlab.metrics.trees import Tree
 from syntaxlab.names import BASELINES, MAX_WORDS, MORE_METRICS
 
 

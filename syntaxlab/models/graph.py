@@ -17,7 +17,7 @@ from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from syntaxlab.treebanks import Parsed
+    from syntaxlab.dependency.parsed import Parsed
 
 warnings.filterwarnings("ignore", "Using a non-tuple sequence", module="supar")
 

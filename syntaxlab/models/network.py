@@ -14,7 +14,7 @@ from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary, numbered
 
 if TYPE_CHECKING:
-    from syntaxlab.treebanks import Parsed
+    from syntaxlab.dependency.parsed import Parsed
 
 IGNORED = -100  # PyTorch's label for padding
 

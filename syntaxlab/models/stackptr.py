@@ -18,7 +18,7 @@ from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from syntaxlab.treebanks import Parsed
+    from syntaxlab.dependency.parsed import Parsed
 
 _NEVER = -1e9
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from syntaxlab.treebanks import Parsed
+    from syntaxlab.dependency.parsed import Parsed
 
 #: Lists under the keys words, characters, tags, and either features and relations, or labels and nesting_costs.
 Vocabulary = dict[str, list[str]]

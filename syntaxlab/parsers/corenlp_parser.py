@@ -13,10 +13,10 @@ from typing import Any
 from stanza.server import CoreNLPClient
 from stanza.server.client import LANGUAGE_SHORTHANDS_TO_FULL, AnnotationException, ShouldRetryException
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.parsers.protocol import Parse
 from syntaxlab.parsers.repair import Arcs, batched, valid_trees
-from syntaxlab.text import Sentence
 from syntaxlab.text.stanza_models import quiet
 
 _SERVER = "edu.stanford.nlp.pipeline.StanfordCoreNLPServer"

@@ -4,11 +4,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from syntaxlab.dependency.parsed import NO_HEAD, Parsed, read_treebank
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.files import name_parts
 from syntaxlab.hashing import digest_files
 from syntaxlab.parsers.protocol import Parse, scheme_of
-from syntaxlab.text import Sentence
-from syntaxlab.treebanks.parsed import NO_HEAD, Parsed, read_treebank
 
 
 class ImportedParser:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
-from syntaxlab.text import Sentence
+from syntaxlab.dependency.sentences import Sentence
 
 # Neither a pipeline nor a CoNLL-U file states its scheme, but each scheme has relations that the others lack.
 _SCHEMES = {"ClearNLP": {"pobj", "dobj", "prep"}, "TIGER": {"nk", "sb"}, "UD": {"obl", "obj", "case", "nmod"}}

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.batches import in_batches
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse
-from syntaxlab.text import Sentence
 
 Arcs = tuple[Sequence[int], Sequence[str]]
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models import spacy_network
 from syntaxlab.models.folder import Card, fingerprint
 from syntaxlab.parsers.protocol import Parse, scheme_of
 from syntaxlab.parsers.repair import Arcs, batched, valid_trees
-from syntaxlab.text import Sentence
 from syntaxlab.text.spacy_models import ENCODERS, SpacyModel
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.folder import intact
 from syntaxlab.models.vocabulary import plain
 from syntaxlab.parsers.protocol import Parse, scheme_of
 from syntaxlab.parsers.repair import Arcs, valid_trees
-from syntaxlab.text import Sentence
 from syntaxlab.text.stanza_models import StanzaModel, annotate, fingerprint_of, quiet
 
 STANZA_FILE = "parser.pt"

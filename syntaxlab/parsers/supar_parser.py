@@ -7,13 +7,13 @@ from pathlib import Path
 import supar
 import torch
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_files
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse, scheme_of
 from syntaxlab.parsers.repair import Arcs, batched, valid_trees
 from syntaxlab.parsers.torch_parser import CRF2O_WORDS
-from syntaxlab.text import Sentence
 
 _PROJECTIVE = {"biaffine-dependency": False, "crf2o-dependency": True}
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import torch
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.folder import Card, fingerprint
 from syntaxlab.models.loading import load_network, run
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse
 from syntaxlab.parsers.repair import valid_trees
-from syntaxlab.text import Sentence
 
 #: CRF2o's tables grow with the cube of the length.
 CRF2O_WORDS = 150

@@ -10,12 +10,12 @@ from typing import IO
 
 import numpy as np
 
-from syntaxlab.corpora.sources import on_disk, walk
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, name_parts, open_text
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
 from syntaxlab.penn.forest import Forest, Symbols, parse_block
 from syntaxlab.penn.trees import Tree
+from syntaxlab.sources import on_disk, walk
 
 Sources = str | Path | Sequence[str | Path]
 

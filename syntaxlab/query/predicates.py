@@ -10,7 +10,7 @@ import pandas as pd
 from syntaxlab.errors import UserError
 
 if TYPE_CHECKING:
-    from syntaxlab.metrics import Tree
+    from syntaxlab.dependency.trees import Tree
 
 _AUTHORS = ("author", "speaker", "president")
 
@@ -46,10 +46,10 @@ def code_trees(
 
 
 def _with_metadata(trees: "str | Path | pd.DataFrame | Iterable[Tree]") -> Iterable[tuple["Tree", dict[str, str]]]:
-    from syntaxlab.metrics import read_conllu
+    from syntaxlab.dependency.conllu import read_conllu
 
     if isinstance(trees, pd.DataFrame):
-        from syntaxlab.stages.parsing import trees_of
+        from syntaxlab.dependency.rows import trees_of
 
         if "parser" in trees and trees.parser.nunique() > 1:
             raise UserError(

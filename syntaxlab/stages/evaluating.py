@@ -7,23 +7,23 @@ from pathlib import Path
 
 import pandas as pd
 
+from syntaxlab.dependency.parsed import Parsed, write_treebank
+from syntaxlab.dependency.rows import as_treebank
 from syntaxlab.errors import count_of
 from syntaxlab.evaluation import attachment, effects
 from syntaxlab.evaluation.attacks import attack, targets
 from syntaxlab.evaluation.old_spellings import OLD_SPELLINGS
 from syntaxlab.evaluation.respelling import carried_over
-from syntaxlab.metrics.trees import faults_of
+from syntaxlab.metrics.arrays import faults_of
 from syntaxlab.names import ATTACKS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.protocol import closing
 from syntaxlab.stages.models import Given, Panel
 from syntaxlab.stages.parsing import check_names
 from syntaxlab.stages.raw_text import RawText
-from syntaxlab.stages.rows import as_treebank
 from syntaxlab.stages.validating import corrections
 from syntaxlab.study import Study
 from syntaxlab.text.spellings import read_spellings
-from syntaxlab.treebanks import Parsed, write_treebank
 from syntaxlab.treebanks.fetching import files_of
 
 GOLD, OWN = "gold", "own parse"

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from syntaxlab.corpora.sources import expand
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text, write_csv_parts, write_parquet
 from syntaxlab.names import EMODE, STANDARD_COLUMNS
+from syntaxlab.sources import expand
 from syntaxlab.stages.early_sentences import early_sentences
 from syntaxlab.stages.extraction import Extraction
 from syntaxlab.stages.tagging import tag

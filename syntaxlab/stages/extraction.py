@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.corpora.passages import Passage, speaker_and_party
+from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
 from syntaxlab.hashing import digest_code
 from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
 from syntaxlab.stages.models import text_pipeline
@@ -17,10 +18,9 @@ from syntaxlab.stages.survey import Survey
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.shards import Stored, progress_bar
 from syntaxlab.study.workers import WithModel
-from syntaxlab.text import Sentence
 from syntaxlab.text.cleaning import Cleaner, Paragraph
 from syntaxlab.text.filters import first_failed, has_verb, rejoin
-from syntaxlab.text.protocol import TextPipeline, from_multiword_cell, multiword_cell
+from syntaxlab.text.protocol import TextPipeline
 from syntaxlab.text.spellings import read_spellings
 
 Shard = list[tuple[Passage, Paragraph]]

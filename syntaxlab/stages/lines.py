@@ -8,21 +8,20 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from syntaxlab.dependency.parsed import NO_HEAD, Parsed, write_treebank
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text
-from syntaxlab.metrics.trees import faults_of
+from syntaxlab.metrics.arrays import faults_of
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.parsers.protocol import closing
 from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.study.schema import language_code
-from syntaxlab.text import Sentence
 from syntaxlab.text.protocol import TextPipeline
 from syntaxlab.text.registry import default_model, load_text_model
 from syntaxlab.text.spacy_models import RULES, models_for
-from syntaxlab.treebanks import Parsed, write_treebank
-from syntaxlab.treebanks.parsed import NO_HEAD
 
 _LINES = 2000  # at a time, so that memory stays flat
 

@@ -6,11 +6,11 @@ from functools import partial
 import pandas as pd
 
 from syntaxlab import metrics
+from syntaxlab.dependency.rows import trees_of
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_code
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.names import BASELINES, METRICS, MORE_METRICS
-from syntaxlab.stages.parsing import trees_of
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import is_model
@@ -15,7 +16,6 @@ from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import load_here
-from syntaxlab.text import Sentence
 from syntaxlab.text.protocol import TextPipeline
 from syntaxlab.text.registry import default_model, load_text_model
 

@@ -2,24 +2,22 @@
 
 import re
 import sys
-from collections.abc import Iterator
 
 import pandas as pd
 
+from syntaxlab.dependency.parsed import NO_HEAD, write_treebank
+from syntaxlab.dependency.rows import as_treebank, sentences_of
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_code
-from syntaxlab.metrics import Tree
 from syntaxlab.names import GIVEN_COLUMNS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
 from syntaxlab.stages.models import Given, Panel, given_trees
-from syntaxlab.stages.rows import as_treebank, sentences_of
 from syntaxlab.stages.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.study.workers import WithModel
-from syntaxlab.treebanks.parsed import NO_HEAD, write_treebank
 
 
 def describe_parsers(panel: Panel) -> pd.DataFrame:
@@ -60,17 +58,6 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
     study._record("parses", parsers=described.to_dict("records"), files=files)
     return pd.concat(tables, ignore_index=True)
-
-
-def trees_of(parses: pd.DataFrame) -> Iterator[Tree]:
-    for row in parses[["sent_id", "words", "tags", "heads", "relations"]].itertuples(index=False):
-        yield Tree(
-            sent_id=row.sent_id,
-            forms=list(row.words),
-            tags=list(row.tags),
-            heads=list(map(int, row.heads)),
-            relations=list(row.relations),
-        )
 
 
 def check_names(panel: Panel) -> None:

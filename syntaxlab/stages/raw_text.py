@@ -6,15 +6,15 @@ from functools import cached_property
 
 import pandas as pd
 
+from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.sentences import Sentence, multiword_cell
 from syntaxlab.evaluation.alignment import characters, compact
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.stages.models import text_pipeline
 from syntaxlab.stages.parsing import parse_rows
 from syntaxlab.study import Study
-from syntaxlab.text import Sentence
-from syntaxlab.text.protocol import TextPipeline, multiword_cell
-from syntaxlab.treebanks import Parsed
+from syntaxlab.text.protocol import TextPipeline
 
 
 class RawText:

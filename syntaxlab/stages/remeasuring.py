@@ -6,15 +6,15 @@ from collections.abc import Iterable
 import pandas as pd
 
 from syntaxlab import metrics
+from syntaxlab.dependency.rows import sentences_of, trees_of
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.evaluation.attacks import misread
-from syntaxlab.metrics import Tree
 from syntaxlab.metrics.more import without_punctuation
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
 from syntaxlab.stages.models import Given, Panel
-from syntaxlab.stages.parsing import parse_rows, trees_of
+from syntaxlab.stages.parsing import parse_rows
 from syntaxlab.stages.results import Results
-from syntaxlab.stages.rows import sentences_of
 from syntaxlab.trends.rows import metric_columns
 
 _NOISY = 300  # sentences of each length bin, at most

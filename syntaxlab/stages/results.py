@@ -7,8 +7,9 @@ from functools import cached_property
 import pandas as pd
 
 from syntaxlab import trends
+from syntaxlab.dependency.conllu import read_conllu
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
-from syntaxlab.metrics import Tree, read_conllu
 from syntaxlab.stages import analysing
 from syntaxlab.study import Study
 from syntaxlab.trends.rows import metric_columns, parser_means

@@ -5,12 +5,12 @@ import pandas as pd
 from syntaxlab.cells import periods_from, periods_of
 from syntaxlab.corpora.profile import count_cells
 from syntaxlab.corpora.sampling import CELL, balance
+from syntaxlab.dependency.parsed import write_treebank
+from syntaxlab.dependency.rows import as_treebank
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.stages.rows import as_treebank
 from syntaxlab.stages.tagging import VerbFilter
 from syntaxlab.study import Study
 from syntaxlab.text.filters import has_verb
-from syntaxlab.treebanks import write_treebank
 
 
 def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:

@@ -4,13 +4,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import count_of
 from syntaxlab.hashing import digest_code
 from syntaxlab.stages.models import text_pipeline
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.study.workers import WithModel
-from syntaxlab.text import Sentence
 from syntaxlab.text.filters import has_verb
 from syntaxlab.text.protocol import TextPipeline
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from syntaxlab.corpora.sources import expand
 from syntaxlab.errors import UserError
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
+from syntaxlab.sources import expand
 from syntaxlab.study.folder import Study
 
 Check = Callable[[], object]

@@ -1,5 +1,5 @@
 """Cleaning, segmenting, tokenizing, tagging and filtering text."""
 
-from syntaxlab.text.protocol import Sentence
+from syntaxlab.dependency.sentences import Sentence
 
 __all__ = ["Sentence"]

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.names import SENTENCE_ENDS
-from syntaxlab.text.protocol import Sentence
 
 MAX_TOKENS = 800
 RARE, LONG = "rare character", "too long"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from syntaxlab.text.protocol import Sentence
+from syntaxlab.dependency.sentences import Sentence
 
 _DOUBLE_QUOTES = '"“”„‟«»'
 

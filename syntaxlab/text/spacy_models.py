@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_folder
-from syntaxlab.text.protocol import Sentence
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.sentences import Sentence, from_tokens
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_files
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.devices import resolve_device
-from syntaxlab.text.protocol import Sentence, from_tokens
 
 
 def quiet() -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
-from syntaxlab.text.protocol import Multiword, Sentence, from_tokens
+from syntaxlab.dependency.sentences import Multiword, Sentence, from_tokens
 
 _ATOM = re.compile(r"(?:O['’](?=[A-Z]))?(?:[^\W\d_][\u0300-\u036f\xad]*)+|\d+|\S")
 _MAY_END = re.compile(r"""[.?!…]["'”“’‘»«)\]]*$""")

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_code
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import fingerprint, intact, read_card, read_json, write_json
-from syntaxlab.text.protocol import Sentence
 from syntaxlab.text.tokenizer import Tokenizer
 
 _TOKENIZER = "tokenizer.json"

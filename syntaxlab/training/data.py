@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.compounds import split_hyphens
+from syntaxlab.dependency.parsed import Parsed, read_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_files
-from syntaxlab.metrics.trees import faults_of
-from syntaxlab.treebanks import Parsed, read_treebank
-from syntaxlab.treebanks.compounds import split_hyphens
+from syntaxlab.metrics.arrays import faults_of
 from syntaxlab.treebanks.fetching import files_of
 
 MAX_WORDS = 200

@@ -10,10 +10,10 @@ from spacy.parts_of_speech import IDS
 from spacy.training import Example
 from thinc.api import Adam
 
+from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.models import spacy_network
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
-from syntaxlab.treebanks import Parsed
 
 # spaCy makes a label of each combination of features, so only those that bear most on syntax are learnt.
 _FEATURES = ("Case=", "VerbForm=", "Number=", "PronType=Rel")

@@ -10,6 +10,7 @@ from stanza.models.depparse.data import DataLoader
 from stanza.models.depparse.trainer import GraphTrainer, unpack_batch
 from stanza.models.parser import parse_args
 
+from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
 from syntaxlab.models.batches import in_batches
@@ -17,7 +18,6 @@ from syntaxlab.models.folder import Card, write_json
 from syntaxlab.parsers.stanza_parser import STANZA_FILE, untagged
 from syntaxlab.text.stanza_models import quiet
 from syntaxlab.training.torch_learner import Updater
-from syntaxlab.treebanks import Parsed
 
 _ALL = 10**9  # words in a batch: ours are made already
 

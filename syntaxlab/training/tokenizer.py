@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from syntaxlab.text import Sentence
+from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.text.languages import language_of
 from syntaxlab.text.tokenizer import Tokenizer, key_of, may_end
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.errors import count_of
 from syntaxlab.models.batches import unless_out_of_memory
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
@@ -16,7 +17,6 @@ from syntaxlab.models.pretrained import PretrainedEmbedding
 from syntaxlab.models.vocabulary import vocabulary_of
 from syntaxlab.text.trained import save_tokenizer
 from syntaxlab.training.tokenizer import learn_tokenizer
-from syntaxlab.treebanks import Parsed
 
 _ENCODER_RATE = 0.02  # of the learning rate, for a pretrained encoder that is fine-tuned
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from html import escape
 from typing import TYPE_CHECKING
 
-from syntaxlab.metrics import Tree
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.views.chart import INK, VERMILION
 from syntaxlab.views.html import as_html
 

@@ -1,59 +1,19 @@
-"""One dependency tree as users see it, and many as flat arrays for the kernels."""
+"""Many dependency trees as flat arrays for the kernels, and the check that each is a tree."""
 
 import struct
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from syntaxlab.dependency.trees import PUNCT, Tree
+
 Ints = NDArray[np.int64]
 
-_PUNCT = frozenset({"punct", "PUNCT", "Punct"})
 FAULTS = ("", "head outside the sentence", "several roots", "cycle", "no words", "over {} words", "not parsed")
-
-
-class Word(NamedTuple):
-    """A syntactic word. Positions count from 1; the root's head is 0."""
-
-    position: int
-    form: str
-    tag: str
-    head: int
-    relation: str
-
-    @property
-    def is_punct(self) -> bool:
-        return self.relation in _PUNCT
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Tree:
-    """A parsed sentence. Iterating over it gives each `Word`, punctuation included."""
-
-    sent_id: str
-    heads: Sequence[int]
-    relations: Sequence[str]
-    forms: Sequence[str] = ()
-    tags: Sequence[str] = ()
-    comments: Mapping[str, str] = field(default_factory=dict)  #: CoNLL-U's `# key = value` lines
-    place: str = ""  #: where it was read, for messages
-    multiword: Sequence[tuple[int, int, str]] = ()  #: the first and last position, and the form, of "zum" or "don't"
-
-    def __post_init__(self) -> None:
-        if len(self.heads) != len(self.relations):
-            raise ValueError(f"{self.sent_id} has {len(self.heads)} heads but {len(self.relations)} relations")
-
-    def __len__(self) -> int:
-        return len(self.heads)
-
-    def __iter__(self) -> Iterator[Word]:
-        blank = ["_"] * len(self)
-        forms, tags = (column if len(column) else blank for column in (self.forms, self.tags))
-        return map(Word, range(1, len(self) + 1), forms, tags, map(int, self.heads), self.relations)
 
 
 @dataclass(frozen=True)
@@ -80,7 +40,7 @@ def flatten(trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.bool_], Ints]:
         relations.extend(tree.relations)
     # struct and bytes convert Python's numbers several times faster than NumPy does.
     packed = bytearray(struct.pack(f"{len(heads)}q", *heads))
-    marks = bytearray([relation in _PUNCT for relation in relations])
+    marks = bytearray([relation in PUNCT for relation in relations])
     return np.frombuffer(packed, np.int64), np.frombuffer(marks, np.bool_), offsets
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from syntaxlab.dependency.conllu import Block, read_blocks, tree_of
+from syntaxlab.dependency.sentences import Sentence
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.files import atomic_text
-from syntaxlab.metrics import Tree
-from syntaxlab.metrics.conllu import Block, read_blocks, tree_of
-from syntaxlab.text import Sentence
 
 #: The head of a word that has none: "_" in CoNLL-U.
 NO_HEAD = -1

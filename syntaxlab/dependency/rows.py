@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from syntaxlab.text import Sentence
-from syntaxlab.text.protocol import from_multiword_cell
-from syntaxlab.treebanks.parsed import NO_HEAD, Parsed
+from syntaxlab.dependency.parsed import NO_HEAD, Parsed
+from syntaxlab.dependency.sentences import Sentence, from_multiword_cell
+from syntaxlab.dependency.trees import Tree
 
 
 def sentences_of(rows: pd.DataFrame) -> list[Sentence]:
@@ -27,4 +27,15 @@ def as_treebank(rows: pd.DataFrame) -> Iterator[Parsed]:
             heads=list(getattr(row, "heads", [NO_HEAD] * len(sentence.words))),
             relations=list(getattr(row, "relations", ["_"] * len(sentence.words))),
             comments={"document": row.document, "date": row.date},
+        )
+
+
+def trees_of(parses: pd.DataFrame) -> Iterator[Tree]:
+    for row in parses[["sent_id", "words", "tags", "heads", "relations"]].itertuples(index=False):
+        yield Tree(
+            sent_id=row.sent_id,
+            forms=list(row.words),
+            tags=list(row.tags),
+            heads=list(map(int, row.heads)),
+            relations=list(row.relations),
         )

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, open_text
-from syntaxlab.metrics.trees import Tree
 
 _NOT_A_WORD = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")  # multiword ranges and empty nodes
 _NUMBER = re.compile(r"[0-9]{1,9}")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from syntaxlab.treebanks.parsed import Parsed
+from syntaxlab.dependency.parsed import Parsed
 
 _HYPHENATED = re.compile(r"[^-]*\w[^-]*(-[^-]*\w[^-]*)*-?")
 

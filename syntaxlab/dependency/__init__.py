@@ -1,0 +1,1 @@
+"""Sentences, dependency trees and CoNLL-U. `metrics`, `text` and `treebanks` export what is public of them."""
