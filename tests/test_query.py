@@ -4,7 +4,8 @@ import pytest
 
 from syntaxlab import UserError
 from syntaxlab.penn.marks import marked
-from syntaxlab.query import QUERIES, parse_query, read_query, relations
+from syntaxlab.query import QUERIES, parse_query, read_query
+from syntaxlab.query.corpussearch import relations
 from tests.letters import bank
 
 TREES = """( (CODE <P_1>))

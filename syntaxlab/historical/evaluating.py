@@ -25,7 +25,7 @@ from syntaxlab.penn.bracketing import Bracketing, function_tags
 from syntaxlab.penn.marks import marked
 from syntaxlab.penn.segments import clauses, joined, with_possessives
 from syntaxlab.query import exclude_verbs
-from syntaxlab.query.limits import check_labels
+from syntaxlab.query.corpussearch.limits import check_labels
 from syntaxlab.study import Study
 from syntaxlab.trends.powered import corrected_coverage
 

@@ -1,10 +1,10 @@
 """Searching bracketed trees with CorpusSearch's query files."""
 
-from syntaxlab.query.commands import parse_query, read_query
-from syntaxlab.query.model import Query
+from syntaxlab.query.corpussearch.commands import parse_query, read_query
+from syntaxlab.query.corpussearch.model import Query
+from syntaxlab.query.corpussearch.searching import Found, Treebank
 from syntaxlab.query.predicates import code_trees
 from syntaxlab.query.reviewing import QUERIES, exclude_verbs, read_rejected
-from syntaxlab.query.searching import Found, Treebank
 
 __all__ = [
     "QUERIES",

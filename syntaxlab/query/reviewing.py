@@ -8,9 +8,9 @@ import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import from_cell
-from syntaxlab.query.commands import read_definitions
-from syntaxlab.query.expressions import defined
-from syntaxlab.query.patterns import Pattern
+from syntaxlab.query.corpussearch.commands import read_definitions
+from syntaxlab.query.corpussearch.expressions import defined
+from syntaxlab.query.corpussearch.patterns import Pattern
 from syntaxlab.tables import as_text, column_key, read_table
 
 #: The paper's queries, and their definitions.

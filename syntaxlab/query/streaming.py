@@ -15,11 +15,11 @@ from syntaxlab.errors import UserError
 from syntaxlab.files import atomic_text, name_parts, write_csv_parts, write_csv_to
 from syntaxlab.penn.metadata import Register, read_overrides
 from syntaxlab.penn.reading import psd_files, stream_forests
-from syntaxlab.query.commands import read_query
-from syntaxlab.query.hits import Columns, columns_of, table_of
-from syntaxlab.query.limits import check_answerable
-from syntaxlab.query.matching import find
-from syntaxlab.query.printing import complement, printed
+from syntaxlab.query.corpussearch.commands import read_query
+from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
+from syntaxlab.query.corpussearch.limits import check_answerable
+from syntaxlab.query.corpussearch.matching import find
+from syntaxlab.query.corpussearch.printing import complement, printed
 
 _ROWS = 10_000  # in memory at a time
 _TREES = (".psd", ".out", ".cod")

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from syntaxlab.errors import UserError
 from syntaxlab.penn.forest import Forest
 from syntaxlab.penn.marks import kept_tags
-from syntaxlab.query.model import Query
-from syntaxlab.query.patterns import Pattern
+from syntaxlab.query.corpussearch.model import Query
+from syntaxlab.query.corpussearch.patterns import Pattern
 
 
 def check_answerable(query: Query, forest: Forest) -> list[str]:

@@ -9,9 +9,9 @@ from typing import Any
 from lark import Token
 
 from syntaxlab.errors import suggest
-from syntaxlab.query.model import FUNCTIONS, Argument, Call, Expression, Logic, Variable, calls
-from syntaxlab.query.patterns import Pattern
-from syntaxlab.query.syntax import Text
+from syntaxlab.query.corpussearch.model import FUNCTIONS, Argument, Call, Expression, Logic, Variable, calls
+from syntaxlab.query.corpussearch.patterns import Pattern
+from syntaxlab.query.corpussearch.syntax import Text
 
 _SHORT = {"doms": "Dominates", "idoms": "iDominates", "idomsnum": "iDomsNumber", "pres": "Precedes"}
 _NAMES = {name.lower(): name for name in FUNCTIONS} | _SHORT | {"ipres": "iPrecedes", "col": "column"}

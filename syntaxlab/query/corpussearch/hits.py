@@ -9,9 +9,9 @@ import pandas as pd
 
 from syntaxlab.penn.forest import Forest, Numbers
 from syntaxlab.penn.surface import surface_of
-from syntaxlab.query.matching import NO_CODE, Rows, code
-from syntaxlab.query.model import Query, Variable, calls
-from syntaxlab.query.relations import pairs
+from syntaxlab.query.corpussearch.matching import NO_CODE, Rows, code
+from syntaxlab.query.corpussearch.model import Query, Variable, calls
+from syntaxlab.query.corpussearch.relations import pairs
 
 Columns = dict[str, Any]
 

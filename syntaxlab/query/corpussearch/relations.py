@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from syntaxlab.penn.forest import Flags, Numbers
-from syntaxlab.query.layout import Layout, nearest
-from syntaxlab.query.model import Call
+from syntaxlab.query.corpussearch.layout import Layout, nearest
+from syntaxlab.query.corpussearch.model import Call
 
 _PAIRS = 2_000_000  # at a time
 _BELOW = ("Dominates", "iDominates", "iDomsFirst", "iDomsLast", "iDomsOnly", "iDomsNumber", "iDomsMod")

@@ -9,10 +9,10 @@ from lark import Token
 
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import name_parts, open_text
-from syntaxlab.query.expressions import Builder, defined
-from syntaxlab.query.model import Column, Query
-from syntaxlab.query.patterns import Pattern
-from syntaxlab.query.syntax import Text
+from syntaxlab.query.corpussearch.expressions import Builder, defined
+from syntaxlab.query.corpussearch.model import Column, Query
+from syntaxlab.query.corpussearch.patterns import Pattern
+from syntaxlab.query.corpussearch.syntax import Text
 
 _IGNORED = "COMMENT*|CODE|ID|LB|'|\"|,|E_S|.|/|RMV*"
 _LISTS = ("node", "ignore_nodes", "ignore_words", "add_to_ignore", "add_to_ignore_words")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from syntaxlab.penn.forest import Flags, Forest, Numbers
-from syntaxlab.query.layout import Layout
-from syntaxlab.query.model import Argument, Call, Expression, Logic, Query, Variable, calls
-from syntaxlab.query.relations import holds_between, holds_of, in_id, pairs, reach
+from syntaxlab.query.corpussearch.layout import Layout
+from syntaxlab.query.corpussearch.model import Argument, Call, Expression, Logic, Query, Variable, calls
+from syntaxlab.query.corpussearch.relations import holds_between, holds_of, in_id, pairs, reach
 
 #: Stands in a coding column where no condition holds.
 NO_CODE = "_"

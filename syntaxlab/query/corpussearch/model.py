@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from syntaxlab.query.patterns import Pattern
+from syntaxlab.query.corpussearch.patterns import Pattern
 
 #: For each search function, what follows its name: a `node`, a `number`, or a `pattern` that stands for no node.
 FUNCTIONS = {

@@ -7,8 +7,8 @@ import numpy as np
 
 from syntaxlab.penn.forest import Flags, Forest, Numbers
 from syntaxlab.penn.trees import ABOUT, WRAPPERS
-from syntaxlab.query.model import Query
-from syntaxlab.query.patterns import Pattern
+from syntaxlab.query.corpussearch.model import Query
+from syntaxlab.query.corpussearch.patterns import Pattern
 
 _INDEX = re.compile(r"[-=](\d{1,9})$")
 

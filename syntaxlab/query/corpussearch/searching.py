@@ -14,12 +14,12 @@ from syntaxlab.penn.metadata import Overrides, describe, read_overrides
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
 from syntaxlab.penn.surface import surface_of
 from syntaxlab.penn.trees import Tree
-from syntaxlab.query.commands import read_query
-from syntaxlab.query.hits import columns_of, table_of
-from syntaxlab.query.limits import check_answerable
-from syntaxlab.query.matching import find
-from syntaxlab.query.model import Query
-from syntaxlab.query.printing import complement, printed
+from syntaxlab.query.corpussearch.commands import read_query
+from syntaxlab.query.corpussearch.hits import columns_of, table_of
+from syntaxlab.query.corpussearch.limits import check_answerable
+from syntaxlab.query.corpussearch.matching import find
+from syntaxlab.query.corpussearch.model import Query
+from syntaxlab.query.corpussearch.printing import complement, printed
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -8,7 +8,7 @@ import numpy as np
 from syntaxlab.penn.bracketing import category
 from syntaxlab.penn.forest import Forest, Numbers
 from syntaxlab.penn.trees import ABOUT, Node, Tree
-from syntaxlab.query.model import Query
+from syntaxlab.query.corpussearch.model import Query
 
 
 def printed(forest: Forest, query: Query, boundary: Numbers, codes: list[str] | None = None) -> Iterator[Tree]:

@@ -1,0 +1,1 @@
+"""The engine for CorpusSearch's query files, on bracketed trees."""
