@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from syntaxlab.study import run_study
+    from syntaxlab.commands.running import run_study
 
     study = run_study(options.params, out=options.out, settings=options.set)
     print(f"Done. The tables, figures/ and the executed notebooks/ are in {study.folder}")
@@ -51,7 +51,7 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from syntaxlab.study.copying import copy_notebooks
+    from syntaxlab.commands.copying import copy_notebooks
 
     print(f"Copied {copy_notebooks(options.folder)} files into notebooks/ and params/ in {options.folder}. From there:")
     print("  jupyter lab notebooks                 # to read and edit them")
@@ -67,12 +67,12 @@ def _sentences(options: argparse.Namespace) -> None:
 
 
 def _parse(options: argparse.Namespace) -> None:
+    from syntaxlab.commands.lines import parse_lines
     from syntaxlab.models.folder import is_model, read_card
-    from syntaxlab.stages.lines import parse_lines
 
     _check_output(options.out, [options.file])
     if is_model(folder := Path(options.parser)) and read_card(folder).kind == "constituency":
-        from syntaxlab.stages.bracket_lines import parse_to_psd
+        from syntaxlab.commands.bracket_lines import parse_to_psd
 
         parse_to_psd(options.file, options.out, folder=folder, tokenized=options.tokenized, device=options.device)
         return
@@ -130,7 +130,7 @@ def _trends(options: argparse.Namespace) -> None:
 
 
 def _search(options: argparse.Namespace) -> None:
-    from syntaxlab.query.streaming import search_files
+    from syntaxlab.commands.searching import search_files
 
     print(search_files(options.query, options.paths, out=options.out, metadata=options.metadata))
 

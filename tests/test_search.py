@@ -7,9 +7,10 @@ import pytest
 
 from syntaxlab import UserError, views
 from syntaxlab.cli import main
+from syntaxlab.commands import searching
 from syntaxlab.files import write_csv
 from syntaxlab.penn import read_psd
-from syntaxlab.query import QUERIES, Treebank, exclude_verbs, parse_query, read_rejected, streaming
+from syntaxlab.query import QUERIES, Treebank, exclude_verbs, parse_query, read_rejected
 from syntaxlab.views.search_box import SearchBox
 from tests.letters import bank, write_letters
 
@@ -24,7 +25,7 @@ def letters(tmp_path, monkeypatch):
 
 
 def test_the_command_gives_what_a_loaded_corpus_does(letters, capsys, monkeypatch):
-    monkeypatch.setattr(streaming, "_ROWS", 5)
+    monkeypatch.setattr(searching, "_ROWS", 5)
     (letters / "z.psd").write_text(HOSTILE.replace("( (IP", "( (METADATA (GENRE play)) (IP"))
     found = Treebank(letters).search(NOT)
     write_csv(found.table, letters.parent / "loaded.csv")

@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from syntaxlab.commands.lines import numbered_lines
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import Tree, write_psd
 from syntaxlab.penn.marks import marked
 from syntaxlab.penn.metadata import text_key
 from syntaxlab.penn.words import plain_word
-from syntaxlab.stages.lines import numbered_lines
 from syntaxlab.text.emode import tokenize
 
 _LINES = 2000  # at a time, so that memory stays flat

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
+from syntaxlab.commands.checking import check_study
 from syntaxlab.errors import NotebookError, UserError, suggest
 from syntaxlab.files import atomic
-from syntaxlab.study.checking import check_study
 from syntaxlab.study.folder import Study
 from syntaxlab.study.locking import locked
 from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
