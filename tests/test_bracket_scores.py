@@ -4,10 +4,10 @@ import pytest
 
 from syntaxlab.cli import main
 from syntaxlab.evaluation.structures import impossible
-from syntaxlab.historical.contexts import named_query
-from syntaxlab.historical.matching import paired_hits, query_scores
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.segments import joined
+from syntaxlab.stages.constituency.contexts import named_query
+from syntaxlab.stages.constituency.matching import paired_hits, query_scores
 from tests.letters import trees
 
 GOLD = """( (CODE <P_1>))

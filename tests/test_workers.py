@@ -39,7 +39,7 @@ def tables(params, out, **settings):
 
 
 def test_a_local_cluster_gives_the_same_tables_and_listens_on_loopback(tmp_path, monkeypatch):
-    monkeypatch.setattr(stages.parsing, "SHARD_WORDS", 300)
+    monkeypatch.setattr(stages.dependency.parsing, "SHARD_WORDS", 300)
     write_letters(tmp_path / "letters", texts=4)
     params = write_study(tmp_path, parsers=["starter-biaffine"], historical={"treebank": "letters"})
     _, alone = tables(params, tmp_path / "alone")

@@ -53,7 +53,7 @@ def _models(study: Study, numbers: set[str]) -> Iterator[Check]:
     params = study.params
     if not (params.train and "03" in numbers):
         return
-    from syntaxlab.stages.models import check_parser, text_model, text_pipeline
+    from syntaxlab.stages.dependency.models import check_parser, text_model, text_pipeline
 
     for model in params.train.values():
         if model.kind == "towerparse":
@@ -68,7 +68,7 @@ def _models(study: Study, numbers: set[str]) -> Iterator[Check]:
 
 def _queries(study: Study, numbers: set[str]) -> Iterator[Check]:
     if (own := study.params.historical) and numbers & {"13", "14"}:
-        from syntaxlab.historical.contexts import named_query
+        from syntaxlab.stages.constituency.contexts import named_query
 
         names = [own.review_query, *(name for context in own.contexts.values() for name in context.queries)]
         yield from (partial(named_query, name) for name in names)

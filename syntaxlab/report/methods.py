@@ -2,8 +2,8 @@
 
 from syntaxlab.errors import count_of
 from syntaxlab.report.findings import listed
-from syntaxlab.stages import Results
-from syntaxlab.stages.models import text_model
+from syntaxlab.stages.dependency.models import text_model
+from syntaxlab.stages.dependency.results import Results
 
 _WORKS = {
     "Chen et al.": "Chen, Y., Zhao, W., Breitbarth, A., Stoeckel, M., Mehler, A. and Eger, S. Syntactic language "

@@ -12,8 +12,8 @@ from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
 from syntaxlab.report.meanings import CHANGES, DEFINITIONS
 from syntaxlab.report.methods import methods_of
-from syntaxlab.stages import Results, compare_methods
-from syntaxlab.stages.analysing import CELL
+from syntaxlab.stages.dependency.analysing import CELL, compare_methods
+from syntaxlab.stages.dependency.results import Results
 from syntaxlab.study import Study
 from syntaxlab.views.chart import metric_label
 from syntaxlab.views.trees import example_html

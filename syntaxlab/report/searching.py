@@ -8,10 +8,9 @@ import pandas as pd
 from syntaxlab import __version__
 from syntaxlab.errors import count_of
 from syntaxlab.files import from_cell
-from syntaxlab.historical import Counts
-from syntaxlab.historical.contexts import contexts_of
-from syntaxlab.historical.counting import BOOKS
 from syntaxlab.report.embedding import downloads, figures, render
+from syntaxlab.stages.constituency.contexts import contexts_of
+from syntaxlab.stages.constituency.counting import BOOKS, Counts
 from syntaxlab.views.brackets import concordance, hit_html
 
 _VERDICTS = {

@@ -1,17 +1,17 @@
 """The steps that the notebooks take. Each applies a study's parameters and saves in its run folder."""
 
-from syntaxlab.stages.analysing import compare_methods, effects, find_trends, vote
-from syntaxlab.stages.evaluating import Evaluation
+from syntaxlab.stages.dependency.analysing import compare_methods, effects, find_trends, vote
+from syntaxlab.stages.dependency.evaluating import Evaluation
+from syntaxlab.stages.dependency.measuring import measure
+from syntaxlab.stages.dependency.models import Panel, load_parsers
+from syntaxlab.stages.dependency.parsing import describe_parsers, parse
+from syntaxlab.stages.dependency.questioning import Questions
+from syntaxlab.stages.dependency.reading import Reading, read_sentences
+from syntaxlab.stages.dependency.results import Results
+from syntaxlab.stages.dependency.sampling import draw_sample
+from syntaxlab.stages.dependency.training import describe_models, train
+from syntaxlab.stages.dependency.validating import draw_sheets, read_sheets
 from syntaxlab.stages.export import extract_sentences
-from syntaxlab.stages.measuring import measure
-from syntaxlab.stages.models import Panel, load_parsers
-from syntaxlab.stages.parsing import describe_parsers, parse
-from syntaxlab.stages.questioning import Questions
-from syntaxlab.stages.reading import Reading, read_sentences
-from syntaxlab.stages.results import Results
-from syntaxlab.stages.sampling import draw_sample
-from syntaxlab.stages.training import describe_models, train
-from syntaxlab.stages.validating import draw_sheets, read_sheets
 
 __all__ = [
     "Evaluation",

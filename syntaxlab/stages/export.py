@@ -13,9 +13,9 @@ from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text, write_csv_parts, write_parquet
 from syntaxlab.names import EMODE, STANDARD_COLUMNS
 from syntaxlab.sources import expand
-from syntaxlab.stages.early_sentences import early_sentences
-from syntaxlab.stages.extraction import Extraction
-from syntaxlab.stages.tagging import tag
+from syntaxlab.stages.constituency.sentences import early_sentences
+from syntaxlab.stages.dependency.extraction import Extraction
+from syntaxlab.stages.dependency.tagging import tag
 from syntaxlab.study.parameters import Settings, parameters_for
 from syntaxlab.text.filters import has_verb
 

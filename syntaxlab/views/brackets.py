@@ -16,7 +16,7 @@ from syntaxlab.views.html import as_html
 from syntaxlab.views.trees import svg_text
 
 if TYPE_CHECKING:
-    from syntaxlab.historical.matching import Mistake
+    from syntaxlab.stages.constituency.matching import Mistake
 
 _LETTER, _GAP, _LEVEL = 7.2, 12, 36  # pixels
 _CONTEXT = 7  # words on either side of a concordance's verb

@@ -12,7 +12,7 @@ from syntaxlab.views.lines import parser_lines
 from syntaxlab.views.trees import example_html
 
 if TYPE_CHECKING:
-    from syntaxlab.stages import Results
+    from syntaxlab.stages.dependency.results import Results
 
 _KINDS = {"Typical": "typical", "Lowest": "lowest", "Highest": "highest", "Most disputed": "disputed"}
 

@@ -9,7 +9,7 @@ from syntaxlab.views.chart import INK, VERMILION
 from syntaxlab.views.html import as_html
 
 if TYPE_CHECKING:
-    from syntaxlab.stages.results import Example
+    from syntaxlab.stages.dependency.results import Example
 
 _LETTER, _LABEL_LETTER, _GAP, _LEVEL = 7.6, 5.6, 12, 17  # pixels
 

@@ -13,7 +13,7 @@ from syntaxlab.corpora.passages import Passage, speaker_and_party
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
 from syntaxlab.hashing import digest_code
 from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
-from syntaxlab.stages.models import text_pipeline
+from syntaxlab.stages.dependency.models import text_pipeline
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.shards import Stored, progress_bar
@@ -60,7 +60,7 @@ class Extraction:
 
         segment, recipe = (
             WithModel(_segment, self.pipeline),
-            [self.pipeline.fingerprint, digest_code("text", "stages/extraction.py")],
+            [self.pipeline.fingerprint, digest_code("text", "stages/dependency/extraction.py")],
         )
         for result in (
             Stored(segment, folder=store, recipe=recipe, params=self._params).map(texts())

@@ -9,7 +9,7 @@ from syntaxlab.annotation import Sheet, read_sheet
 from syntaxlab.annotation.writing import has_answers, write_blank
 from syntaxlab.corpora.sampling import balance
 from syntaxlab.dates import years
-from syntaxlab.stages.tagging import VerbFilter
+from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
 
 

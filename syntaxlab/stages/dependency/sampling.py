@@ -8,7 +8,7 @@ from syntaxlab.corpora.sampling import CELL, balance
 from syntaxlab.dependency.parsed import write_treebank
 from syntaxlab.dependency.rows import as_treebank
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.stages.tagging import VerbFilter
+from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
 from syntaxlab.text.filters import has_verb
 

@@ -13,8 +13,8 @@ from syntaxlab.names import GIVEN_COLUMNS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
-from syntaxlab.stages.models import Given, Panel, given_trees
-from syntaxlab.stages.tagging import SHARD_WORDS
+from syntaxlab.stages.dependency.models import Given, Panel, given_trees
+from syntaxlab.stages.dependency.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.study.workers import WithModel
@@ -91,7 +91,11 @@ def parse_rows(
         WithModel(_parse, parser),
         split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
         folder=study.folder / "shards" / "parse",
-        recipe=[parser.name, parser.fingerprint, digest_code("text", "models", "parsers", "stages/parsing.py")],
+        recipe=[
+            parser.name,
+            parser.fingerprint,
+            digest_code("text", "models", "parsers", "stages/dependency/parsing.py"),
+        ],
         params=study.params,
         rescue=_unparsed,
         label=f"Parsing {what} with {parser.name}",

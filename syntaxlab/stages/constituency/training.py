@@ -7,13 +7,13 @@ import pandas as pd
 
 from syntaxlab.errors import count_of
 from syntaxlab.hashing import digest_value
-from syntaxlab.historical.books import Books
-from syntaxlab.historical.files import section_of
-from syntaxlab.historical.treebank import PreparedTreebank
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import ENCODER, Card, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import EMODE
+from syntaxlab.stages.constituency.books import Books
+from syntaxlab.stages.constituency.files import section_of
+from syntaxlab.stages.constituency.treebank import PreparedTreebank
 from syntaxlab.study import Study
 from syntaxlab.study.historical_schema import Constituency
 from syntaxlab.training.data import Data

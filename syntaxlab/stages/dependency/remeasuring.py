@@ -12,9 +12,9 @@ from syntaxlab.evaluation.attacks import misread
 from syntaxlab.metrics.more import without_punctuation
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
-from syntaxlab.stages.models import Given, Panel
-from syntaxlab.stages.parsing import parse_rows
-from syntaxlab.stages.results import Results
+from syntaxlab.stages.dependency.models import Given, Panel
+from syntaxlab.stages.dependency.parsing import parse_rows
+from syntaxlab.stages.dependency.results import Results
 from syntaxlab.trends.rows import metric_columns
 
 _NOISY = 300  # sentences of each length bin, at most

@@ -8,10 +8,10 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.errors import UserError
 from syntaxlab.names import CHECKS, INCREASING, NO_TREND, TURNS
-from syntaxlab.stages import analysing, remeasuring
-from syntaxlab.stages.analysing import CELL
-from syntaxlab.stages.models import Panel
-from syntaxlab.stages.results import Results
+from syntaxlab.stages.dependency import analysing, remeasuring
+from syntaxlab.stages.dependency.analysing import CELL
+from syntaxlab.stages.dependency.models import Panel
+from syntaxlab.stages.dependency.results import Results
 from syntaxlab.study import Study
 from syntaxlab.trends.cause import over_all_bins, split_by_relation
 from syntaxlab.trends.chance import Shuffled, shuffle_dates

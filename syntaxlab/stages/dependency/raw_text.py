@@ -11,8 +11,8 @@ from syntaxlab.dependency.sentences import Sentence, multiword_cell
 from syntaxlab.evaluation.alignment import characters, compact
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
-from syntaxlab.stages.models import text_pipeline
-from syntaxlab.stages.parsing import parse_rows
+from syntaxlab.stages.dependency.models import text_pipeline
+from syntaxlab.stages.dependency.parsing import parse_rows
 from syntaxlab.study import Study
 from syntaxlab.text.protocol import TextPipeline
 

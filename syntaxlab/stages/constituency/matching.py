@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.evaluation.brackets import places, shares
-from syntaxlab.historical.contexts import Contexts, as_treebank, classified
 from syntaxlab.penn import Tree
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.segments import joined
+from syntaxlab.stages.constituency.contexts import Contexts, as_treebank, classified
 from syntaxlab.trends.rates import wilson
 
 _KEY = ["context", "query", "first", "last", "twin"]

@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, suggest
-from syntaxlab.historical.files import section_of
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.forest import Symbols
 from syntaxlab.penn.reading import forests_of
 from syntaxlab.query import QUERIES, Query, Treebank, read_query
+from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.study import Study
 
 #: For each context its queries, of which the last two find the new and the old variant.

@@ -10,13 +10,13 @@ import pandas as pd
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.tokenizing import tokenizer_agreement
 from syntaxlab.files import atomic_text
-from syntaxlab.historical.files import file_shards, over_files, section_of
 from syntaxlab.penn import splitting, write_psd
 from syntaxlab.penn.bracketing import Bracketing, Span
 from syntaxlab.penn.marks import marked
 from syntaxlab.penn.metadata import Overrides, describe, read_overrides, text_key
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.reading import psd_files, psd_paths, read_forests, stream_forests
+from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.study import Study
 
 
@@ -39,7 +39,7 @@ class PreparedTreebank:
             file_shards(psd_paths(section.treebank)),
             stage="treebank",
             recipe=[section.function_tags, overrides],
-            code=["penn", "historical/treebank.py"],
+            code=["penn", "stages/constituency/treebank.py"],
             label="Preparing the treebank",
         )
         table = pd.concat(parts, ignore_index=True)

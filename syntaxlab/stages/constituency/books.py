@@ -11,9 +11,9 @@ import pandas as pd
 from syntaxlab.corpora.eebo import read_book
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import name_parts
-from syntaxlab.historical.files import file_shards, over_files, section_of
 from syntaxlab.penn.metadata import Overrides, read_overrides
 from syntaxlab.sources import check_unpacked_size, on_disk, walk
+from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.study import Study
 from syntaxlab.text import emode
 
@@ -84,7 +84,7 @@ class Books:
 
     def _all(self, label: str) -> Iterator[tuple[dict, pd.DataFrame]]:
         limit = self._study.params.max_unpacked_mb
-        code = ["corpora/eebo.py", "corpora/markup.py", "text/emode.py", "historical/books.py"]
+        code = ["corpora/eebo.py", "corpora/markup.py", "text/emode.py", "stages/constituency/books.py"]
         read = partial(_read, self._overrides, limit)
         for table in over_files(
             self._study, read, self._shards, stage="books", recipe=self._overrides, code=code, label=label

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.stages.extraction import Extraction
-from syntaxlab.stages.models import check_parsers
+from syntaxlab.stages.dependency.extraction import Extraction
+from syntaxlab.stages.dependency.models import check_parsers
 from syntaxlab.study import Study
 from syntaxlab.trends.rows import group_column
 

@@ -10,14 +10,14 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_code, digest_value
-from syntaxlab.historical.books import Books
-from syntaxlab.historical.files import section_of
-from syntaxlab.historical.treebank import as_rows, from_rows
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import Tree, write_psd
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.marks import marked
 from syntaxlab.penn.segments import clauses
+from syntaxlab.stages.constituency.books import Books
+from syntaxlab.stages.constituency.files import section_of
+from syntaxlab.stages.constituency.treebank import as_rows, from_rows
 from syntaxlab.study import Study
 from syntaxlab.study.shards import Stored, each_shard, progress_bar, split
 from syntaxlab.study.workers import WithModel, load_here

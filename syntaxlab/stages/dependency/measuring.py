@@ -36,7 +36,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
             partial(_measure, options),
             split(rows[["sent_id", *_TREE]], rows.length, size=_SHARD_WORDS[params.tree_distance_engine]),
             folder=study.folder / "shards" / "measure",
-            recipe=[options, digest_code("metrics", "stages/measuring.py")],
+            recipe=[options, digest_code("metrics", "stages/dependency/measuring.py")],
             params=params,
             label=f"Measuring {corpus} by {parser}",
         )

@@ -10,7 +10,7 @@ from syntaxlab import trends
 from syntaxlab.dependency.conllu import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
-from syntaxlab.stages import analysing
+from syntaxlab.stages.dependency import analysing
 from syntaxlab.study import Study
 from syntaxlab.trends.rows import metric_columns, parser_means
 

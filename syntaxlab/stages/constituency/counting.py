@@ -11,12 +11,12 @@ from syntaxlab import trends
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import write_csv, write_parquet
 from syntaxlab.hashing import digest_files
-from syntaxlab.historical.contexts import Contexts, classified, contexts_of, joined_hits
-from syntaxlab.historical.files import file_shards, over_files, section_of
-from syntaxlab.historical.parsing import parsed_files
 from syntaxlab.penn import Tree
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.query import Treebank, exclude_verbs, read_rejected
+from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
+from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
+from syntaxlab.stages.constituency.parsing import parsed_files
 from syntaxlab.study import Study
 
 TREEBANK, BOOKS = "Treebank", "Books"
@@ -48,7 +48,7 @@ class Counts:
                 file_shards(self._paths[corpus]),
                 stage="hits",
                 recipe=[list(meanings.items()), metadata and digest_files([Path(metadata)])],
-                code=["penn", "query", "historical/contexts.py", "historical/counting.py"],
+                code=["penn", "query", "stages/constituency/contexts.py", "stages/constituency/counting.py"],
                 label=f"Searching the {corpus.lower()}",
             ):
                 table.insert(2, "corpus", corpus)

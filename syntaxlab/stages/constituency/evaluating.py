@@ -12,13 +12,6 @@ from syntaxlab.errors import UserError, suggest
 from syntaxlab.evaluation import brackets
 from syntaxlab.evaluation.bracket_files import aligned
 from syntaxlab.evaluation.structures import impossible
-from syntaxlab.historical.contexts import as_treebank, classified, contexts_of, named_query
-from syntaxlab.historical.files import section_of
-from syntaxlab.historical.matching import Mistake, mistakes, paired_hits, query_scores
-from syntaxlab.historical.parsing import load_model, parse_sentences
-from syntaxlab.historical.reviewing import sentence_counts
-from syntaxlab.historical.training import train_fold
-from syntaxlab.historical.treebank import PreparedTreebank
 from syntaxlab.names import SENTENCE_ENDS
 from syntaxlab.penn import write_psd
 from syntaxlab.penn.bracketing import Bracketing, function_tags
@@ -26,6 +19,13 @@ from syntaxlab.penn.marks import marked
 from syntaxlab.penn.segments import clauses, joined, with_possessives
 from syntaxlab.query import exclude_verbs
 from syntaxlab.query.corpussearch.limits import check_labels
+from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, named_query
+from syntaxlab.stages.constituency.files import section_of
+from syntaxlab.stages.constituency.matching import Mistake, mistakes, paired_hits, query_scores
+from syntaxlab.stages.constituency.parsing import load_model, parse_sentences
+from syntaxlab.stages.constituency.reviewing import sentence_counts
+from syntaxlab.stages.constituency.training import train_fold
+from syntaxlab.stages.constituency.treebank import PreparedTreebank
 from syntaxlab.study import Study
 from syntaxlab.trends.powered import corrected_coverage
 

@@ -18,10 +18,10 @@ from syntaxlab.metrics.arrays import faults_of
 from syntaxlab.names import ATTACKS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.protocol import closing
-from syntaxlab.stages.models import Given, Panel
-from syntaxlab.stages.parsing import check_names
-from syntaxlab.stages.raw_text import RawText
-from syntaxlab.stages.validating import corrections
+from syntaxlab.stages.dependency.models import Given, Panel
+from syntaxlab.stages.dependency.parsing import check_names
+from syntaxlab.stages.dependency.raw_text import RawText
+from syntaxlab.stages.dependency.validating import corrections
 from syntaxlab.study import Study
 from syntaxlab.text.spellings import read_spellings
 from syntaxlab.treebanks.fetching import files_of

@@ -8,13 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.historical.contexts import as_treebank, classified, contexts_of, named_query
-from syntaxlab.historical.files import file_shards, over_files, section_of
-from syntaxlab.historical.parsing import parsed_files
 from syntaxlab.penn import Tree, read_psd, write_psd
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.query import Query, Treebank, exclude_verbs
+from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, named_query
+from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
+from syntaxlab.stages.constituency.parsing import parsed_files
 from syntaxlab.study import Study
 from syntaxlab.trends.powered import corrected_rates
 
@@ -40,7 +40,7 @@ class Review:
             file_shards(parsed_files(study)),
             stage="review",
             recipe=query._meaning(),
-            code=["penn", "query", "historical/reviewing.py"],
+            code=["penn", "query", "stages/constituency/reviewing.py"],
             label="",
         )
         frame = pd.concat([pd.DataFrame(columns=["sent_id", "year", "path"]), *parts], ignore_index=True).dropna()
