@@ -91,7 +91,7 @@ def _score(options: argparse.Namespace) -> None:
 
 
 def _measure(options: argparse.Namespace) -> None:
-    from syntaxlab.dependency.conllu import read_conllu
+    from syntaxlab.dependency.reading import read_conllu
     from syntaxlab.files import write_csv
     from syntaxlab.metrics import measure
 

@@ -77,8 +77,10 @@ METHODS = (
     "means_trend_free",
 )
 
-#: The tags and tree of a sentence that came parsed, each with tabs between the words' values.
-GIVEN_COLUMNS = ("given_tags", "given_heads", "given_relations")
+#: In the place of a parser's name: the trees that came with the corpus.
+GIVEN = "given"
+#: The tags and tree of a sentence that came parsed, each with tabs between the words' values; and its whole CoNLL-U.
+GIVEN_COLUMNS = ("given_tags", "given_heads", "given_relations", "given_conllu")
 
 #: Columns that say which sentence a row is about. No metric or metadata column may take their names.
 STANDARD_COLUMNS = (

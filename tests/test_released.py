@@ -23,7 +23,10 @@ def breaks(old, new):
     before, after = ([name for name, kind, _ in one if kind in POSITIONAL] for one in (old, new))
     gone = [name for name, _, _ in old if name not in arguments]
     moved = [name for at, name in enumerate(before) if after[at : at + 1] != [name]]
-    changed = [name for name, _, default in old if default is not None and arguments.get(name, (0, 0))[1] != default]
+    defaults = [
+        (name, default, arguments.get(name, (None, None))[1]) for name, _, default in old if default is not None
+    ]
+    changed = [name for name, then, now in defaults if now != then and (then != "<factory>" or now is None)]
     known = {name for name, _, _ in old}
     needed = [name for name, kind, default in new if name not in known and default is None and "VAR" not in kind]
     return sorted({*gone, *moved, *changed, *needed})

@@ -8,8 +8,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from syntaxlab.dependency.parsed import NO_HEAD, Parsed, write_treebank
 from syntaxlab.dependency.sentences import Sentence
+from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields
+from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text
 from syntaxlab.metrics.arrays import faults_of
@@ -44,7 +45,7 @@ def parse_lines(path: Path, out: Path, *, parser: str, language: str, model: str
     loaded = load_parser(parser, language=language, device=device)
     pipeline = load_text_model(_model(model, parser, language), language=language, device=device)
 
-    def parsed() -> Iterator[Parsed]:
+    def parsed() -> Iterator[Tree]:
         batch = first
         while batch:
             texts = [unicodedata.normalize("NFC", " ".join(line.split())) for _, line in batch]
@@ -91,7 +92,7 @@ def numbered_lines(path: Path, counts: Counter[str]) -> Iterator[tuple[int, str]
 
 def _parse(
     parser: Parser, pipeline: TextPipeline, numbers: list[int], sentences: list[Sentence], counts: Counter[str]
-) -> list[Parsed]:
+) -> list[Tree]:
     sentences = [
         replace(sentence, tags=tags) for sentence, tags in zip(sentences, pipeline.tag(sentences), strict=True)
     ]
@@ -102,10 +103,10 @@ def _parse(
 
     parses = [found for part in despite_crashes(sentences, parser.parse, unparsed) for found in part]
     trees = [
-        Parsed(sent_id=str(number), sentence=sentence, heads=found.heads, relations=found.relations)
+        Tree(sent_id=str(number), heads=found.heads, relations=found.relations, **sentence_fields(sentence))
         for number, sentence, found in zip(numbers, sentences, parses, strict=True)
     ]
-    invalid = sum(map(bool, faults_of([parsed.tree for parsed in trees])))
+    invalid = sum(map(bool, faults_of(trees)))
     counts.update(sentences=len(trees), words=sum(map(len, trees)), invalid=invalid)
     counts.update(long=sum(len(parsed) > getattr(parser, "max_words", MAX_WORDS) for parsed in trees))
     return trees

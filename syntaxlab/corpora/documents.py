@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.dates import read_dates
-from syntaxlab.dependency.conllu import read_conllu
+from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.files import File, open_text
 from syntaxlab.tables import column_key

@@ -1,14 +1,13 @@
 """Bringing treebanks that keep "US-Dollar" whole into line with those that split it, such as German GSD and PUD."""
 
 import re
-from dataclasses import replace
 
-from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 
 _HYPHENATED = re.compile(r"[^-]*\w[^-]*(-[^-]*\w[^-]*)*-?")
 
 
-def split_hyphens(parsed: Parsed) -> Parsed:
+def split_hyphens(parsed: Tree) -> Tree:
     """Each earlier part becomes a `compound` of the last, which keeps the word's place. A hyphen hangs on its part."""
     sentence = parsed.sentence
     fixed = {position for first, last, _ in sentence.multiword for position in range(first, last + 1)}
@@ -31,5 +30,6 @@ def split_hyphens(parsed: Parsed) -> Parsed:
                 rows.append((piece, "NUM" if piece.isdigit() else sentence.tags[i], "_", places[i + 1], "compound"))
     words, tags, features, heads, relations = map(list, zip(*rows, strict=True))
     multiword = [(places[first], places[last], form) for first, last, form in sentence.multiword]
-    sentence = replace(sentence, words=words, tags=tags, multiword=multiword)
-    return replace(parsed, sentence=sentence, heads=heads, relations=relations, features=features)
+    columns = {"forms": words, "tags": tags, "features": features, "heads": heads, "relations": relations}
+    # The parts' lemmas and the other columns are not known, and no model learns them.
+    return type(parsed)(sent_id=parsed.sent_id, text=sentence.text, multiword=multiword, place=parsed.place, **columns)

@@ -1,12 +1,16 @@
-"""Between the rows of a study's tables and sentences as objects."""
+"""From the rows of a study's tables to sentences and trees."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from syntaxlab.dependency.parsed import NO_HEAD, Parsed
+from syntaxlab.dependency.reading import trees_in
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell
-from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.trees import NO_HEAD, Tree
+from syntaxlab.names import GIVEN
+
+_COLUMNS = ("sent_id", "words", "tags", "heads", "relations", "text", "multiword", "document", "date")
 
 
 def sentences_of(rows: pd.DataFrame) -> list[Sentence]:
@@ -17,25 +21,33 @@ def sentences_of(rows: pd.DataFrame) -> list[Sentence]:
     ]
 
 
-def as_treebank(rows: pd.DataFrame) -> Iterator[Parsed]:
-    """The sample's rows, with their trees if they have `heads` and `relations`."""
-    columns = rows.filter(["sent_id", "document", "date", "heads", "relations"])
-    for row, sentence in zip(columns.itertuples(), sentences_of(rows), strict=True):
-        yield Parsed(
-            sent_id=row.sent_id,
-            sentence=sentence,
-            heads=list(getattr(row, "heads", [NO_HEAD] * len(sentence.words))),
-            relations=list(getattr(row, "relations", ["_"] * len(sentence.words))),
-            comments={"document": row.document, "date": row.date},
+def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
+    """A tree for each row with `sent_id`, `words` and `tags`. Without `heads`, no word has a head."""
+    names = [name for name in (*_COLUMNS, "parser", "given_conllu") if name in rows]
+    for cells in zip(*(rows[name].tolist() for name in names), strict=True):
+        row = dict(zip(names, cells, strict=True))
+        size = len(row["words"])
+        tree = Tree(
+            sent_id=row["sent_id"],
+            text=row.get("text", ""),
+            forms=list(row["words"]),
+            tags=list(row["tags"]),
+            heads=list(map(int, row["heads"])) if "heads" in row else [NO_HEAD] * size,
+            relations=list(row["relations"]) if "relations" in row else ["_"] * size,
+            multiword=from_multiword_cell(row.get("multiword")),
+            comments={key: row[key] for key in ("document", "date") if key in row},
         )
+        if isinstance(given := row.get("given_conllu"), str):
+            tree = _annotated(tree, next(trees_in(given.split("\n"), tree.sent_id)), own=row.get("parser") == GIVEN)
+        yield tree
 
 
-def trees_of(parses: pd.DataFrame) -> Iterator[Tree]:
-    for row in parses[["sent_id", "words", "tags", "heads", "relations"]].itertuples(index=False):
-        yield Tree(
-            sent_id=row.sent_id,
-            forms=list(row.words),
-            tags=list(row.tags),
-            heads=list(map(int, row.heads)),
-            relations=list(row.relations),
-        )
+def _annotated(tree: Tree, given: Tree, *, own: bool) -> Tree:
+    """The tree with all else that came with the corpus. DEPS and empty nodes belong to the corpus's `own` tree."""
+    if list(given.forms) != tree.forms:  # as when noise was added
+        return tree
+    if not own:
+        given = replace(given, deps=(), empty_nodes=())
+    comments = {**given.comments, "sent_id": tree.sent_id, "source_sent_id": given.sent_id, **tree.comments}
+    columns = {"forms": tree.forms, "tags": tree.tags, "heads": tree.heads, "relations": tree.relations}
+    return replace(given, sent_id=tree.sent_id, comments=comments, place="", **columns)  # type: ignore[arg-type]

@@ -72,5 +72,5 @@ def multiword_cell(multiword: Iterable[Multiword]) -> str:
 
 
 def from_multiword_cell(cell: object) -> list[Multiword]:
-    found = re.findall(r"(\d+)-(\d+) ([^\t]+)", cell) if isinstance(cell, str) else []
+    found = re.findall(r"(\d+)-(\d+) ([^\t]+)", cell) if isinstance(cell, str) and cell else []
     return [(int(first), int(last), form) for first, last, form in found]

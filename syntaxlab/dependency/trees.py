@@ -1,29 +1,54 @@
-"""A dependency tree."""
+"""A dependency tree, with all that CoNLL-U can say about a sentence."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from syntaxlab.dependency.sentences import Multiword, Sentence
 
 PUNCT = frozenset({"punct", "PUNCT", "Punct"})
+#: The head of a word that has none: "_" in CoNLL-U.
+NO_HEAD = -1
+NO_SPACE = "SpaceAfter=No"
+#: The ten cells of a line of CoNLL-U.
+Row = Sequence[str]
 
 
-class Word(NamedTuple):
-    """A syntactic word. Positions count from 1; the root's head is 0."""
-
+class _WordTuple(NamedTuple):
     position: int
     form: str
     tag: str
     head: int
     relation: str
 
+
+def _cell_of(column: str) -> Any:
+    return property(lambda word: word._tree.column(column)[word.position - 1] if word._tree else "_")
+
+
+class Word(_WordTuple):
+    """A syntactic word. Positions count from 1; the root's head is 0.
+
+    It unpacks as `position, form, tag, head, relation`. It also has its tree's `lemma`, `xpos`, `features`, `deps`
+    and `misc`, each as CoNLL-U writes it.
+    """
+
+    _tree: "Tree | None" = None
+    lemma, xpos, features, deps, misc = map(_cell_of, ("lemmas", "xpos", "features", "deps", "misc"))
+
     @property
     def is_punct(self) -> bool:
         return self.relation in PUNCT
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Tree:
-    """A parsed sentence. Iterating over it gives each `Word`, punctuation included."""
+    """A parsed sentence, which need not be a valid tree. Iterating over it gives each `Word`, punctuation included.
+
+    Each column has a cell for each word, as CoNLL-U writes it, or is empty. `tags` is UPOS, and `features` is FEATS.
+    Comparing two trees passes over `lemmas` and all after it.
+    """
 
     sent_id: str
     heads: Sequence[int]
@@ -32,7 +57,17 @@ class Tree:
     tags: Sequence[str] = ()
     comments: Mapping[str, str] = field(default_factory=dict)  #: CoNLL-U's `# key = value` lines
     place: str = ""  #: where it was read, for messages
-    multiword: Sequence[tuple[int, int, str]] = ()  #: the first and last position, and the form, of "zum" or "don't"
+    multiword: Sequence[Multiword] = ()  #: the first and last position, and the form, of "zum" or "don't"
+    text: str = ""
+    features: Sequence[str] = ()
+    lemmas: Sequence[str] = field(default=(), compare=False)
+    xpos: Sequence[str] = field(default=(), compare=False)
+    deps: Sequence[str] = field(default=(), compare=False)
+    misc: Sequence[str] = field(default=(), compare=False)
+    empty_nodes: Sequence[Row] = field(default=(), compare=False)  #: the lines with an ID such as 8.1
+    # As the file had them, so that writing loses neither a repeated comment nor a multiword token's MISC.
+    _comment_lines: Sequence[str] = field(default=(), compare=False, repr=False)
+    _multiword_rows: Sequence[Row] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if len(self.heads) != len(self.relations):
@@ -42,6 +77,64 @@ class Tree:
         return len(self.heads)
 
     def __iter__(self) -> Iterator[Word]:
-        blank = ["_"] * len(self)
-        forms, tags = (column if len(column) else blank for column in (self.forms, self.tags))
-        return map(Word, range(1, len(self) + 1), forms, tags, map(int, self.heads), self.relations)
+        columns = self.column("forms"), self.column("tags"), map(int, self.heads), self.relations
+        for cells in zip(range(1, len(self) + 1), *columns, strict=False):
+            word = tuple.__new__(Word, cells)  # twice as fast as Word(*cells)
+            word._tree = self
+            yield word
+
+    def column(self, name: str) -> Sequence[str]:
+        """The column of this name, such as "lemmas"; if it is empty, "_" for each word."""
+        cells = getattr(self, name)
+        return cells if len(cells) else ["_"] * len(self)
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        """The text and its words. Where the text is missing or is not that of the tokens, MISC gives the spaces."""
+        sentence = Sentence(text=self.text, words=self.forms, tags=self.tags, multiword=self.multiword)
+        if not len(self.misc):
+            return sentence
+        tokens = sentence.tokens
+        if "".join(self.text.split()) == "".join("".join(token.form for token in tokens).split()):
+            return sentence
+        glued = {position for position, cell in enumerate(self.misc, 1) if NO_SPACE in cell}
+        glued |= {int(row[0].partition("-")[2]) for row in self._multiword_rows if NO_SPACE in row[9]}
+        return replace(sentence, text="".join(t.form if t.last in glued else f"{t.form} " for t in tokens).strip())
+
+
+def sentence_fields(sentence: Sentence) -> dict[str, Any]:
+    """What a `Tree` takes from its sentence."""
+    return {"text": sentence.text, "forms": sentence.words, "tags": sentence.tags, "multiword": sentence.multiword}
+
+
+def with_spelling(tree: Tree, sentence: Sentence) -> Tree:
+    """The tree over its own words in another spelling. Its `# text` line is written afresh."""
+    lines = [line for line in tree._comment_lines if line.partition("=")[0].strip("# ") != "text"]
+    return replace(tree, **sentence_fields(sentence), _comment_lines=lines)
+
+
+class Parsed(Tree):
+    """A `Tree` that is made from a `Sentence`. `dataclasses.replace` can give it another."""
+
+    def __init__(
+        self,
+        *,
+        sent_id: str,
+        sentence: Sentence | None = None,
+        heads: Sequence[int],
+        relations: Sequence[str],
+        features: Sequence[str] = (),
+        comments: Mapping[str, str] | None = None,
+        place: str = "",
+        **fields: Any,
+    ) -> None:
+        if sentence is not None:
+            if len(sentence.words) != len(fields.get("forms", ())):  # the other columns describe other words
+                fields = {"_comment_lines": fields.get("_comment_lines", ())}
+            fields |= sentence_fields(sentence)
+        fields |= {"features": features, "comments": comments or {}, "place": place}
+        super().__init__(sent_id=sent_id, heads=heads, relations=relations, **fields)
+
+    @property
+    def tree(self) -> Tree:
+        return self

@@ -6,27 +6,27 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
 
 #: Sentences of each side that cover the same text. The system's are none where it skipped a sentence.
-Pair = tuple[Sequence[Parsed], Sequence[Parsed]]
+Pair = tuple[Sequence[Tree], Sequence[Tree]]
 
 
 def compact(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", text).split())
 
 
-def characters(parsed: Parsed) -> str:
+def characters(parsed: Tree) -> str:
     return "".join(compact(token.form) for token in parsed.sentence.tokens)
 
 
-def pair_up(gold: Sequence[Parsed], system: Sequence[Parsed]) -> list[Pair]:
+def pair_up(gold: Sequence[Tree], system: Sequence[Tree]) -> list[Pair]:
     """The system may lack whole gold sentences, up to half of them. Any other difference in the text is an error."""
     gold_texts, system_texts = list(map(characters, gold)), list(map(characters, system))
     text, ends = "".join(system_texts), {end: i for i, end in enumerate(accumulate(map(len, system_texts)), 1)}
     pairs: list[Pair] = []
-    waiting: list[Parsed] = []
+    waiting: list[Tree] = []
     position, used, skipped, furthest = 0, 0, 0, (0, 0)
     for number, (parsed, own) in enumerate(zip(gold, gold_texts, strict=True)):
         if text.startswith(own, position) and (waiting or _leads_on(gold_texts, number, text, position, ends)):
@@ -58,7 +58,7 @@ def _leads_on(gold: list[str], number: int, text: str, position: int, ends: dict
     return False
 
 
-def _difference(gold: Sequence[Parsed], system: Sequence[Parsed], position: int, *, ended: bool) -> str:
+def _difference(gold: Sequence[Tree], system: Sequence[Tree], position: int, *, ended: bool) -> str:
     expected = "" if ended else "".join(map(characters, gold))
     same = len(os.path.commonprefix([expected, "".join(map(characters, system))[position:]]))
     return (
@@ -68,7 +68,7 @@ def _difference(gold: Sequence[Parsed], system: Sequence[Parsed], position: int,
     )
 
 
-def _context(sentences: Sequence[Parsed], position: int) -> str:
+def _context(sentences: Sequence[Tree], position: int) -> str:
     starts = [0, *accumulate(len(characters(parsed)) for parsed in sentences)]
     if position >= starts[-1]:
         return f"{sentences[-1].place}: the file ends after this sentence" if sentences else "is empty"

@@ -3,7 +3,6 @@
 import io
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from udtools import udeval
 
-from syntaxlab.dependency.parsed import Parsed, as_conllu, read_treebank
-from syntaxlab.dependency.sentences import Sentence
+from syntaxlab.dependency.reading import read_treebank
+from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.alignment import Pair, compact, pair_up
 from syntaxlab.evaluation.bracket_files import score_psd
@@ -56,15 +56,15 @@ def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, A
     return summarise(count(pairs), seed=seed)
 
 
-def read_gold(path: Path) -> list[Parsed]:
+def read_gold(path: Path) -> list[Tree]:
     gold = read_treebank(path)
-    for parsed, fault in zip(gold, faults_of([parsed.tree for parsed in gold]), strict=True):
+    for parsed, fault in zip(gold, faults_of(gold), strict=True):
         if fault:
             raise UserError(f"{parsed.place}: this gold tree is not valid ({fault}). Mend it, or take it out.")
     return gold
 
 
-def scheme_in(sentences: Sequence[Parsed]) -> str:
+def scheme_in(sentences: Sequence[Tree]) -> str:
     return scheme_of(relation for parsed in sentences for relation in parsed.relations)
 
 
@@ -79,7 +79,7 @@ def warn_of_schemes(system: str, scheme: str, gold: str, gold_scheme: str) -> No
 
 def count(pairs: Sequence[Pair]) -> pd.DataFrame:
     """For each pair: `total`, the mean of its two numbers of words; the words right by each score; its faults."""
-    faults = iter(faults_of([parsed.tree for _, system in pairs for parsed in system]))
+    faults = iter(faults_of([parsed for _, system in pairs for parsed in system]))
     rows = []
     for gold, system in pairs:
         own = [next(faults) for _ in system]
@@ -91,7 +91,7 @@ def count(pairs: Sequence[Pair]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _official(gold: Sequence[Parsed], system: Sequence[Parsed], faults: list[str]) -> dict[str, float]:
+def _official(gold: Sequence[Tree], system: Sequence[Tree], faults: list[str]) -> dict[str, float]:
     sides = _load(gold, [""] * len(gold)), _load(system, faults)
     found = udeval.evaluate(*sides)
     for side, sentences in zip(sides, (gold, system), strict=True):  # the scorer has cut the subtypes off
@@ -101,15 +101,14 @@ def _official(gold: Sequence[Parsed], system: Sequence[Parsed], faults: list[str
     return right | {"las_full": udeval.evaluate(*sides)["LAS"].correct}
 
 
-def _load(sentences: Sequence[Parsed], faults: list[str]) -> Any:
+def _load(sentences: Sequence[Tree], faults: list[str]) -> Any:
     """An invalid tree would stop the scorer, so it gets a valid one whose heads are then taken away."""
     blocks = []
     for parsed, fault in zip(sentences, faults, strict=True):
-        own = parsed.sentence
-        multiword = [(first, last, compact(form)) for first, last, form in own.multiword]
-        sentence = Sentence(text="", words=list(map(compact, own.words)), multiword=multiword)
-        heads = [0, *[1] * (len(parsed) - 1)] if fault else parsed.heads
-        blocks.append(as_conllu(replace(parsed, sentence=sentence, heads=heads, features=(), comments={})))
+        multiword = [(first, last, compact(form)) for first, last, form in parsed.multiword]
+        heads, forms = [0, *[1] * (len(parsed) - 1)] if fault else parsed.heads, list(map(compact, parsed.forms))
+        bare = Tree(sent_id="", forms=forms, heads=heads, relations=parsed.relations, multiword=multiword)
+        blocks.append(as_conllu(bare))
     loaded = udeval.load_conllu(io.StringIO("".join(blocks)), "", {})
     invalid = (fault for parsed, fault in zip(sentences, faults, strict=True) for _ in parsed.heads)
     for word, fault in zip(loaded.words, invalid, strict=True):

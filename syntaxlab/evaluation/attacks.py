@@ -4,10 +4,9 @@ import random
 import re
 import string
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.dependency.sentences import Sentence
+from syntaxlab.dependency.trees import Tree, with_spelling
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.evaluation.respelling import respelt
 from syntaxlab.names import ATTACKS, OCR_LEVELS
@@ -24,8 +23,8 @@ _SPLIT = re.compile(r"(?<=[^\W\d_]{2})(?=[^\W\d_]{2})")
 
 
 def attack(
-    sentences: Sequence[Parsed], name: str, *, seed: int = 0, spellings: Mapping[str, str] | None = None
-) -> list[Parsed]:
+    sentences: Sequence[Tree], name: str, *, seed: int = 0, spellings: Mapping[str, str] | None = None
+) -> list[Tree]:
     """Each sentence with its text, tokens and words changed together. One that offers no target stays as it is.
 
     `name` is a key of `ATTACKS`. "spelling" needs `spellings`, from each modern word to its old form. A sentence's
@@ -49,7 +48,7 @@ def attack(
             (words, share), found = OCR_LEVELS[name], targets(sentence)
             for i in chance.sample(found, min(words, len(found))):
                 forms[i] = _garbled(forms[i], share, chance)
-        attacked.append(replace(parsed, sentence=respelt(sentence, forms)))
+        attacked.append(with_spelling(parsed, respelt(sentence, forms)))
     return attacked
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from syntaxlab import metrics
-from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.names import METRICS
 
 ALL_LENGTHS = "all"
@@ -16,14 +16,14 @@ _BANDS = {"1–9": (1, 9), "10–19": (10, 19), "20–29": (20, 29), "30+": (30,
 _FEWEST = 5  # sentences for a correlation or a bias
 
 
-def _measured(trees: Sequence[Parsed | None], seed: int) -> pd.DataFrame:
+def _measured(trees: Sequence[Tree | None], seed: int) -> pd.DataFrame:
     """A row for each, empty for a missing or invalid tree. Its number seeds its random tree, as for its partner."""
-    numbered = (replace(parsed.tree, sent_id=str(number)) for number, parsed in enumerate(trees) if parsed)
+    numbered = (replace(parsed, sent_id=str(number)) for number, parsed in enumerate(trees) if parsed)
     table = metrics.measure(numbered, seed=seed).table.set_index("sent_id")
     return table.reindex(list(map(str, range(len(trees))))).astype(float).round(9)
 
 
-def sensitivity(original: Sequence[Parsed | None], corrected: Sequence[Parsed | None], *, seed: int) -> pd.DataFrame:
+def sensitivity(original: Sequence[Tree | None], corrected: Sequence[Tree | None], *, seed: int) -> pd.DataFrame:
     """Spearman's `rho` of each `metric` between the two versions; missing where either is constant."""
     before, after, rows = _measured(original, seed), _measured(corrected, seed), []
     for metric in METRICS:
@@ -33,7 +33,7 @@ def sensitivity(original: Sequence[Parsed | None], corrected: Sequence[Parsed | 
     return pd.DataFrame(rows, columns=["metric", "rho", "sentences"])
 
 
-def bias(gold: Sequence[Parsed], system: Sequence[Parsed | None], *, seed: int) -> pd.DataFrame:
+def bias(gold: Sequence[Tree], system: Sequence[Tree | None], *, seed: int) -> pd.DataFrame:
     """For each `metric` and band of gold `lengths`: the mean of parsed less gold, with its 95% t interval.
 
     `bias_sd` is the bias in standard deviations of the gold values in that band.

@@ -1,6 +1,6 @@
 """Dependency trees, and the 15 metrics of Chen et al. (section 5)."""
 
-from syntaxlab.dependency.conllu import read_conllu
+from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree, Word
 from syntaxlab.metrics.measuring import Measurement, measure
 from syntaxlab.names import METRICS, MORE_METRICS

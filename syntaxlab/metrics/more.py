@@ -2,28 +2,26 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import pandas as pd
 
-from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.trees import PUNCT, Tree
 from syntaxlab.metrics.arrangement import Arrangements
 from syntaxlab.names import BASELINES, MAX_WORDS, MORE_METRICS
 
 
 def without_punctuation(tree: Tree) -> Tree:
     """A valid tree without its `punct` words. A word under one moves up to the next head; the root always stays."""
-    words = list(tree)
-    stays = [True, *(not word.is_punct or not word.head for word in words)]
-    places, kept, heads = list(accumulate(stays, initial=-1))[1:], [w for w in words if stays[w.position]], []
-    for word in kept:
-        head = word.head
+    old = [0, *map(int, tree.heads)]
+    stays = [True, *(not head or relation not in PUNCT for head, relation in zip(old[1:], tree.relations, strict=True))]
+    places, heads = list(accumulate(stays, initial=-1))[1:], []
+    for head in compress(old[1:], stays[1:]):
         while not stays[head]:
-            head = words[head - 1].head
+            head = old[head]
         heads.append(places[head])
-    _, forms, tags, _, relations = zip(*kept, strict=True)
-    return replace(tree, heads=heads, relations=relations, forms=forms, tags=tags, multiword=())
+    forms, tags, relations = (tuple(compress(tree.column(name), stays[1:])) for name in ("forms", "tags", "relations"))
+    return Tree(sent_id=tree.sent_id, heads=heads, relations=relations, forms=forms, tags=tags, place=tree.place)
 
 
 def more_metrics(trees: Iterable[Tree]) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from supar.models import BiaffineDependencyModel, CRF2oDependencyModel
@@ -11,13 +11,11 @@ from supar.utils.common import MIN
 from supar.utils.transform import CoNLL
 from torch import Tensor
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.encoders import Words
 from syntaxlab.models.network import Encoded, Network
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from syntaxlab.dependency.parsed import Parsed
 
 warnings.filterwarnings("ignore", "Using a non-tuple sequence", module="supar")
 
@@ -46,8 +44,8 @@ class Biaffine(Network):
     def scores(self, encoded: Encoded) -> tuple[Tensor, ...]:
         return self.supar(encoded.present.long(), encoded.top)
 
-    def loss(self, batch: Sequence["Parsed"]) -> Tensor:
-        encoded = self.encode([parsed.sentence.words for parsed in batch])
+    def loss(self, batch: Sequence[Tree]) -> Tensor:
+        encoded = self.encode([parsed.forms for parsed in batch])
         tree = self.supar.loss(*self.scores(encoded), *self.gold_trees(batch), encoded.words)
         return tree + 0.5 * self.tagging_loss(encoded, batch)
 
@@ -72,9 +70,9 @@ class Crf2o(Biaffine):
 
     _model = CRF2oDependencyModel
 
-    def loss(self, batch: Sequence["Parsed"]) -> Tensor:
+    def loss(self, batch: Sequence[Tree]) -> Tensor:
         """The trees must be projective."""
-        encoded = self.encode([parsed.sentence.words for parsed in batch])
+        encoded = self.encode([parsed.forms for parsed in batch])
         heads, relations = self.gold_trees(batch)
         siblings = torch.zeros(*heads.shape, heads.shape[1], dtype=torch.long)
         for row, parsed in enumerate(batch):

@@ -1,20 +1,18 @@
 """What our PyTorch networks share: an encoder, and a tagger on its first layer. Alone, it is the tagger."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.encoders import BiLstm, WordEmbedding, Words, padded
 from syntaxlab.models.folder import Weights
 from syntaxlab.models.pretrained import PretrainedEmbedding
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary, numbered
-
-if TYPE_CHECKING:
-    from syntaxlab.dependency.parsed import Parsed
 
 IGNORED = -100  # PyTorch's label for padding
 
@@ -69,9 +67,9 @@ class Network(Storable):
         present = steps < lengths[:, None]
         return Encoded(layers[0], layers[-1], present, present & (steps > 0))
 
-    def loss(self, batch: Sequence["Parsed"]) -> Tensor:
+    def loss(self, batch: Sequence[Tree]) -> Tensor:
         """The mean over the words."""
-        return self.tagging_loss(self.encode([parsed.sentence.words for parsed in batch]), batch)
+        return self.tagging_loss(self.encode([parsed.forms for parsed in batch]), batch)
 
     def predict(self, sentences: Words) -> Sequence[Any]:
         """The tags of each sentence; from a parser, its heads and relations."""
@@ -79,9 +77,9 @@ class Network(Storable):
         names = self.vocabulary["tags"]
         return [[names[tag] for tag in tags[: len(words)]] for tags, words in zip(best, sentences, strict=True)]
 
-    def tagging_loss(self, encoded: Encoded, batch: Sequence["Parsed"]) -> Tensor:
+    def tagging_loss(self, encoded: Encoded, batch: Sequence[Tree]) -> Tensor:
         tags, features = self.tagger(encoded.first).split([len(self._tags), len(self._features)], -1)
-        gold = padded([[IGNORED, *map(self._tags.__getitem__, p.sentence.tags)] for p in batch], self.device, IGNORED)
+        gold = padded([[IGNORED, *map(self._tags.__getitem__, p.tags)] for p in batch], self.device, IGNORED)
         cells = {"_": 0}
         places = padded([[0, *(cells.setdefault(c, len(cells)) for c in p.features)] for p in batch], self.device)
         table = torch.zeros(len(cells), len(self._features))
@@ -93,7 +91,7 @@ class Network(Storable):
         morphology = (wrong * encoded.words).sum() / encoded.words.sum()
         return cross_entropy(tags.flatten(0, 1), gold.flatten()) + 0.3 * morphology
 
-    def gold_trees(self, batch: Sequence["Parsed"]) -> tuple[Tensor, Tensor]:
+    def gold_trees(self, batch: Sequence[Tree]) -> tuple[Tensor, Tensor]:
         heads = padded([[0, *parsed.heads] for parsed in batch], self.device)
         return heads, padded([[0, *map(self._relations.__getitem__, p.relations)] for p in batch], self.device)
 

@@ -5,20 +5,18 @@ dependent, which is pushed, or at itself, and is popped. The decoder reads that 
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from supar.modules import MLP, SharedDropout
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.encoders import Words, padded
 from syntaxlab.models.network import IGNORED, Encoded, Network
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from syntaxlab.dependency.parsed import Parsed
 
 _NEVER = -1e9
 
@@ -59,8 +57,8 @@ class StackPointer(Network):
         for layer in (self.pointer, self.label):
             nn.init.zeros_(layer.weight)
 
-    def loss(self, batch: Sequence["Parsed"]) -> Tensor:
-        encoded = self.encode([parsed.sentence.words for parsed in batch])
+    def loss(self, batch: Sequence[Tree]) -> Tensor:
+        encoded = self.encode([parsed.forms for parsed in batch])
         steps = [steps_of(parsed.heads) for parsed in batch]
         top, head, last, target = (padded([[step[i] for step in row] for row in steps], self.device) for i in range(4))
         real = torch.arange(top.shape[1], device=self.device) < 2 * encoded.words.sum(1, keepdim=True)

@@ -5,10 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 
 #: Lists under the keys words, characters, tags, and either features and relations, or labels and nesting_costs.
 Vocabulary = dict[str, list[str]]
@@ -35,10 +33,10 @@ def seen_forms(words: Iterable[str]) -> Vocabulary:
     return {"words": _seen(map(str.lower, forms), 2), "characters": _seen("".join(forms), 3)}
 
 
-def vocabulary_of(sentences: Sequence["Parsed"]) -> Vocabulary:
+def vocabulary_of(sentences: Sequence[Tree]) -> Vocabulary:
     features = (pair for parsed in sentences for cell in parsed.features for pair in cell.split("|") if pair != "_")
-    return seen_forms(word for parsed in sentences for word in parsed.sentence.words) | {
-        "tags": _seen((tag for parsed in sentences for tag in parsed.sentence.tags), 1),
+    return seen_forms(word for parsed in sentences for word in parsed.forms) | {
+        "tags": _seen((tag for parsed in sentences for tag in parsed.tags), 1),
         "features": _seen(features, 20),
         "relations": _seen(["root", "dep", *(relation for parsed in sentences for relation in parsed.relations)], 1),
     }

@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from syntaxlab.dependency.parsed import NO_HEAD, Parsed, read_treebank
+from syntaxlab.dependency.reading import read_treebank
 from syntaxlab.dependency.sentences import Sentence
+from syntaxlab.dependency.trees import NO_HEAD, Tree
 from syntaxlab.files import name_parts
 from syntaxlab.hashing import digest_files
 from syntaxlab.parsers.protocol import Parse, scheme_of
@@ -19,7 +20,7 @@ class ImportedParser:
 
     def __init__(self, path: Path) -> None:
         self.trees = read_treebank(path, strict=False)
-        self._by_words = {_key(parsed.sentence.words): parsed for parsed in reversed(self.trees)}
+        self._by_words = {_key(parsed.forms): parsed for parsed in reversed(self.trees)}
         self.path, self.name, self.fingerprint = path, name_parts(path)[0], f"conllu {digest_files([path])}"
         self.scheme = scheme_of(relation for parsed in self.trees for relation in parsed.relations)
         self.crossing_arcs = any(map(_crosses, self.trees))
@@ -37,6 +38,6 @@ def _key(words: Iterable[str]) -> str:
     return unicodedata.normalize("NFC", "\t".join(words))
 
 
-def _crosses(parsed: Parsed) -> bool:
+def _crosses(parsed: Tree) -> bool:
     arcs = [sorted(arc) for arc in enumerate(parsed.heads, 1) if arc[1] != NO_HEAD]
     return any(a < c < b < d for a, b in arcs for c, d in arcs)

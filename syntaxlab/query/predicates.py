@@ -3,21 +3,20 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from syntaxlab.dependency.reading import read_conllu
+from syntaxlab.dependency.rows import trees_of
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
-
-if TYPE_CHECKING:
-    from syntaxlab.dependency.trees import Tree
 
 _AUTHORS = ("author", "speaker", "president")
 
 
 def code_trees(
-    trees: "str | Path | pd.DataFrame | Iterable[Tree]",
-    predicate: "Callable[[Tree], bool | Iterable[bool] | None]",
+    trees: str | Path | pd.DataFrame | Iterable[Tree],
+    predicate: Callable[[Tree], bool | Iterable[bool] | None],
     *,
     context: str = "all",
 ) -> pd.DataFrame:
@@ -29,7 +28,9 @@ def code_trees(
     """
     rows, known = [], dict[str, str]()
     for tree, about in _with_metadata(trees):
-        known = about if "newdoc id" in about or "newdoc" in about else known | about
+        # A study's sample may lack the sentence that has `# newdoc`, but each names its document and date.
+        moved = "date" in about and about.get("document") not in (None, known.get("document"))
+        known = about if moved or "newdoc id" in about or "newdoc" in about else known | about
         found = predicate(tree)
         values = [] if found is None else list(found) if isinstance(found, Iterable) else [found]
         if any(value not in (True, False) for value in values):
@@ -45,12 +46,8 @@ def code_trees(
     return table.astype({"year": "Int64", "new": bool})
 
 
-def _with_metadata(trees: "str | Path | pd.DataFrame | Iterable[Tree]") -> Iterable[tuple["Tree", dict[str, str]]]:
-    from syntaxlab.dependency.conllu import read_conllu
-
+def _with_metadata(trees: str | Path | pd.DataFrame | Iterable[Tree]) -> Iterable[tuple[Tree, dict[str, str]]]:
     if isinstance(trees, pd.DataFrame):
-        from syntaxlab.dependency.rows import trees_of
-
         if "parser" in trees and trees.parser.nunique() > 1:
             raise UserError(
                 "The table has each sentence once for every parser. Choose one: parses[parses.parser == NAME]."

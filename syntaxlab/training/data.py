@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from syntaxlab.dependency.compounds import split_hyphens
-from syntaxlab.dependency.parsed import Parsed, read_treebank
+from syntaxlab.dependency.reading import read_treebank
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_files
 from syntaxlab.metrics.arrays import faults_of
@@ -31,9 +32,9 @@ def read_data(treebank: Sequence[str], dev: Sequence[str], *, hyphens: bool) -> 
     dev_files = files_of(dev, "dev") if dev else files_of(treebank, "dev", required=False)
     left_out: list[tuple[str, str]] = []
 
-    def usable(files: list[Path]) -> list[Parsed]:
+    def usable(files: list[Path]) -> list[Tree]:
         sentences = [parsed for path in files for parsed in read_treebank(path)]
-        faults = faults_of([parsed.tree for parsed in sentences], max_words=MAX_WORDS)
+        faults = faults_of(sentences, max_words=MAX_WORDS)
         left_out.extend((parsed.place, fault) for parsed, fault in zip(sentences, faults, strict=True) if fault)
         return [parsed for parsed, fault in zip(sentences, faults, strict=True) if not fault]
 

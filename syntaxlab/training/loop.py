@@ -151,7 +151,7 @@ def _scores(predictions: Sequence[Any], dev: Sequence[Any], *, kind: str) -> dic
         return span_scores(predictions, dev)
     pairs = list(zip(predictions, dev, strict=True))
     if kind == "text":
-        right = {"upos": [a == b for tags, gold in pairs for a, b in zip(tags, gold.sentence.tags, strict=True)]}
+        right = {"upos": [a == b for tags, gold in pairs for a, b in zip(tags, gold.tags, strict=True)]}
     else:
         arcs = [arc for found, gold in pairs for arc in zip(*found, gold.heads, gold.relations, strict=True)]
         right = {

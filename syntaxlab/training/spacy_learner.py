@@ -10,7 +10,7 @@ from spacy.parts_of_speech import IDS
 from spacy.training import Example
 from thinc.api import Adam
 
-from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.models import spacy_network
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
@@ -20,12 +20,12 @@ _FEATURES = ("Case=", "VerbForm=", "Number=", "PronType=Rel")
 
 
 class SpacyLearner:
-    def __init__(self, card: Card, train: Sequence[Parsed]) -> None:
+    def __init__(self, card: Card, train: Sequence[Tree]) -> None:
         self._settings = card.settings
         self._nlp = spacy_network.build(card.settings, lambda nlp: [_example(nlp, parsed) for parsed in train], {})
         self._optimizer = Adam(L2=0.01, use_averages=False)
 
-    def learn(self, batch: Sequence[Parsed], rate: float) -> float:
+    def learn(self, batch: Sequence[Tree], rate: float) -> float:
         self._optimizer.learn_rate = rate
         examples = [_example(self._nlp, parsed) for parsed in batch]
         # Given the optimizer, spaCy would update the shared encoder before its gradient is in.
@@ -34,8 +34,8 @@ class SpacyLearner:
             pipe.finish_update(self._optimizer)  # type: ignore[attr-defined]
         return float(losses["parser"]) / sum(map(len, batch))
 
-    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
-        words = [parsed.sentence.words for parsed in sentences]
+    def predict(self, sentences: Sequence[Tree]) -> Sequence[Any]:
+        words = [parsed.forms for parsed in sentences]
         return in_batches(lambda part: spacy_network.predict(self._nlp, part), words, list(map(len, words)), words=2000)
 
     def save(self, folder: Path) -> None:
@@ -60,14 +60,14 @@ class SpacyLearner:
                 self._optimizer.nr_update[own] = saved["updates"]
 
 
-def _example(nlp: Language, parsed: Parsed) -> Example:
-    words = parsed.sentence.words
+def _example(nlp: Language, parsed: Tree) -> Example:
+    words = parsed.forms
     gold = spacy_network.doc_of(
         nlp,
         words,
         heads=[head - 1 if head else i for i, head in enumerate(parsed.heads)],
         deps=[relation if head else "ROOT" for head, relation in zip(parsed.heads, parsed.relations, strict=True)],
-        pos=[tag if tag in IDS else "X" for tag in parsed.sentence.tags],
+        pos=[tag if tag in IDS else "X" for tag in parsed.tags],
         morphs=["|".join(f for f in cell.split("|") if f.startswith(_FEATURES)) for cell in parsed.features],
     )
     return Example(spacy_network.doc_of(nlp, words), gold)

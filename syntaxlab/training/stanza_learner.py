@@ -10,7 +10,7 @@ from stanza.models.depparse.data import DataLoader
 from stanza.models.depparse.trainer import GraphTrainer, unpack_batch
 from stanza.models.parser import parse_args
 
-from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
 from syntaxlab.models.batches import in_batches
@@ -23,7 +23,7 @@ _ALL = 10**9  # words in a batch: ours are made already
 
 
 class StanzaLearner:
-    def __init__(self, card: Card, train: Sequence[Parsed], device: str) -> None:
+    def __init__(self, card: Card, train: Sequence[Tree], device: str) -> None:
         quiet()
         settings, self._device = card.settings, device
         options = {
@@ -47,12 +47,12 @@ class StanzaLearner:
         self._trainer = GraphTrainer(args=self._args, vocab=self._vocab, device=device, build_optimizer=False)
         self._update = Updater(self._trainer.model.named_parameters())
 
-    def learn(self, batch: Sequence[Parsed], rate: float) -> float:
+    def learn(self, batch: Sequence[Tree], rate: float) -> float:
         self._trainer.model.train()
         return self._update(self._loss, batch, rate)
 
-    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
-        def trees(part: Sequence[Parsed]) -> list[Any]:
+    def predict(self, sentences: Sequence[Tree]) -> Sequence[Any]:
+        def trees(part: Sequence[Tree]) -> list[Any]:
             return [tuple(zip(*tree, strict=True)) for tree in self._trainer.predict(self._batch(part))]
 
         with torch.no_grad():
@@ -74,20 +74,20 @@ class StanzaLearner:
         self._trainer.model.load_state_dict(state["weights"])
         self._update.optimizer.load_state_dict(state["optimizer"])
 
-    def _batch(self, sentences: Sequence[Parsed]) -> Any:
+    def _batch(self, sentences: Sequence[Tree]) -> Any:
         return DataLoader(_document(sentences), _ALL, self._args, None, vocab=self._vocab, evaluation=True)[0]
 
-    def _loss(self, batch: Sequence[Parsed]) -> torch.Tensor:
+    def _loss(self, batch: Sequence[Tree]) -> torch.Tensor:
         inputs, _, *rest = unpack_batch(self._batch(batch), self._device)
         return self._trainer.model.loss(*inputs, *rest)[0]
 
 
-def _document(sentences: Sequence[Parsed]) -> Document:
+def _document(sentences: Sequence[Tree]) -> Document:
     return Document(
         [
             [
                 word | {"head": head, "deprel": relation}
-                for word, head, relation in zip(untagged(p.sentence.words), p.heads, p.relations, strict=True)
+                for word, head, relation in zip(untagged(p.forms), p.heads, p.relations, strict=True)
             ]
             for p in sentences
         ]

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from syntaxlab.dependency.parsed import Parsed
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import count_of
 from syntaxlab.models.batches import unless_out_of_memory
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
@@ -82,13 +82,13 @@ class NetworkLearner:
 
 
 class TorchLearner(NetworkLearner):
-    def __init__(self, card: Card, train: Sequence[Parsed], device: str) -> None:
+    def __init__(self, card: Card, train: Sequence[Tree], device: str) -> None:
         super().__init__(build(card, vocabulary_of(train)).to(device))
         sentences = [parsed.sentence for parsed in train]
         self._tokenizer = learn_tokenizer(sentences, language=card.language) if card.kind == "text" else None
 
-    def predict(self, sentences: Sequence[Parsed]) -> Sequence[Any]:
-        return run(self._network, [parsed.sentence.words for parsed in sentences])
+    def predict(self, sentences: Sequence[Tree]) -> Sequence[Any]:
+        return run(self._network, [parsed.forms for parsed in sentences])
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -96,7 +96,7 @@ class TorchLearner(NetworkLearner):
             save_tokenizer(self._tokenizer, folder)
 
 
-def projective(sentences: Sequence[Parsed]) -> list[Parsed]:
+def projective(sentences: Sequence[Tree]) -> list[Tree]:
     """The trees with their crossing arcs lifted, so that a projective parser can learn from all of them."""
     from spacy.pipeline._parser_internals.nonproj import projectivize
 

@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from syntaxlab.dependency.parsed import Parsed, write_treebank
-from syntaxlab.dependency.rows import as_treebank
+from syntaxlab.dependency.rows import trees_of
+from syntaxlab.dependency.trees import Tree, with_spelling
+from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import count_of
 from syntaxlab.evaluation import attachment, effects
 from syntaxlab.evaluation.attacks import attack, targets
@@ -27,7 +27,7 @@ from syntaxlab.text.spellings import read_spellings
 from syntaxlab.treebanks.fetching import files_of
 
 GOLD, OWN = "gold", "own parse"
-Trees = Sequence[Parsed | None]
+Trees = Sequence[Tree | None]
 
 
 class Evaluation:
@@ -87,12 +87,10 @@ class Evaluation:
                 before = self._parse(name, parser, clean, "clean")
                 after = self._parse(name, parser, noisy, kind) if before else []
                 if after and against == OWN:
-                    valid = [i for i, tree in enumerate(before) if tree and not faults_of([tree.tree])[0]]
+                    valid = [i for i, tree in enumerate(before) if tree and not faults_of([tree])[0]]
                     before, after = [before[i] for i in valid], [after[i] for i in valid]
                     clean, texts = [tree for tree in before if tree], [noisy[i].sentence.text for i in valid]
-                    noisy = [
-                        replace(t, sentence=carried_over(t.sentence, x)) for t, x in zip(clean, texts, strict=True)
-                    ]
+                    noisy = [with_spelling(t, carried_over(t.sentence, x)) for t, x in zip(clean, texts, strict=True)]
                 if after:
                     change = attachment.summarise_change(_count(clean, before), _count(noisy, after), seed=self._seed)
                     rows.append({"corpus": name, "parser": parser.name, "against": against, "attack": kind} | change)
@@ -126,7 +124,7 @@ class Evaluation:
                 with closing(parser):
                     yield name, parser
 
-    def _parse(self, name: str, parser: Parser, sentences: Sequence[Parsed], what: str) -> Trees:
+    def _parse(self, name: str, parser: Parser, sentences: Sequence[Tree], what: str) -> Trees:
         """Nothing, if the parser is an imported file that was not made for these sentences."""
         found = self._raw[name].parse(parser, [parsed.sentence.text for parsed in sentences], what)
         if 2 * sum(map(bool, found)) >= len(found):
@@ -140,7 +138,7 @@ class Evaluation:
             return {new: old for old, new in reversed(read_spellings(Path(path)).items())}
         return OLD_SPELLINGS.get(corpus.language, {})
 
-    def _attacked(self, name: str) -> dict[tuple[str, str], tuple[list[Parsed], list[Parsed]]]:
+    def _attacked(self, name: str) -> dict[tuple[str, str], tuple[list[Tree], list[Tree]]]:
         """For each reference and attack: the sentences that it changes, before and after."""
         gold = self._gold[name]
         usual = [trees for (role, _), trees in gold.items() if role == "treebank"] or gold.values()
@@ -165,17 +163,17 @@ class Evaluation:
                     write_treebank(sets[against, kind][1], self._study.folder / "attacks" / f"{name}.{kind}.conllu")
         return sets
 
-    def _sample(self, name: str) -> list[Parsed]:
+    def _sample(self, name: str) -> list[Tree]:
         if not self._corpora[name].source:
             return []
         if self._gold[name] and not self._study._facts("sample"):
             print(f"{name}: run notebook 01 first to attack the corpus's own sentences too.")
             return []
         sample = self._study.read("sample")
-        return list(as_treebank(sample[sample.corpus == name]))
+        return list(trees_of(sample[sample.corpus == name]))
 
 
-def _count(gold: Sequence[Parsed], found: Trees) -> pd.DataFrame:
+def _count(gold: Sequence[Tree], found: Trees) -> pd.DataFrame:
     return attachment.count([([right], [tree] if tree else []) for right, tree in zip(gold, found, strict=True)])
 
 

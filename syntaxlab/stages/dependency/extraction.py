@@ -11,6 +11,7 @@ import pandas as pd
 
 from syntaxlab.corpora.passages import Passage, speaker_and_party
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
+from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.hashing import digest_code
 from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
 from syntaxlab.stages.dependency.models import text_pipeline
@@ -118,7 +119,7 @@ class Extraction:
         if tree := passage.tree:
             if not row["removed_by"] and "verb" in self._filters and not has_verb(tree.tags):
                 row["removed_by"] = "verb"
-            given = (tree.tags, map(str, tree.heads), tree.relations)
+            given = (tree.tags, map(str, tree.heads), tree.relations, [as_conllu(tree)])
             row |= zip(GIVEN_COLUMNS, map("\t".join, given), strict=True)
         metadata = passage.metadata
         if speaker:  # what the source states goes before what a prefix in the text suggests

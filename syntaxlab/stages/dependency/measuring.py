@@ -51,7 +51,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
         raise UserError(f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv.")
 
     custom = pd.DataFrame(custom_columns(trees_of(kept), extra), index=kept.index)
-    about = kept.drop(columns=[*_TREE, "multiword"], errors="ignore")
+    about = kept.drop(columns=[*_TREE, "multiword", "given_conllu"], errors="ignore")
     text = about.columns.get_loc("text")  # the metrics go before the text and the metadata
     before, after = about.iloc[:, :text], about.iloc[:, text:]
     table = before.join([measured[names].loc[kept.index], custom, after]).reset_index(drop=True)

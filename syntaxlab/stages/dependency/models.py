@@ -11,7 +11,7 @@ from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import is_model
-from syntaxlab.names import STARTER_TEXT, STARTERS
+from syntaxlab.names import GIVEN, STARTER_TEXT, STARTERS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
@@ -28,9 +28,9 @@ class Given:
     """Takes a parser's seat for the trees that came with the corpus, which `given_trees` reads."""
 
     scheme: str
-    name: str = "given"
+    name: str = GIVEN
     crossing_arcs: bool = True
-    fingerprint: str = "given"
+    fingerprint: str = GIVEN
 
     def parse(self, sentences: Sequence[Sentence]) -> Sequence[Parse]:
         raise UserError('"given" stands for the trees that came with a corpus, and cannot parse other sentences.')
@@ -77,15 +77,15 @@ def check_parsers(study: Study, *, given: Mapping[str, str]) -> None:
 
 
 def check_parser(study: Study, corpus: str, parser: str) -> None:
-    if parser not in (*study.params.train, "given") and not parser.startswith("conllu:"):
+    if parser not in (*study.params.train, GIVEN) and not parser.startswith("conllu:"):
         _load(study, corpus, [parser], {})
 
 
 def parser_names(params: Parameters, name: str, given: Mapping[str, str]) -> list[str]:
     """`given` has the annotation scheme of each corpus that came parsed."""
     corpus = params.corpora[name]
-    names = corpus.parsers or [*["given"] * (name in given), *params.parsers]
-    if "given" in names and name not in given:
+    names = corpus.parsers or ([GIVEN, *params.parsers] if name in given else params.parsers)
+    if GIVEN in names and name not in given:
         raise UserError(f'The corpus {name} is not parsed CoNLL-U, so it has no "given" trees. Name a parser.')
     trained = [key for key, model in params.train.items() if model.kind != "text" and model.language == corpus.language]
     if names or trained:
@@ -99,7 +99,7 @@ def parser_names(params: Parameters, name: str, given: Mapping[str, str]) -> lis
 def _load(study: Study, name: str, parsers: list[str], given: Mapping[str, str]) -> list[Parser]:
     params, corpus = study.params, study.params.corpora[name]
     load = partial(load_here, params, load_parser, language=corpus.language, any_language=bool(corpus.parsers))
-    return [Given(given[name]) if one == "given" else load(_located(one, params, study.folder)) for one in parsers]
+    return [Given(given[name]) if one == GIVEN else load(_located(one, params, study.folder)) for one in parsers]
 
 
 def _located(name: str, params: Parameters, folder: Path | None) -> str:

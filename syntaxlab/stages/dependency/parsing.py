@@ -5,11 +5,11 @@ import sys
 
 import pandas as pd
 
-from syntaxlab.dependency.parsed import NO_HEAD, write_treebank
-from syntaxlab.dependency.rows import as_treebank, sentences_of
+from syntaxlab.dependency.rows import sentences_of, trees_of
+from syntaxlab.dependency.trees import NO_HEAD
+from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_code
-from syntaxlab.names import GIVEN_COLUMNS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
@@ -44,11 +44,11 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
                 )
             if isinstance(parser, ImportedParser):
                 _report_import(parser, found)
-            table = rows.drop(columns=list(GIVEN_COLUMNS), errors="ignore").join(found)
+            table = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore").join(found)
             table.insert(1, "parser", parser.name)
             tables.append(table)
             files.append(f"{corpus}.{parser.name}.conllu")
-            write_treebank(as_treebank(table), study.folder / "parses" / files[-1])
+            write_treebank(trees_of(table), study.folder / "parses" / files[-1])
 
     study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
     earlier = set(study._facts("parses").get("files", ())) - set(files)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from syntaxlab.dependency.parsed import Parsed
 from syntaxlab.dependency.sentences import Sentence, multiword_cell
+from syntaxlab.dependency.trees import Tree, sentence_fields
 from syntaxlab.evaluation.alignment import characters, compact
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
@@ -23,9 +23,9 @@ class RawText:
     def __init__(self, study: Study, corpus: str) -> None:
         self._study, self._corpus = study, corpus
         self._sentences: dict[str, Sentence] = {}
-        self._trees: dict[str, dict[str, Parsed]] = {}
+        self._trees: dict[str, dict[str, Tree]] = {}
 
-    def parse(self, parser: Parser, texts: Sequence[str], what: str) -> list[Parsed | None]:
+    def parse(self, parser: Parser, texts: Sequence[str], what: str) -> list[Tree | None]:
         """A tree for each text. An imported file has its own words, and None for a text that it lacks."""
         if isinstance(parser, ImportedParser):
             if parser.name not in self._trees:
@@ -40,7 +40,9 @@ class RawText:
             )
             found = parse_rows(self._study, parser, rows, f"{self._corpus}, {what},")
             for text, sentence, heads, relations in zip(new, sentences, found.heads, found.relations, strict=True):
-                trees[text] = Parsed(sent_id="", sentence=sentence, heads=heads.tolist(), relations=list(relations))
+                trees[text] = Tree(
+                    sent_id="", heads=heads.tolist(), relations=list(relations), **sentence_fields(sentence)
+                )
         return [trees[text] for text in texts]
 
     def _tokenized(self, texts: list[str]) -> list[Sentence]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from syntaxlab import trends
-from syntaxlab.dependency.conllu import read_conllu
+from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
 from syntaxlab.stages.dependency import analysing

@@ -5,8 +5,8 @@ import pandas as pd
 from syntaxlab.cells import periods_from, periods_of
 from syntaxlab.corpora.profile import count_cells
 from syntaxlab.corpora.sampling import CELL, balance
-from syntaxlab.dependency.parsed import write_treebank
-from syntaxlab.dependency.rows import as_treebank
+from syntaxlab.dependency.rows import trees_of
+from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
@@ -44,7 +44,7 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(tagged=tagged, sampled=table.index.isin(drawn))
     study._store("sentences", table)
     study._store("sample", sample, periods=periods)
-    write_treebank(as_treebank(sample), study.folder / "sample.conllu")
+    write_treebank(trees_of(sample), study.folder / "sample.conllu")
     print(_summary(study, table, periods))
     return sample.reset_index(drop=True)
 

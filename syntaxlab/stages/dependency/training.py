@@ -27,7 +27,7 @@ def train(study: Study) -> pd.DataFrame:
     device = resolve_device(params.device)
     for name, wanted in params.train.items():  # every input is checked before the first model's long work
         data = read_data(wanted.treebank, wanted.dev, hyphens=wanted.split_hyphens)
-        if wanted.kind == "text" and {tag for parsed in data.train for tag in parsed.sentence.tags} == {"_"}:
+        if wanted.kind == "text" and {tag for parsed in data.train for tag in parsed.tags} == {"_"}:
             raise UserError(f"{', '.join(wanted.treebank)}: there are no tags (field 4) for {name} to learn. Add them.")
         scheme = scheme_of(relation for parsed in data.train for relation in parsed.relations)
         card = Card(

@@ -1,0 +1,152 @@
+"""Reading CoNLL-U: https://universaldependencies.org/format.html
+
+The `conllu` package is several times as slow (docs/benchmarks.md), and its errors name no line.
+"""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, repeat
+from pathlib import Path
+
+from syntaxlab.dependency.trees import NO_HEAD, Parsed, Row, Tree
+from syntaxlab.errors import UserError
+from syntaxlab.files import File, open_text
+
+_NOT_A_WORD = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")  # multiword ranges and empty nodes
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_SMALL_NUMBERS = {str(number): number for number in range(1000)}
+_relation = lru_cache(maxsize=1000)(str.strip)  # so that all words share one string for each relation
+
+
+def read_conllu(path: str | File, *, id_prefix: str = "", only: Container[str] | None = None) -> Iterator[Tree]:
+    """Yield the trees of a CoNLL-U file, plain or gzipped.
+
+    A sentence without `# sent_id` is named by `id_prefix` and its number in the file. A malformed line
+    raises `UserError`; a cycle or a second root does not, and is for `measure` to report. With `only`, sentences
+    that have none of these ids are passed over.
+    """
+    with open_text(path := Path(path) if isinstance(path, str) else path) as file:
+        yield from trees_in(file, str(path), id_prefix=id_prefix, only=only)
+
+
+def read_treebank(path: str | Path, *, strict: bool = True) -> list[Parsed]:
+    """All the trees of a CoNLL-U file. Unless `strict`, a head that is no position in its sentence is read as -1.
+
+    The columns are lists, whose cells have no spaces round them. `comments` has those with a value, but for
+    `sent_id` and `text`. The others are written back all the same.
+    """
+    with open_text(Path(path)) as file:
+        return list(map(_tidied, trees_in(file, str(path), strict=strict)))
+
+
+def _tidied(tree: Tree) -> Parsed:
+    names = ("forms", "lemmas", "tags", "xpos", "features", "relations", "deps", "misc")
+    columns = {name: [cell.strip() or "_" for cell in tree.column(name)] for name in names}
+    comments = {key: value for key, value in tree.comments.items() if key not in ("sent_id", "text") and value}
+    return Parsed(**vars(tree) | columns | {"comments": comments, "multiword": list(tree.multiword)})
+
+
+def comment_of(line: str) -> tuple[str, str]:
+    """The key and the value of `# key = value`. Without =, the first word is the key."""
+    key, _, value = line[1:].strip().partition("=" if "=" in line else " ")
+    return key.strip(), value.strip()
+
+
+def trees_in(
+    lines: Iterable[str], source: str, *, id_prefix: str = "", only: Container[str] | None = None, strict: bool = True
+) -> Iterator[Tree]:
+    """The trees in lines of CoNLL-U. Messages name the `source`."""
+    count = 0
+    for count, (comment_lines, rows, numbers, others) in enumerate(_sentences(lines, source), 1):
+        comments = dict(map(comment_of, comment_lines))
+        if only is not None and comments.get("sent_id") not in only:
+            continue
+        _, forms, lemmas, tags, xpos, features, written, relations, deps, misc = zip(*rows, strict=True)
+        heads = list(map(_SMALL_NUMBERS.get, written, repeat(NO_HEAD)))
+        if min(heads) < 0 or max(heads) > len(heads):
+            places = (f"{source}, line {number}" for number in numbers)
+            heads = [_head(head, len(rows), place, strict) for head, place in zip(written, places, strict=True)]
+        relations = tuple(map(_relation, relations))
+        if strict and "" in relations:
+            line = numbers[relations.index("")]
+            raise UserError(f"{source}, line {line}: the relation (field 8) is empty. Fill it in.")
+        ranges = [row for row in others if "-" in row[0] and _range(row)[1] <= len(rows)] if others else ()
+        yield Tree(
+            sent_id=comments.get("sent_id") or f"{id_prefix}{count}",
+            text=comments.get("text", ""),
+            place=f"{source}, line {numbers[0]}",
+            comments=comments,
+            forms=forms,
+            lemmas=lemmas,
+            tags=tags,
+            xpos=xpos,
+            features=features,
+            heads=heads,
+            relations=relations,
+            deps=deps,
+            misc=tuple(map(str.rstrip, misc)),
+            multiword=list(map(_range, ranges)) if ranges else (),
+            empty_nodes=[row for row in others if "." in row[0]] if others else (),
+            _comment_lines=comment_lines,
+            _multiword_rows=ranges,
+        )
+    if not count:
+        raise UserError(f"{source} holds no sentences. Check that it is the parser's CoNLL-U output.")
+
+
+def _sentences(lines: Iterable[str], source: str) -> Iterator[tuple[list[str], list[Row], list[int], list[Row]]]:
+    """Each sentence's comments, its words and their line numbers, and its multiword tokens and empty nodes."""
+    comments, rows, numbers, others = list[str](), list[Row](), list[int](), list[Row]()
+    for number, line in enumerate(chain(lines, [""]), 1):
+        cells = line.split("\t")
+        if len(cells) != 10 or _SMALL_NUMBERS.get(cells[0]) != len(rows) + 1:
+            bare = line.strip().lstrip("\ufeff")  # joined files carry their byte-order marks inside
+            if not bare:
+                if rows:
+                    yield comments, rows, numbers, others
+                    comments, rows, numbers, others = [], [], [], []
+                continue
+            if bare[0] == "#":
+                comments.append(line.rstrip("\n") if line[0] == "#" else bare)
+                continue
+            cells = _checked_cells(bare, len(rows) + 1, f"{source}, line {number}")
+            if _NOT_A_WORD.fullmatch(cells[0]):
+                if "." in cells[0] or _range(cells)[0] == len(rows) + 1 < _range(cells)[1]:
+                    others.append(cells)
+                continue
+        rows.append(cells)
+        numbers.append(number)
+
+
+def _checked_cells(line: str, expected: int, place: str) -> list[str]:
+    """Those of a multiword token, an empty node, or a word with stray spaces or tabs round it."""
+    cells = [cell.strip() for cell in line.split("\t")]
+    if len(cells) != 10:
+        raise UserError(
+            f"{place}: a CoNLL-U line has 10 fields with tabs between them, and this one has {len(cells)}: "
+            f'"{line[:60]}". Mend the line; write _ in empty fields.'
+        )
+    if cells[0] != str(expected) and not _NOT_A_WORD.fullmatch(cells[0]):
+        raise UserError(
+            f'{place}: the word\'s ID is "{cells[0]}" where {expected} was due. Number the words of each '
+            "sentence from 1, and put an empty line between sentences."
+        )
+    return cells
+
+
+def _range(row: Row) -> tuple[int, int, str]:
+    first, _, last = row[0].partition("-")
+    return int(first), int(last), row[1]
+
+
+def _head(written: str, length: int, place: str, strict: bool) -> int:
+    if _NUMBER.fullmatch(written.strip()) and int(written) <= length:
+        return int(written)
+    if not strict:
+        return NO_HEAD
+    cure = "Parse the file first." if written == "_" else "Mend the line."
+    raise UserError(
+        f'{place}: the head (field 7) is "{written}", but must be a number from 0 to {length}, '
+        f"the sentence's last word. {cure}"
+    )
