@@ -32,7 +32,7 @@ class Timed:
             return result
         return call
 
-workers.WithModel.__call__ = lambda self, shard, Timed=Timed: self._function(Timed(self._model), shard)
+workers.WithModel.__call__ = lambda self, shard, Timed=Timed: self.func(Timed(self._model), shard)
 """
 
 

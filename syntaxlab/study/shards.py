@@ -1,11 +1,10 @@
 """A heavy stage is one function mapped over shards of a table.
 
-Each result is written atomically under a hash of the shard and of the recipe, which is everything
+Each result is written atomically under a hash of the shard, of the code, and of the recipe, which is everything
 else that the result depends on. Reuse, resuming and a cluster are therefore one and the same thing.
 """
 
 import hashlib
-import json
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,6 +18,7 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from syntaxlab.files import write_parquet
+from syntaxlab.hashing import digest_code, digest_value
 from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import client_of, code_version, run_checked
@@ -59,7 +59,7 @@ class Stored:
         params: Parameters | None = None,
         rescue: Rescue | None = None,
     ) -> None:
-        self._function, self._folder, self._recipe = function, folder, json.dumps(recipe, sort_keys=True)
+        self._function, self._folder, self._recipe = function, folder, digest_value([recipe, digest_code(function)])
         self._params, self._rescue = params if getattr(function, "portable", True) else None, rescue
         self.reused = 0
 
@@ -99,7 +99,9 @@ class Stored:
 
     def _submit(self, shard: pd.DataFrame) -> Any:
         assert self._params
-        return client_of(self._params).submit(run_checked, code_version(), self._function, shard, pure=False)
+        return client_of(self._params).submit(
+            run_checked, code_version(self._function), self._function, shard, pure=False
+        )
 
     def _next(self, jobs: deque[_Job]) -> pd.DataFrame:
         while jobs[0].result is None:

@@ -16,8 +16,6 @@ Model = TypeVar("Model")
 
 _LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "dashboard": False}
 _THREADS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
-_CODE = ("text", "parsers", "models", "metrics", "penn", "query", "stages", "historical")
-
 _clients: dict[tuple[object, ...], Any] = {}
 _loaded: dict[str, Any] = {}
 
@@ -37,7 +35,7 @@ class WithModel:
     """`function(model, shard)`. It travels to a worker without the model, which the worker loads once."""
 
     def __init__(self, function: Callable[..., Any], model: Any) -> None:
-        self._function, self._model = function, model
+        self.func, self._model = function, model
         self._loading, self._fingerprint = getattr(model, "_loading", None), model.fingerprint
         #: A model that the user built in a notebook stays in its process.
         self.portable = self._loading is not None
@@ -46,7 +44,7 @@ class WithModel:
         return self.__dict__ | {"_model": None}
 
     def __call__(self, shard: Any) -> Any:
-        return self._function(self._model or self._load(), shard)
+        return self.func(self._model or self._load(), shard)
 
     def _load(self) -> Any:
         from syntaxlab.parsers.protocol import closing
@@ -142,14 +140,12 @@ def _connected(address: str) -> Any:
     return client
 
 
-def code_version() -> str:
-    return f"{__version__} ({digest_code(*_CODE)[:8]})"
+def code_version(function: Callable[[Any], Any]) -> str:
+    return f"{__version__} ({digest_code(function)[:8]})"
 
 
 def run_checked(version: str, function: Callable[[Any], Any], shard: Any) -> Any:
-    """What a worker runs. Results are stored under this process's code, so the worker's must be the same."""
-    if code_version() != version:
-        raise UserError(
-            f"A worker has syntaxlab {code_version()}, and this process {version}. Install the same on both."
-        )
+    """What a worker runs. Results are stored under the notebook's code, so the worker's must be the same."""
+    if (own := code_version(function)) != version:
+        raise UserError(f"A worker has syntaxlab {own}, and this process {version}. Install the same on both.")
     return function(shard)

@@ -8,7 +8,6 @@ from typing import Any
 
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
-from syntaxlab.hashing import digest_code
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import fingerprint, intact, read_card, read_json, write_json
 from syntaxlab.text.tokenizer import Tokenizer
@@ -33,7 +32,7 @@ class TrainedText:
         with intact(folder):
             values = read_json(folder / _TOKENIZER)
             self._tokenizer = Tokenizer(**values | {key: frozenset(values[key]) for key in ("abbreviations", "lower")})
-        self.fingerprint = f"text {fingerprint(folder)} {digest_code('models')[:12]}"
+        self.fingerprint = f"text {fingerprint(folder)}"
 
     def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
         return map(self._tokenizer.sentences, paragraphs)

@@ -35,7 +35,7 @@ class Books:
         self._shards = file_shards(on_disk(section.books, _ENDINGS)) if section.books else []
         rows, first = [], dict[str, str]()
         characters: Counter[str] = Counter()
-        for about, sentences in self._all("Reading the books" * bool(self._shards)):
+        for about, sentences in self._all("Reading the books"):
             if not about["note"] and first.setdefault(about["book"].lower(), about["file"]) != about["file"]:
                 about["note"] = f"not used: the same book as {first[about['book'].lower()]}"
             own, _ = about.pop("characters", {}), about.pop("more", {})
@@ -84,11 +84,8 @@ class Books:
 
     def _all(self, label: str) -> Iterator[tuple[dict, pd.DataFrame]]:
         limit = self._study.params.max_unpacked_mb
-        code = ["corpora/eebo.py", "corpora/markup.py", "text/emode.py", "stages/constituency/books.py"]
         read = partial(_read, self._overrides, limit)
-        for table in over_files(
-            self._study, read, self._shards, stage="books", recipe=self._overrides, code=code, label=label
-        ):
+        for table in over_files(self._study, read, self._shards, stage="books", recipe=self._overrides, label=label):
             for _, rows in table.groupby((table.about != "").cumsum()):
                 yield json.loads(rows.about.iloc[0]), rows.iloc[1:].drop(columns="about")
 

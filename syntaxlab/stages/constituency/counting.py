@@ -48,7 +48,6 @@ class Counts:
                 file_shards(self._paths[corpus]),
                 stage="hits",
                 recipe=[list(meanings.items()), metadata and digest_files([Path(metadata)])],
-                code=["penn", "query", "stages/constituency/contexts.py", "stages/constituency/counting.py"],
                 label=f"Searching the {corpus.lower()}",
             ):
                 table.insert(2, "corpus", corpus)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import reading
-from syntaxlab.hashing import digest_code, digest_files
+from syntaxlab.hashing import digest_files
 from syntaxlab.study import Study
 from syntaxlab.study.historical_schema import Historical
 from syntaxlab.study.shards import Step, Stored, each_shard
@@ -29,15 +29,8 @@ def file_shards(paths: Sequence[Path]) -> list[pd.DataFrame]:
 
 
 def over_files(
-    study: Study,
-    function: Step,
-    shards: Sequence[pd.DataFrame],
-    *,
-    stage: str,
-    recipe: object,
-    code: Sequence[str],
-    label: str,
+    study: Study, function: Step, shards: Sequence[pd.DataFrame], *, stage: str, recipe: object, label: str = ""
 ) -> Iterator[pd.DataFrame]:
-    folder = study.folder / "shards" / stage
-    stored = Stored(function, folder=folder, recipe=[recipe, digest_code(*code)], params=study.params)
-    return each_shard(stored, shards, label=label) if label else stored.map(shards)
+    """The function's result for each file, with progress shown under the `label`, if there is one."""
+    stored = Stored(function, folder=study.folder / "shards" / stage, recipe=recipe, params=study.params)
+    return each_shard(stored, shards, label=label) if label and shards else stored.map(shards)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError
-from syntaxlab.hashing import digest_code, digest_value
+from syntaxlab.hashing import digest_value
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import Tree, write_psd
 from syntaxlab.penn.bracketing import Bracketing
@@ -23,7 +23,6 @@ from syntaxlab.study.shards import Stored, each_shard, progress_bar, split
 from syntaxlab.study.workers import WithModel, load_here
 
 _SHARD_WORDS = 25_000
-_NETWORK = ("spans", "charts", "assembly", "nesting", "chain", "encoders", "pretrained", "vocabulary")
 
 
 def load_model(study: Study, name: str) -> ConstituencyParser:
@@ -129,7 +128,7 @@ def _stored(study: Study, parser: ConstituencyParser, whole: bool) -> Stored:
     return Stored(
         WithModel(partial(_parse, whole=whole), parser),
         folder=study.folder / "shards" / "brackets",
-        recipe=[parser.fingerprint, whole, digest_code(*(f"models/{name}.py" for name in _NETWORK))],
+        recipe=[parser.fingerprint, whole],
         params=study.params,
         rescue=_unparsed,
     )

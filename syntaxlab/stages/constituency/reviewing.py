@@ -34,15 +34,8 @@ class Review:
     def __init__(self, study: Study) -> None:
         self._study, self._section, self._contexts = study, section_of(study), contexts_of(study)
         query = named_query(self._section.review_query)
-        parts = over_files(
-            study,
-            partial(_frame, query),
-            file_shards(parsed_files(study)),
-            stage="review",
-            recipe=query._meaning(),
-            code=["penn", "query", "stages/constituency/reviewing.py"],
-            label="",
-        )
+        shards = file_shards(parsed_files(study))
+        parts = over_files(study, partial(_frame, query), shards, stage="review", recipe=query._meaning())
         frame = pd.concat([pd.DataFrame(columns=["sent_id", "year", "path"]), *parts], ignore_index=True).dropna()
         lots = [hashlib.sha256(f"{study.params.seed} {name}".encode()).hexdigest() for name in frame.sent_id]
         self._frame = frame.assign(lot=lots).sort_values("lot").set_index("sent_id")

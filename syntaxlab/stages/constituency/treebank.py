@@ -39,7 +39,6 @@ class PreparedTreebank:
             file_shards(psd_paths(section.treebank)),
             stage="treebank",
             recipe=[section.function_tags, overrides],
-            code=["penn", "stages/constituency/treebank.py"],
             label="Preparing the treebank",
         )
         table = pd.concat(parts, ignore_index=True)

@@ -12,7 +12,6 @@ import pandas as pd
 from syntaxlab.corpora.passages import Passage, speaker_and_party
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
 from syntaxlab.dependency.writing import as_conllu
-from syntaxlab.hashing import digest_code
 from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
 from syntaxlab.stages.dependency.models import text_pipeline
 from syntaxlab.stages.survey import Survey
@@ -59,15 +58,9 @@ class Extraction:
                 waiting.append(shard)
                 yield pd.DataFrame({"text": [paragraph.text.replace("\n", " ") for _, paragraph in shard]})
 
-        segment, recipe = (
-            WithModel(_segment, self.pipeline),
-            [self.pipeline.fingerprint, digest_code("text", "stages/dependency/extraction.py")],
-        )
-        for result in (
-            Stored(segment, folder=store, recipe=recipe, params=self._params).map(texts())
-            if store
-            else map(segment, texts())
-        ):
+        segment = WithModel(_segment, self.pipeline)
+        stored = store and Stored(segment, folder=store, recipe=self.pipeline.fingerprint, params=self._params)
+        for result in stored.map(texts()) if stored else map(segment, texts()):
             yield pd.DataFrame([self._row(id_prefix, *sentence) for sentence in self._split(waiting.popleft(), result)])
 
     def cleaned(self) -> pd.DataFrame:

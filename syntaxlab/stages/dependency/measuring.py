@@ -8,7 +8,6 @@ import pandas as pd
 from syntaxlab import metrics
 from syntaxlab.dependency.rows import trees_of
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.hashing import digest_code
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.names import BASELINES, METRICS, MORE_METRICS
 from syntaxlab.study import Study
@@ -36,7 +35,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
             partial(_measure, options),
             split(rows[["sent_id", *_TREE]], rows.length, size=_SHARD_WORDS[params.tree_distance_engine]),
             folder=study.folder / "shards" / "measure",
-            recipe=[options, digest_code("metrics", "stages/dependency/measuring.py")],
+            recipe=options,
             params=params,
             label=f"Measuring {corpus} by {parser}",
         )

@@ -9,7 +9,6 @@ from syntaxlab.dependency.rows import sentences_of, trees_of
 from syntaxlab.dependency.trees import NO_HEAD
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.hashing import digest_code
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
@@ -91,11 +90,7 @@ def parse_rows(
         WithModel(_parse, parser),
         split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
         folder=study.folder / "shards" / "parse",
-        recipe=[
-            parser.name,
-            parser.fingerprint,
-            digest_code("text", "models", "parsers", "stages/dependency/parsing.py"),
-        ],
+        recipe=[parser.name, parser.fingerprint],
         params=study.params,
         rescue=_unparsed,
         label=f"Parsing {what} with {parser.name}",

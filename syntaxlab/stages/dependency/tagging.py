@@ -6,7 +6,6 @@ import pandas as pd
 
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import count_of
-from syntaxlab.hashing import digest_code
 from syntaxlab.stages.dependency.models import text_pipeline
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
@@ -32,7 +31,7 @@ class VerbFilter:
                 WithModel(tag, self._pipeline),
                 split(rows[["text", "tokens"]], rows.length, size=SHARD_WORDS),
                 folder=self._study.folder / "shards" / "tag",
-                recipe=[self._pipeline.fingerprint, digest_code("text", "stages/dependency/tagging.py")],
+                recipe=self._pipeline.fingerprint,
                 params=self._study.params,
                 label=f"Tagging {count_of(len(rows), 'sentence')} of {self._corpus}",
             )
