@@ -24,6 +24,12 @@ class NotebookError(Exception):
     """A notebook failed for another reason than bad input. The message ends with the cause."""
 
 
+def check_format(path: object, found: float, newest: int) -> None:
+    """Refuse what a later release has stored."""
+    if found > newest:
+        raise UserError(f"{path} has format {found:g}, and this syntaxlab reads up to {newest}. Update syntaxlab.")
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the choice nearest to a misspelt word, or else lists them all."""
     options = list(choices)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from syntaxlab.annotation.scheme import ANSWERS, FORMAT, ISSUES, NEEDS, ORIGINS
 from syntaxlab.dates import DateOrder, iso_dates
-from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.errors import UserError, check_format, count_of, suggest
 from syntaxlab.files import from_cell
 from syntaxlab.tables import as_text, column_key, first_of, read_table
 
@@ -47,8 +47,8 @@ def read_cells(path: Path) -> pd.DataFrame:
     for name, aliases in ANSWERS.items():
         found = first_of(aliases, cells)
         cells = cells.rename(columns={found: name}) if found else cells.assign(**{name: ""})
-    if "sheet_format" in cells and (newest := pd.to_numeric(cells.sheet_format, errors="coerce").max()) > FORMAT:
-        raise UserError(f"{path} has format {newest:g}, and this syntaxlab reads up to {FORMAT}. Update syntaxlab.")
+    if "sheet_format" in cells:
+        check_format(path, pd.to_numeric(cells.sheet_format, errors="coerce").max(), FORMAT)
     return cells
 
 

@@ -16,6 +16,7 @@ from syntaxlab.study.folder import Study
 from syntaxlab.study.locking import locked
 from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
 from syntaxlab.study.parameters import Settings
+from syntaxlab.study.run_folder import RunFolder
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -46,7 +47,7 @@ def _run(study: Study, notebooks: list[Path]) -> None:
         scratch.write_text(text, encoding="utf-8")
     for number, notebook in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)
-        study._forget_figures(f"{notebook.stem.partition('_')[0]}_")
+        RunFolder(study).forget_figures(f"{notebook.stem.partition('_')[0]}_")
         _execute(
             notebook,
             study.folder / "notebooks" / notebook.name,

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, check_format
 from syntaxlab.files import atomic
 from syntaxlab.hashing import digest_files
 from syntaxlab.models.settings import Kind, Settings
@@ -75,11 +75,7 @@ def read_card(folder: Path, *, finished: bool = True) -> Card:
         )
     with intact(folder):
         values = read_json(folder / CARD)
-        if values["format"] > FORMAT:
-            raise UserError(
-                f"{folder / CARD} has format {values['format']}, and this syntaxlab reads up to {FORMAT}. "
-                "Update syntaxlab."
-            )
+        check_format(folder / CARD, values["format"], FORMAT)
         card = Card.model_validate(values)
     if finished and not card.finished:
         raise UserError(f"The training of {folder} was interrupted. Run its notebook again, and it goes on from there.")

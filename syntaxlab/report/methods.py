@@ -4,6 +4,7 @@ from syntaxlab.errors import count_of
 from syntaxlab.report.findings import listed
 from syntaxlab.stages.dependency.models import text_model
 from syntaxlab.stages.dependency.results import Results
+from syntaxlab.study.run_folder import RunFolder
 
 _WORKS = {
     "Chen et al.": "Chen, Y., Zhao, W., Breitbarth, A., Stoeckel, M., Mehler, A. and Eger, S. Syntactic language "
@@ -43,9 +44,9 @@ _DESIGNS = {
 
 def methods_of(results: Results, *, checked: bool) -> tuple[str, list[str]]:
     """The paragraph and its references."""
-    study, params, facts = results.study, results.study.params, results.study._facts("metrics")
+    study, params, facts = results.study, results.study.params, RunFolder(results.study).facts("metrics")
     versions = dict.fromkeys(("supar", "stanza"), "") | facts["versions"]
-    periods = study._facts("sample")["periods"]
+    periods = RunFolder(study).facts("sample")["periods"]
     drawn = "all kept sentences" if params.per_cell == "all" else f"up to {params.per_cell} sentences at random"
     text = [
         f"We used syntaxlab {versions['syntaxlab']} (Python {versions['python']}, seed {params.seed}), which follows "
@@ -57,7 +58,11 @@ def methods_of(results: Results, *, checked: bool) -> tuple[str, list[str]]:
         parsers = [_parser(parser, versions) for parser in facts["parsers"] if parser["corpus"] == name] or ["a parser"]
         source = " (Peters and Woolley)" * (params.corpora[name].source == ["sotu"])
         model = text_model(params, name).rpartition("/")[2]
-        split = "" if name in study._facts("reading").get("given", {}) else f' tokenized with the model "{model}" and'
+        split = (
+            ""
+            if name in RunFolder(study).facts("reading").get("given", {})
+            else f' tokenized with the model "{model}" and'
+        )
         text.append(
             f"From {name}{source}, {count_of(rows.sent_id.nunique(), 'sentence')} of "
             f"{count_of(rows.document.nunique(), 'document')} were{split} parsed with {listed(parsers)}."

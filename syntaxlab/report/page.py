@@ -15,14 +15,12 @@ from syntaxlab.report.methods import methods_of
 from syntaxlab.stages.dependency.analysing import CELL, compare_methods
 from syntaxlab.stages.dependency.results import Results
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.views.chart import metric_label
 from syntaxlab.views.trees import example_html
 
 _LEADING = 5  # findings of each corpus that are shown at once
 _ILLUSTRATED = 2  # and that get a figure and examples
-_TEST_KEYS = {"method", "cluster", "alpha", "vote_thresholds"}
-_CHECK_KEYS = {*_TEST_KEYS, "shuffles", "noise_rate"}
-
 _CAPTIONS = {
     "07_false_alarms": "The two tests on this very corpus, with its dates shuffled. Every trend found here is false.",
     "07_shapes": "A verdict of rise or fall can hide a step or a turn.",
@@ -67,18 +65,9 @@ def write_report(study: Study) -> Path:
     return render("report.html.jinja", study.folder / "report.html", page | {"leading": _LEADING})
 
 
-def _current(study: Study, stage: str, keys: set[str]) -> bool:
-    """Whether the stage ran on today's metrics, with today's values for these parameters."""
-    facts = study._facts(stage)
-    same = all(
-        facts.get("parameters", {}).get(key) == value for key, value in study.params.model_dump(include=keys).items()
-    )
-    return same and facts.get("made_from") == study._facts("metrics").get("sha256")
-
-
 def _checks(study: Study) -> pd.DataFrame | None:
     path = study.folder / "tables" / "checks.csv"
-    if not _current(study, "checks", _CHECK_KEYS) or not path.exists():
+    if not RunFolder(study).is_current("checks") or not path.exists():
         return None
     kinds = dict.fromkeys(CHECKS, "boolean") | {"survives": "bool", "corpus": "str", "metric": "str"}
     table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=[""])
@@ -106,7 +95,7 @@ def _corpus(
             metric_label(metric): [_cell(cell, study.params.method) for cell in own.to_dict("records")]
             for metric, own in cells.groupby("metric", sort=False)
         },
-        "figures": figures(study, list(captions), captions) if _current(study, "trends", _TEST_KEYS) else [],
+        "figures": figures(study, list(captions), captions) if RunFolder(study).is_current("trends") else [],
         "examples": [_examples(results, next(f for f in findings if f.metric == metric)) for metric in illustrated],
         "fates": _fates(study, name, rows.sent_id.nunique()),
     }
@@ -142,7 +131,7 @@ def _examples(results: Results, finding: Finding) -> dict[str, Any]:
 
 def _fates(study: Study, corpus: str, measured: int) -> list[tuple[str, int]]:
     """What became of every sentence."""
-    rows = pd.read_parquet(study.folder / "sentences.parquet", columns=["corpus", "removed_by", "sampled"])
+    rows = RunFolder(study).read("sentences", ["corpus", "removed_by", "sampled"])
     rows = rows[rows.corpus == corpus]
     names = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS}
     fates = [
@@ -157,7 +146,7 @@ def _fates(study: Study, corpus: str, measured: int) -> list[tuple[str, int]]:
 
 
 def _warnings(results: Results) -> list[str]:
-    params, parsers = results.study.params, results.study._facts("metrics").get("parsers", [])
+    params, parsers = results.study.params, RunFolder(results.study).facts("metrics").get("parsers", [])
     schemes = sorted({parser["scheme"] for parser in parsers})
     notes = []
     if params.method == "paper":

@@ -11,6 +11,7 @@ from syntaxlab.files import from_cell
 from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.stages.constituency.contexts import contexts_of
 from syntaxlab.stages.constituency.counting import BOOKS, Counts
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.views.brackets import concordance, hit_html
 
 _VERDICTS = {
@@ -104,9 +105,9 @@ def _examples(tokens: pd.DataFrame) -> list[pd.Series]:
 def _parser_scores(counts: Counts) -> list[dict[str, Any]]:
     """What notebook 13 found for the parser of these books."""
     study = counts._study
-    path, parser = study.folder / "tables" / "query_scores.csv", study._facts("parsed").get("fingerprint")
-    if not path.exists() or study._facts("evaluated").get("fingerprint") != parser:
+    path = study.folder / "tables" / "query_scores.csv"
+    if not path.exists() or not RunFolder(study).agree("evaluated", "parsed", on="fingerprint"):
         return []
     table = pd.read_csv(path, encoding="utf-8-sig", converters=dict.fromkeys(("model", "query"), from_cell))
-    table = table[(table.model == study._facts("parsed")["parser"]) & (table.sentences != "treebank")]
+    table = table[(table.model == RunFolder(study).facts("parsed")["parser"]) & (table.sentences != "treebank")]
     return table[table["query"].isin(counts.tokens["query"]) & (table.gold > 0)].to_dict("records")

@@ -1,16 +1,14 @@
 """From a notebook's parameters cell, or the command line, to a `Study`."""
 
 import ast
-import json
 import sys
 from pathlib import Path
 from typing import Any
 
-from syntaxlab.errors import UserError
-from syntaxlab.study.folder import FORMAT, Study
+from syntaxlab.study.folder import Study
 from syntaxlab.study.locking import check_free
 from syntaxlab.study.parameters import Settings, load_parameters, setting_pairs
-from syntaxlab.study.schema import Parameters
+from syntaxlab.study.run_folder import stored_parameters
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -37,13 +35,7 @@ def open_study(params: str | Path | None = None, *, out: str | Path | None = Non
 def open_run(folder: str | Path) -> Study:
     """Open a run folder with the parameters that it was last run with. It needs neither the corpus nor the models."""
     folder = Path(folder).expanduser().absolute()
-    try:
-        stored = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
-        if stored["format"] > FORMAT:
-            raise UserError(f"{folder} has format {stored['format']}, newer than this syntaxlab's. Update syntaxlab.")
-        return Study(Parameters.model_validate(stored["parameters"]), folder)
-    except (OSError, ValueError, KeyError, TypeError):
-        raise UserError(f"{folder} is not the folder of a run. Name the one that holds its manifest.json.") from None
+    return Study(stored_parameters(folder), folder)
 
 
 def _injected() -> dict[str, Any]:

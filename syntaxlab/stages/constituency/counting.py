@@ -18,6 +18,7 @@ from syntaxlab.stages.constituency.contexts import Contexts, classified, context
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.stages.constituency.parsing import parsed_files
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 
 TREEBANK, BOOKS = "Treebank", "Books"
 
@@ -127,12 +128,12 @@ class Counts:
 
     def _save(self) -> None:
         """A table that someone has begun to review where it lay is never overwritten."""
-        study, known = self._study, self._study._facts("hits").get("written", {})
+        study, known = self._study, RunFolder(self._study).facts("hits").get("written", {})
         write_parquet(self.hits, study.folder / "hits" / "hits.parquet")
         paths = (study.folder / "hits" / f"hits{f'-{number}' * (number > 1)}.csv" for number in range(1, 10**6))
         self._table = next(path for path in paths if not path.exists() or digest_files([path]) == known.get(path.name))
         write_csv(self.hits, self._table, encoding="utf-8-sig")
-        study._record("hits", written=known | {self._table.name: digest_files([self._table])})
+        RunFolder(study).record("hits", written=known | {self._table.name: digest_files([self._table])})
 
 
 def _search(contexts: Contexts, metadata: str | None, shard: pd.DataFrame) -> pd.DataFrame:

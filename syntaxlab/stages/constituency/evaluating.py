@@ -27,6 +27,7 @@ from syntaxlab.stages.constituency.reviewing import sentence_counts
 from syntaxlab.stages.constituency.training import train_fold
 from syntaxlab.stages.constituency.treebank import PreparedTreebank
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.powered import corrected_coverage
 
 _LEAST_TOKENS = 30  # of a period, for its true rate to be known
@@ -64,7 +65,9 @@ class Evaluation:
             self._parsed[name] = [replace(one, sent_id=own.sent_id) for one, own in zip(found, self._gold, strict=True)]
             self._tags[name], mark = set(parser.function_tags), [marked(parser.function_tags)]
             write_psd((one.tree(mark) for one in self._parsed[name]), study.folder / "treebank" / f"test.{name}.psd")
-        study._record("evaluated", models=self.models, fingerprint=parsers[0].fingerprint if parsers else None)
+        RunFolder(study).record(
+            "evaluated", models=self.models, fingerprint=parsers[0].fingerprint if parsers else None
+        )
         self._counts = {name: brackets.count_brackets(self._pairs(name)) for name in self.models}
 
     def __repr__(self) -> str:

@@ -19,6 +19,7 @@ from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.stages.constituency.treebank import as_rows, from_rows
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder, model_folder
 from syntaxlab.study.shards import Stored, each_shard, progress_bar, split
 from syntaxlab.study.workers import WithModel, load_here
 
@@ -27,7 +28,7 @@ _SHARD_WORDS = 25_000
 
 def load_model(study: Study, name: str) -> ConstituencyParser:
     """A model of the study by its name, or any by its folder."""
-    folder = Path(name) if Path(name).is_absolute() else study._model_folder(name)
+    folder = Path(name) if Path(name).is_absolute() else model_folder(study.folder, name)
     if not folder.exists() and name in section_of(study).models:
         raise UserError(f"The model {name} is not trained yet. Run notebook 12 first, with the same `out`.")
     return load_here(study.params, ConstituencyParser, str(folder))
@@ -82,16 +83,8 @@ def parse_books(study: Study) -> pd.DataFrame:
                     (about["book"], about["year"], counts["sentences"], counts["words"], len(trees), counts["crashed"])
                 )
                 trees, counts = [], Counter[str]()
-    files = [f"{row[0]}.psd" for row in rows]
-    for name in set(study._facts("parsed").get("files", ())) - set(files):  # of a book that has left the study
-        (study.folder / "parsed" / name).unlink(missing_ok=True)
-    study._record(
-        "parsed",
-        files=files,
-        parser=parser.name,
-        fingerprint=parser.fingerprint,
-        made_from=made_from(study, parser, books),
-    )
+    facts = {"parser": parser.name, "fingerprint": parser.fingerprint, "made_from": made_from(study, parser, books)}
+    RunFolder(study).record_files("parsed", [f"{row[0]}.psd" for row in rows], **facts)
     study.save_table("books_crashed", pd.DataFrame(crashed, columns=["book", "sentence", "error", "text"]))
     return pd.DataFrame(rows, columns=["book", "year", "sentences", "words", "trees", "crashed"]).astype(
         {"year": "Int64"}
@@ -100,7 +93,7 @@ def parse_books(study: Study) -> pd.DataFrame:
 
 def parsed_files(study: Study) -> list[Path]:
     """Those that `parse_books` wrote, unless other books or another model made them."""
-    section, facts = section_of(study), study._facts("parsed")
+    section, facts = section_of(study), RunFolder(study).facts("parsed")
     if not (section.books and section.main_parser):
         return []
     if facts.get("made_from") != made_from(study, load_model(study, section.main_parser), Books(study)):

@@ -16,6 +16,7 @@ from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.stages.constituency.treebank import PreparedTreebank
 from syntaxlab.study import Study
 from syntaxlab.study.historical_schema import Constituency
+from syntaxlab.study.run_folder import RunFolder, model_folder
 from syntaxlab.training.data import Data
 from syntaxlab.training.span_data import span_data
 
@@ -37,7 +38,7 @@ def train(study: Study) -> pd.DataFrame:
         rows += [{"model": name} | row for row in _trained(study, name, card, data).curve]
         left_out += [(name, *entry) for entry in data.left_out]
     study.save_table("constituency_left_out", pd.DataFrame(left_out, columns=["model", "place", "reason"]))
-    study._record("constituency", models={name: card.data for name, (card, _) in jobs.items()})
+    RunFolder(study).record("constituency", models={name: card.data for name, (card, _) in jobs.items()})
     return pd.DataFrame(rows, columns=_CURVE)
 
 
@@ -46,14 +47,14 @@ def train_fold(study: Study, treebank: PreparedTreebank, number: int) -> Path:
     model = section.fold_model or next(iter(section.models))
     name = f"{model}.fold-{number}-of-{section.folds}"
     _trained(study, name, *_job(study, treebank, name, section.models[model], treebank._fold(number)))
-    return study._model_folder(name)
+    return model_folder(study.folder, name)
 
 
 def describe_models(study: Study) -> pd.DataFrame:
     """For each model: its condition and data, the scores of the check that was kept, its time and its folder."""
     rows = []
     for name in section_of(study).models:
-        card = read_card(folder := study._model_folder(name))
+        card = read_card(folder := model_folder(study.folder, name))
         best, pretraining = max(reversed(card.curve), key=lambda row: row["f1"]), card.data["pretraining"]
         rows.append(
             {"model": name, "pretraining": pretraining, "encoder": card.settings.encoder * (pretraining != "none")}
@@ -84,7 +85,7 @@ def _job(
         recipe = [settings.encoder, settings.adapt_words, study.params.seed, *digests]
         facts["adapted_to"] = digest_value(recipe)[:16]
     card = Card(kind=CONSTITUENCY, language=EMODE, scheme="Penn", settings=settings, seed=study.params.seed, data=facts)
-    found = existing(study._model_folder(name), card)
+    found = existing(model_folder(study.folder, name), card)
     if wanted.pretraining != "none" and not (found and found.finished):
         from syntaxlab.models.pretrained import check_encoder
 
@@ -96,7 +97,7 @@ def _trained(study: Study, name: str, card: Card, data: Data) -> Card:
     from syntaxlab.training.adapting import adapt_encoder, copy_encoder
     from syntaxlab.training.loop import existing, train_model
 
-    folder, device = study._model_folder(name), resolve_device(study.params.device)
+    folder, device = model_folder(study.folder, name), resolve_device(study.params.device)
     if (found := existing(folder, card)) and found.finished:
         return found
     note = f" {count_of(len(data.left_out), 'sentence')} over 300 words left out." * bool(data.left_out)

@@ -7,6 +7,7 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.files import write_csv
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.grid import EFFECTS
 from syntaxlab.trends.rows import parser_means
 
@@ -23,7 +24,7 @@ def find_trends(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     """Run the study's trend test on each corpus, parser, metric and length bin, and save trends.csv."""
     verdicts = run_test(study, table)
     write_csv(verdicts, study.folder / "trends.csv")
-    study._record("trends", made_from=study._facts("metrics").get("sha256"))
+    RunFolder(study).record("trends")
     return verdicts
 
 
@@ -33,7 +34,11 @@ def vote(study: Study, verdicts: pd.DataFrame) -> pd.DataFrame:
 
 
 def projective(study: Study) -> list[str]:
-    return [parser["parser"] for parser in study._facts("metrics").get("parsers", []) if not parser["crossing_arcs"]]
+    return [
+        parser["parser"]
+        for parser in RunFolder(study).facts("metrics").get("parsers", [])
+        if not parser["crossing_arcs"]
+    ]
 
 
 def compare_methods(study: Study, table: pd.DataFrame) -> pd.DataFrame:

@@ -23,6 +23,7 @@ from syntaxlab.stages.dependency.parsing import check_names
 from syntaxlab.stages.dependency.raw_text import RawText
 from syntaxlab.stages.dependency.validating import corrections
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.text.spellings import read_spellings
 from syntaxlab.treebanks.fetching import files_of
 
@@ -166,7 +167,7 @@ class Evaluation:
     def _sample(self, name: str) -> list[Tree]:
         if not self._corpora[name].source:
             return []
-        if self._gold[name] and not self._study._facts("sample"):
+        if self._gold[name] and not RunFolder(self._study).facts("sample"):
             print(f"{name}: run notebook 01 first to attack the corpus's own sentences too.")
             return []
         sample = self._study.read("sample")

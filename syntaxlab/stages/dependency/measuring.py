@@ -11,6 +11,7 @@ from syntaxlab.errors import UserError, count_of
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.names import BASELINES, METRICS, MORE_METRICS
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.shards import map_shards, split
 
 _TREE = ["words", "tags", "heads", "relations"]
@@ -54,7 +55,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     text = about.columns.get_loc("text")  # the metrics go before the text and the metadata
     before, after = about.iloc[:, :text], about.iloc[:, text:]
     table = before.join([measured[names].loc[kept.index], custom, after]).reset_index(drop=True)
-    study._store("metrics", table, parsers=study._facts("parses").get("parsers", []))
+    RunFolder(study).store("metrics", table, parsers=RunFolder(study).facts("parses").get("parsers", []))
     result = metrics.Measurement(table=table, problems=problems.reset_index(drop=True))
     print(result.summary())
     if lost := problems.sent_id[problems.left_out].nunique():

@@ -14,6 +14,7 @@ from syntaxlab.models.folder import is_model
 from syntaxlab.names import GIVEN, STARTER_TEXT, STARTERS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder, model_folder
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import load_here
 from syntaxlab.text.protocol import TextPipeline
@@ -62,7 +63,7 @@ def text_pipeline(params: Parameters, name: str, folder: Path | None) -> TextPip
 
 def load_parsers(study: Study) -> Panel:
     """Each corpus's own `parsers`. Else its given trees, if any, and the study's; else those of its `model`."""
-    given = study._facts("reading").get("given", {})
+    given = RunFolder(study).facts("reading").get("given", {})
     return {name: _load(study, name, parser_names(study.params, name, given), given) for name in study.params.corpora}
 
 
@@ -106,6 +107,6 @@ def _located(name: str, params: Parameters, folder: Path | None) -> str:
     """The folder of a model that the study trains; any other name as it is."""
     if name not in params.train or folder is None:
         return name
-    if not is_model(folder / "models" / name):
+    if not is_model(model_folder(folder, name)):
         raise UserError(f'The model "{name}" is not trained yet. Run notebook 03 first, with the same `out`.')
-    return str(folder / "models" / name)
+    return str(model_folder(folder, name))

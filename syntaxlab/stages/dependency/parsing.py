@@ -15,6 +15,7 @@ from syntaxlab.parsers.protocol import closing
 from syntaxlab.stages.dependency.models import Given, Panel, given_trees
 from syntaxlab.stages.dependency.tagging import SHARD_WORDS
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.study.workers import WithModel
 
@@ -50,12 +51,8 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
             write_treebank(trees_of(table), study.folder / "parses" / files[-1])
 
     study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
-    earlier = set(study._facts("parses").get("files", ())) - set(files)
-    for path in (study.folder / "parses").iterdir():
-        if path.name in earlier:  # of a parser that has left the study
-            path.unlink()
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
-    study._record("parses", parsers=described.to_dict("records"), files=files)
+    RunFolder(study).record_files("parses", files, parsers=described.to_dict("records"))
     return pd.concat(tables, ignore_index=True)
 
 

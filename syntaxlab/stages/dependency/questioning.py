@@ -13,6 +13,7 @@ from syntaxlab.stages.dependency.analysing import CELL
 from syntaxlab.stages.dependency.models import Panel
 from syntaxlab.stages.dependency.results import Results
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.cause import over_all_bins, split_by_relation
 from syntaxlab.trends.chance import Shuffled, shuffle_dates
 from syntaxlab.trends.rows import parser_means
@@ -137,7 +138,7 @@ class Questions:
         answers = pd.DataFrame({name: self._answers[name] for name in CHECKS if name in self._answers}, dtype="boolean")
         table = self.standing.join(answers).assign(survives=answers.fillna(True).all(axis="columns"))
         self._study.save_table("checks", table)
-        self._study._record("checks", made_from=self._study._facts("metrics").get("sha256"))
+        RunFolder(self._study).record("checks")
         return table
 
     @cached_property

@@ -9,6 +9,7 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.stages.dependency.extraction import Extraction
 from syntaxlab.stages.dependency.models import check_parsers
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.rows import group_column
 
 
@@ -62,7 +63,7 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
 
     inputs = {name: corpus.survey.sha256 for name, corpus in corpora.items()}
     models = {name: corpus.pipeline.fingerprint for name, corpus in corpora.items() if corpus.pipeline}
-    study._record("reading", inputs=inputs, models=models, given=given)
+    RunFolder(study).record("reading", inputs=inputs, models=models, given=given)
     notes = {name: pd.DataFrame(list(corpus.survey.notes), columns=["note"]) for name, corpus in corpora.items()}
     return Reading(
         sentences=_joined(sentences),

@@ -12,6 +12,7 @@ from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
 from syntaxlab.stages.dependency import analysing
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.rows import metric_columns, parser_means
 
 
@@ -54,9 +55,9 @@ class Results:
     def trees(self, corpus: str, parser: str) -> dict[str, Tree]:
         """The measured trees, by `sent_id`."""
         if (corpus, parser) not in self._trees:
-            path, facts = self.study.folder / "parses" / f"{corpus}.{parser}.conllu", self.study._facts
+            path = self.study.folder / "parses" / f"{corpus}.{parser}.conllu"
             wanted = set(self.table.sent_id[(self.table.corpus == corpus) & (self.table.parser == parser)])
-            current = path.exists() and facts("parses").get("parsers") == facts("metrics").get("parsers")
+            current = path.exists() and RunFolder(self.study).agree("parses", "metrics", on="parsers")
             found = {tree.sent_id: tree for tree in read_conllu(path, only=wanted)} if current else {}
             if len(found) < len(wanted):
                 raise UserError(f"{path} does not hold the trees that were measured. Run notebook 05 again.")

@@ -10,6 +10,7 @@ from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.text.filters import has_verb
 
 
@@ -42,8 +43,8 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     sample.insert(sample.columns.get_loc("words") + 1, "tags", [tags[row] for row in drawn])
     tagged = table.index.isin(tags) | (table.given_tags.notna() if "given_tags" in table else False)
     table = table.assign(tagged=tagged, sampled=table.index.isin(drawn))
-    study._store("sentences", table)
-    study._store("sample", sample, periods=periods)
+    RunFolder(study).store("sentences", table)
+    RunFolder(study).store("sample", sample, periods=periods)
     write_treebank(trees_of(sample), study.folder / "sample.conllu")
     print(_summary(study, table, periods))
     return sample.reset_index(drop=True)

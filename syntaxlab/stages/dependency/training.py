@@ -7,6 +7,7 @@ from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import Card, read_card
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder, model_folder
 from syntaxlab.training.data import read_data
 
 _CURVE = ["model", "kind", "epoch", "loss", "las", "uas", "upos", "seconds", "device"]
@@ -38,7 +39,7 @@ def train(study: Study) -> pd.DataFrame:
             seed=params.seed,
             data=data.facts,
         )
-        existing(study._model_folder(name), card)
+        existing(model_folder(study.folder, name), card)
         jobs.append((name, card, data))
         left_out += [(name, *entry) for entry in data.left_out]
     study.save_table("training_left_out", pd.DataFrame(left_out, columns=["model", "place", "reason"]))
@@ -48,9 +49,9 @@ def train(study: Study) -> pd.DataFrame:
         where = "cpu" if card.kind == "spacy" else device
         words = count_of(card.data["train_words"], "word")
         print(f"{name}: {card.kind} on {words} ({where}).{note * bool(data.left_out)}")
-        card = train_model(study._model_folder(name), card, data, device=device)
+        card = train_model(model_folder(study.folder, name), card, data, device=device)
         rows += [{"model": name, "kind": card.kind} | row for row in card.curve]
-    study._record("training", models={name: card.data for name, card, _ in jobs})
+    RunFolder(study).record("training", models={name: card.data for name, card, _ in jobs})
     return pd.DataFrame(rows, columns=_CURVE)
 
 
@@ -58,7 +59,7 @@ def describe_models(study: Study) -> pd.DataFrame:
     """For each trained model: its data, the scores of the epoch that was kept, its size and its folder."""
     rows = []
     for name in study.params.train:
-        card = read_card(folder := study._model_folder(name))
+        card = read_card(folder := model_folder(study.folder, name))
         best = max(reversed(card.curve), key=lambda row: row["upos" if "upos" in row else "las"])
         rows.append(
             {"model": name, "kind": card.kind, "words": card.data["train_words"], "epoch": best["epoch"]}

@@ -1,0 +1,186 @@
+"""What a run folder holds, how each part was made, and whether it is still current. Only this reads the manifest."""
+
+import json
+import platform
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import pandas as pd
+
+from syntaxlab import __version__
+from syntaxlab.errors import UserError, check_format, suggest
+from syntaxlab.files import atomic_text, write_parquet
+from syntaxlab.hashing import digest_files
+from syntaxlab.study.schema import Parameters
+
+#: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
+#: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
+#: Format 2 lacks what notebooks 11 to 14 make, and the parameters `historical`, `workers` and `scheduler`.
+FORMAT = 3
+
+_PARSING = ("spacy", "stanza", "supar", "torch", "transformers", "udtools")
+_LIBRARIES = (*_PARSING, "numba", "numpy", "pandas", "scipy", "statsmodels", "pymannkendall", "papermill", "zss")
+
+
+class _Stage(NamedTuple):
+    notebook: str
+    source: str  # the stage whose table it is made from
+    keys: set[str]  # the parameters that it depends on
+
+
+_SAMPLING = {"corpora", "cleaning", "filters", "max_words", "seed", "length_bins", "bin_width", "periods", "per_cell"}
+_TESTING = {"method", "cluster", "alpha", "vote_thresholds"}
+_STAGES = {
+    "sentences": _Stage("01_prepare_corpus", "", _SAMPLING),
+    "sample": _Stage("01_prepare_corpus", "", _SAMPLING),
+    "metrics": _Stage("05_parse_and_measure", "sample", _SAMPLING | {"parsers", "more_metrics"}),
+    "trends": _Stage("06_find_trends", "metrics", _TESTING),
+    "checks": _Stage("07_question_trends", "metrics", _TESTING | {"shuffles", "noise_rate"}),
+}
+_TABLES = ("sentences", "sample", "metrics")
+_FOLDERS = ("notebooks", "figures", "parses", "tables", "annotation", "shards", "attacks", "treebank", "parsed", "hits")
+_FILES = ("sample.conllu", "trends.csv", "report.html", *(f"{name}.parquet" for name in _TABLES))
+
+
+class Run(Protocol):
+    params: Parameters
+    folder: Path
+
+
+class RunFolder:
+    """A study's folder, judged by the study's parameters. It holds no state, so make one where it is needed."""
+
+    def __init__(self, study: Run) -> None:
+        self._params, self._folder = study.params, study.folder
+
+    def open(self) -> None:
+        """Check the manifest, or write the first one. A folder that a run would damage is refused."""
+        if (self._folder / "manifest.json").exists():
+            _manifest(self._folder)
+        elif taken := [name for name in (*_FOLDERS, *_FILES) if (self._folder / name).exists()]:
+            raise UserError(
+                f"{self._folder} is not a run folder, and a run would overwrite its {taken[0]}. "
+                "Choose a new or empty folder with --out, or with `out` in a notebook."
+            )
+        else:
+            self._write({"format": FORMAT, "stages": {}, "figures": []})
+
+    def facts(self, stage: str) -> dict[str, Any]:
+        """What the stage recorded when it last ran; nothing if it never did."""
+        return _manifest(self._folder)["stages"].get(stage, {})
+
+    def record(self, stage: str, **facts: Any) -> None:
+        """Note that the stage has run, with these facts, today's parameters and versions, and its source's checksum."""
+        if stage in _STAGES and (source := _STAGES[stage].source):
+            facts["made_from"] = self.facts(source).get("sha256")
+        versions = {"syntaxlab": __version__, "python": platform.python_version()}
+        versions |= {library: metadata.version(library) for library in _LIBRARIES}
+        about = {"parameters": self._params.model_dump(mode="json"), "versions": versions}
+        manifest = _manifest(self._folder)
+        manifest["stages"][stage] = facts | about
+        self._write(manifest | {"format": FORMAT, "seed": self._params.seed} | about)
+
+    def record_files(self, stage: str, files: Sequence[str], **facts: Any) -> None:
+        """`record` for a stage with a folder of its name. What it wrote there last time, and not now, is deleted."""
+        earlier = set(self.facts(stage).get("files", ())) - set(files)
+        for path in (self._folder / stage).glob("*"):
+            if path.name in earlier:
+                path.unlink()
+        self.record(stage, files=files, **facts)
+
+    def store(self, name: str, table: pd.DataFrame, **facts: Any) -> None:
+        write_parquet(table, path := self._folder / f"{name}.parquet")
+        self.record(name, sha256=digest_files([path]), rows=len(table), **facts)
+
+    def read(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """A stored table, unless other parameters or inputs made it."""
+        if name not in _TABLES:
+            raise UserError(f'A study has no table "{name}". {suggest(name, _TABLES)}')
+        path, facts, notebook = self._folder / f"{name}.parquet", self.facts(name), _STAGES[name].notebook
+        if not facts or not path.exists():
+            raise UserError(f"{path} is not there yet. Run notebook {notebook} first, with the same `out`.")
+        if problem := self._outdated(name):
+            raise UserError(f"{path} {problem}")
+        if digest_files([path]) != facts["sha256"]:
+            raise UserError(
+                f"{path} is out of date. It has been changed since it was made. Run notebook {notebook} again."
+            )
+        table = pd.read_parquet(path, columns=columns)
+        return table if name == "metrics" or columns or "multiword" in table else table.assign(multiword="")
+
+    def is_current(self, stage: str) -> bool:
+        """Whether the stage ran on today's source, with today's parameters."""
+        return bool(self.facts(stage)) and not self._outdated(stage)
+
+    def agree(self, stage: str, other: str, *, on: str) -> bool:
+        """Whether two stages recorded the same for a fact, such as the parsers that they used."""
+        return self.facts(stage).get(on) == self.facts(other).get(on)
+
+    def note_figure(self, name: str) -> None:
+        manifest = _manifest(self._folder)
+        self._write(manifest | {"figures": sorted({*manifest["figures"], name})})
+
+    def forget_figures(self, prefix: str) -> None:
+        """Delete the figures that an earlier run saved under this prefix, so that none outlives its data."""
+        manifest = _manifest(self._folder)
+        old = {name for name in manifest["figures"] if name.startswith(prefix)}
+        for path in (self._folder / "figures").glob("*"):
+            if path.stem in old and path.suffix in (".png", ".pdf", ".csv"):
+                path.unlink()
+        self._write(manifest | {"figures": sorted(set(manifest["figures"]) - old)})
+
+    def _outdated(self, stage: str) -> str:
+        """Why the stage's result is out of date, and what to do; or ""."""
+        (notebook, source, keys), facts = _STAGES[stage], self.facts(stage)
+        then = _select(Parameters.model_validate(facts["parameters"]), keys)
+        for key, now in _select(self._params, keys).items():
+            if then.get(key) != now:
+                first = "05" if key.split(".")[-1] in ("parsers", "more_metrics") else "01"
+                return (
+                    f"was made with {key} = {then.get(key)}, but now it is {now}. Run the notebooks again "
+                    f"from {first}, or give this one the same `settings`."
+                )
+        if source and facts["made_from"] != self.facts(source).get("sha256"):
+            return f"is out of date. The {source} has changed since. Run notebook {notebook} again."
+        return ""
+
+    def _write(self, manifest: dict[str, Any]) -> None:
+        with atomic_text(self._folder / "manifest.json") as file:
+            file.write(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
+
+
+def model_folder(run_folder: Path, name: str) -> Path:
+    return run_folder / "models" / name
+
+
+def stored_parameters(folder: Path) -> Parameters:
+    """Those with which the folder was last run."""
+    try:
+        if (folder / "manifest.json").is_file():
+            return Parameters.model_validate(_manifest(folder)["parameters"])
+    except (KeyError, ValueError):
+        pass
+    raise UserError(f"{folder} is not the folder of a run. Name the one that holds its manifest.json.")
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    path = folder / "manifest.json"
+    try:
+        manifest = json.loads(path.read_text(encoding="utf-8"))
+        check_format(path, manifest["format"], FORMAT)
+        return manifest | {"stages": dict(manifest["stages"]), "figures": list(manifest["figures"])}
+    except (OSError, ValueError, KeyError, TypeError):
+        raise UserError(f"{path} is damaged, or is not syntaxlab's. Choose another folder for the run.") from None
+
+
+def _select(params: Parameters, keys: set[str]) -> dict[str, Any]:
+    """The values of these keys, with each corpus's own under dotted names."""
+    values = params.model_dump(mode="json", include=keys)
+    corpora = values.pop("corpora", {})
+    values["corpora"] = list(corpora)
+    unused = {"parsers", "sheets", "treebanks", "targets", "old_spellings"} - keys
+    for name, corpus in corpora.items():
+        values |= {f"corpora.{name}.{key}": value for key, value in corpus.items() if key not in unused}
+    return values
