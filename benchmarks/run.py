@@ -22,8 +22,8 @@ import pymannkendall
 from edist.ted import standard_ted
 
 from syntaxlab.metrics import Tree, measure, read_conllu
-from syntaxlab.metrics.arrays import Forest, flatten
 from syntaxlab.metrics.edit_distance import compiled_distances, zss_distances
+from syntaxlab.metrics.flat import Forest, flatten
 from syntaxlab.metrics.measuring import all_metrics
 from syntaxlab.metrics.random_trees import random_forest
 from syntaxlab.trends import mann_kendall

@@ -10,7 +10,7 @@ from syntaxlab.cli import main
 from syntaxlab.trends import LengthBins, find_trends, split
 from syntaxlab.trends.cause import over_all_bins, split_by_relation
 from syntaxlab.trends.chance import shuffle_dates
-from syntaxlab.trends.clustered import Cell
+from syntaxlab.trends.regression import Cell
 from syntaxlab.trends.rows import parser_means
 from syntaxlab.trends.shape import find_shapes
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from syntaxlab import UserError
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.parsers import load_parser
 from syntaxlab.text import Sentence
 from syntaxlab.text.registry import default_model, load_text_model

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syntaxlab import UserError
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.models.batches import by_length, in_batches
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import read_weights, write_weights

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from syntaxlab import UserError
 from syntaxlab.cli import main
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.names import STARTERS
 from syntaxlab.parsers import load_parser
 from syntaxlab.text.registry import default_model, load_text_model

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from syntaxlab import UserError, stages, views
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.models.settings import KINDS, settings_for
 from syntaxlab.parsers import load_parser
 from syntaxlab.study import open_study

@@ -11,7 +11,7 @@ import pytest
 from syntaxlab import UserError
 from syntaxlab.cli import main
 from syntaxlab.dependency.compounds import split_hyphens
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.query import QUERIES
 from syntaxlab.training.data import read_data
 from syntaxlab.treebanks import fetch_treebank, read_treebank, write_treebank

@@ -8,7 +8,7 @@ from syntaxlab.errors import UserError
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
 from syntaxlab.sources import expand
-from syntaxlab.study.folder import Study
+from syntaxlab.study.study import Study
 
 Check = Callable[[], object]
 

@@ -13,7 +13,7 @@ from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers import Parse, Parser, load_parser

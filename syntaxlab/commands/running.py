@@ -12,11 +12,11 @@ import yaml
 from syntaxlab.commands.checking import check_study
 from syntaxlab.errors import NotebookError, UserError, suggest
 from syntaxlab.files import atomic
-from syntaxlab.study.folder import Study
 from syntaxlab.study.locking import locked
 from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
 from syntaxlab.study.parameters import Settings
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.study.study import Study
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 

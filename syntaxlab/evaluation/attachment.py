@@ -17,7 +17,7 @@ from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.alignment import Pair, compact, pair_up
 from syntaxlab.evaluation.bracket_files import score_psd
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.penn.reading import is_bracketed
 

@@ -17,7 +17,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from syntaxlab.metrics.arrays import Forest, Ints
+from syntaxlab.metrics.flat import Forest, Ints
 
 Scores = NDArray[np.float32]
 Indices = NDArray[np.uint32]  # unsigned, so that Numba leaves out its checks for negative indices

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from syntaxlab.metrics.arrays import Ints
+from syntaxlab.metrics.flat import Ints
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -15,9 +15,9 @@ import pandas as pd
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.metrics import kernels
-from syntaxlab.metrics.arrays import FAULTS, Forest, Ints, find_faults, flatten
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.metrics.edit_distance import ENGINES
+from syntaxlab.metrics.flat import FAULTS, Forest, Ints, find_faults, flatten
 from syntaxlab.metrics.more import more_metrics
 from syntaxlab.metrics.random_trees import random_forest
 from syntaxlab.names import BASELINES, MAX_WORDS, METRICS, MORE_METRICS

@@ -13,7 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from syntaxlab.errors import UserError
-from syntaxlab.metrics.arrays import Forest, Ints
+from syntaxlab.metrics.flat import Forest, Ints
 
 States = NDArray[np.uint64]
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from syntaxlab.study.folder import Study
 from syntaxlab.study.opening import open_run, open_study
+from syntaxlab.study.study import Study
 
 __all__ = ["Study", "open_run", "open_study", "run_study"]
 

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from syntaxlab.study.folder import Study
 from syntaxlab.study.locking import check_free
 from syntaxlab.study.parameters import Settings, load_parameters, setting_pairs
 from syntaxlab.study.run_folder import stored_parameters
+from syntaxlab.study.study import Study
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -10,7 +10,7 @@ from syntaxlab.dependency.reading import read_treebank
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_files
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.treebanks.fetching import files_of
 
 MAX_WORDS = 200

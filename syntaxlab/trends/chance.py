@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.trends.clustered import Groups, cells_of
 from syntaxlab.trends.grid import obstacle
+from syntaxlab.trends.regression import Groups, cells_of
 from syntaxlab.trends.rows import by_cell, in_test_order, metric_columns, parser_means, values_of
 from syntaxlab.trends.significance import mann_kendall
 

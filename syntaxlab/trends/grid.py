@@ -10,7 +10,7 @@ from scipy import stats
 from syntaxlab.cells import LengthBins
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.names import BASELINES, DECREASING, INCREASING, METHODS, NO_TREND
-from syntaxlab.trends.clustered import FEWEST_UNITS, Cell, cells_of
+from syntaxlab.trends.regression import FEWEST_UNITS, Cell, cells_of
 from syntaxlab.trends.rows import by_cell, group_column, in_test_order, metric_columns, values_of
 from syntaxlab.trends.significance import Verdict, mann_kendall, means_test
 

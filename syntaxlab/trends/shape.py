@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.trends.clustered import Floats, cells_of
+from syntaxlab.trends.regression import Floats, cells_of
 from syntaxlab.trends.rows import by_cell, in_test_order, metric_columns, parser_means, values_of
 
 FEWEST_UNITS = 16

@@ -14,7 +14,7 @@ from syntaxlab.evaluation import attachment, effects
 from syntaxlab.evaluation.attacks import attack, targets
 from syntaxlab.evaluation.old_spellings import OLD_SPELLINGS
 from syntaxlab.evaluation.respelling import carried_over
-from syntaxlab.metrics.arrays import faults_of
+from syntaxlab.metrics.flat import faults_of
 from syntaxlab.names import ATTACKS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.protocol import closing
