@@ -60,6 +60,7 @@ def test_the_run_folder_is_complete(finished):
     table = pd.read_parquet(out / "metrics.parquet")
     assert {*METRICS, "sent_id", "document", "date", "text", "party"} <= set(table)
     assert "Parsing falling with starter-spacy: 100%" in result.stdout
+    assert "%|" not in result.stdout  # the output is no terminal, so it has no bars
     assert result.stderr == ""
     assert "Root distance rises at every sentence length tested" in (out / "report.html").read_text("utf-8")
     assert (out / "notebooks" / "08_explore.ipynb").exists()

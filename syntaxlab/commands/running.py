@@ -12,6 +12,7 @@ import yaml
 from syntaxlab.commands.checking import check_study
 from syntaxlab.errors import NotebookError, UserError, suggest
 from syntaxlab.files import atomic
+from syntaxlab.logs import ON_TERMINAL
 from syntaxlab.study.locking import locked
 from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
 from syntaxlab.study.parameters import Settings
@@ -45,6 +46,7 @@ def _run(study: Study, notebooks: list[Path]) -> None:
             study.params.model_dump(mode="json", exclude_none=True), sort_keys=False, allow_unicode=True
         )
         scratch.write_text(text, encoding="utf-8")
+    os.environ[ON_TERMINAL] = "1" if sys.stdout.isatty() else ""
     for number, notebook in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)
         RunFolder(study).forget_figures(f"{notebook.stem.partition('_')[0]}_")

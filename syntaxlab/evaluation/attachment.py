@@ -1,7 +1,6 @@
 """The CoNLL 2018 attachment scores, by the official scorer, with intervals."""
 
 import io
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.alignment import Pair, compact, pair_up
 from syntaxlab.evaluation.bracket_files import score_psd
+from syntaxlab.logs import log
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.penn.reading import is_bracketed
@@ -47,10 +47,9 @@ def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, A
     right, found = read_gold(Path(gold)), read_treebank(system, strict=False)
     pairs = pair_up(right, found)
     if lacking := [own[0] for own, other in pairs if not other]:
-        print(
-            f"Warning: {system} lacks {count_of(len(lacking), 'sentence')} of the gold file, scored as wrong. "
-            f'The first is at {lacking[0].place}: "{lacking[0].sentence.text[:60]}".',
-            file=sys.stderr,
+        log.warning(
+            f"{system} lacks {count_of(len(lacking), 'sentence')} of the gold file, scored as wrong. "
+            f'The first is at {lacking[0].place}: "{lacking[0].sentence.text[:60]}".'
         )
     warn_of_schemes(str(system), scheme_in(found), str(gold), scheme_in(right))
     return summarise(count(pairs), seed=seed)
@@ -70,10 +69,9 @@ def scheme_in(sentences: Sequence[Tree]) -> str:
 
 def warn_of_schemes(system: str, scheme: str, gold: str, gold_scheme: str) -> None:
     if scheme != gold_scheme and "unknown" not in (scheme, gold_scheme):
-        print(
-            f"Warning: {system} follows {scheme}, and {gold} follows {gold_scheme}. The schemes choose different "
-            "heads, so this score measures their difference and not the parser's quality.",
-            file=sys.stderr,
+        log.warning(
+            f"{system} follows {scheme}, and {gold} follows {gold_scheme}. The schemes choose different "
+            "heads, so this score measures their difference and not the parser's quality."
         )
 
 

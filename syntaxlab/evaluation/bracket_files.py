@@ -1,6 +1,5 @@
 """Scoring one file of bracketed trees against another."""
 
-import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.brackets import count_brackets, intervals, shares
+from syntaxlab.logs import log
 from syntaxlab.names import FUNCTION_TAGS
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.normalising import EMPTY_TREE, read_normalised
@@ -22,7 +22,7 @@ def score_psd(gold: Path, system: Path, *, seed: int) -> dict[str, Any]:
         raise UserError(f"{gold} has no tree to score. Name a file of parsed sentences.")
     if reasons := Counter(reason for _, reason in right if reason):
         listed = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
-        print(f"Gold trees that are left out, as in training: {listed}.", file=sys.stderr)
+        log.warning(f"Gold trees that are left out, as in training: {listed}.")
     counts, tags = count_brackets(pairs)
     found = {name: round(float(value), 2) if value == value else 0.0 for name, value in shares(counts.sum()).items()}
     for name, ends in intervals(counts, seed=seed).items():

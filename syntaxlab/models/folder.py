@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ from safetensors.numpy import load, save
 from syntaxlab.errors import UserError, check_format
 from syntaxlab.files import atomic
 from syntaxlab.hashing import digest_files
+from syntaxlab.logs import log
 from syntaxlab.models.settings import Kind, Settings
 from syntaxlab.names import STARTER_LANGUAGES
 
@@ -96,7 +96,7 @@ def check_language(folder: Path, card: Card, language: str, *, only_warn: bool) 
         problem = f'The model {folder} is for the language "{card.language}", but the text is in "{language}".'
         if not only_warn:
             raise UserError(f"{problem} Choose another; in a study, give that corpus its own `parsers`.")
-        print(f"Warning: {problem}", file=sys.stderr)
+        log.warning(problem)
 
 
 def write_card(folder: Path, card: Card) -> None:

@@ -1,6 +1,5 @@
 """A Biaffine or CRF2o checkpoint that the user trained with SuPar's own commands."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,19 +9,21 @@ import torch
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_files
+from syntaxlab.logs import log
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse, scheme_of
 from syntaxlab.parsers.repair import Arcs, batched, valid_trees
 from syntaxlab.parsers.torch_parser import CRF2O_WORDS
 
 _PROJECTIVE = {"biaffine-dependency": False, "crf2o-dependency": True}
+supar.parsers.parser.init_logger = lambda *_, **__: None  # it would take over the program's logging
 
 
 class SuparCheckpoint:
     """A `Parser`. The file is a pickle, which can run any code."""
 
     def __init__(self, path: Path, *, device: str) -> None:
-        print(f"Warning: {path} is a pickle, and loading it can run code. Use only your own.", file=sys.stderr)
+        log.warning(f"{path} is a pickle, and loading it can run code. Use only your own.")
         try:  # as supar.Parser.load does, which PyTorch's default of weights_only=True now stops
             state = torch.load(path, map_location="cpu", weights_only=False)
             self._projective, kind = _PROJECTIVE[state["name"]], supar.PARSER[state["name"]]

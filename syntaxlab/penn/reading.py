@@ -2,7 +2,6 @@
 
 import io
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from math import inf
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, name_parts, open_text
+from syntaxlab.logs import log
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
 from syntaxlab.penn.forest import Forest, Symbols, parse_block
 from syntaxlab.penn.trees import Tree
@@ -114,7 +114,7 @@ def _forests(file: IO[str], name: str, symbols: Symbols | None, most_symbols: fl
     if held:
         yield held
     elif name:
-        print(f"Warning: {name} holds no tree.", file=sys.stderr)
+        log.warning(f"{name} holds no tree.")
 
 
 def _block(file: IO[str]) -> str:

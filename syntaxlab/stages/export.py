@@ -11,6 +11,7 @@ import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text, write_csv_parts, write_parquet
+from syntaxlab.logs import log
 from syntaxlab.names import EMODE, STANDARD_COLUMNS
 from syntaxlab.sources import expand
 from syntaxlab.stages.constituency.sentences import early_sentences
@@ -83,10 +84,7 @@ def _kept(
     def listed(counts: Counter[str]) -> str:
         return ", ".join(f"{key} {number:,}" for key, number in counts.most_common() if key) or "none"
 
-    print(
-        *corpus.survey.notes,
-        *corpus.survey.report(),
-        f"Cleaning rules that acted: {listed(corpus.cleaner.counts)}.",
-        f"Kept {fates['']:,} of {count_of(fates.total(), 'sentence')}. Removed by filters: {listed(fates)}.",
-        sep="\n",
-    )
+    for line in (*corpus.survey.notes, *corpus.survey.report()):
+        log.info(line)
+    log.info(f"Cleaning rules that acted: {listed(corpus.cleaner.counts)}.")
+    log.info(f"Kept {fates['']:,} of {count_of(fates.total(), 'sentence')}. Removed by filters: {listed(fates)}.")

@@ -142,7 +142,7 @@ class RunFolder:
                     f"was made with {key} = {then.get(key)}, but now it is {now}. Run the notebooks again "
                     f"from {first}, or give this one the same `settings`."
                 )
-        if source and facts["made_from"] != self.facts(source).get("sha256"):
+        if source and facts.get("made_from") != self.facts(source).get("sha256"):
             return f"is out of date. The {source} has changed since. Run notebook {notebook} again."
         return ""
 

@@ -5,7 +5,6 @@ else that the result depends on. Reuse, resuming and a cluster are therefore one
 """
 
 import hashlib
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,10 +14,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from tqdm import tqdm
 
 from syntaxlab.files import write_parquet
 from syntaxlab.hashing import digest_code, digest_value
+from syntaxlab.logs import progress_bar
 from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import client_of, code_version, run_checked
@@ -129,7 +128,8 @@ def each_shard(stored: Stored, shards: Sequence[pd.DataFrame], *, label: str) ->
     """`stored.map` with a progress bar."""
     with progress_bar(label, len(shards)) as progress:
         for result in stored.map(shards):
-            progress.set_postfix_str(f"{stored.reused} of {len(shards)} shards reused" * bool(stored.reused), False)
+            if stored.reused:
+                progress.set_postfix_str(f"{stored.reused} of {len(shards)} shards reused", refresh=False)
             progress.update()
             yield result
 
@@ -137,9 +137,3 @@ def each_shard(stored: Stored, shards: Sequence[pd.DataFrame], *, label: str) ->
 def map_shards(function: Step, shards: Sequence[pd.DataFrame], *, label: str, **options: Any) -> list[pd.DataFrame]:
     """`function`'s result for each shard. The `options` are those of `Stored`."""
     return list(each_shard(Stored(function, **options), shards, label=label))
-
-
-def progress_bar(label: str, total: int) -> tqdm:
-    """A text bar on stdout shows alike in JupyterLab and, through papermill, in the terminal."""
-    layout = "{desc}: {percentage:3.0f}%|{bar:20}| [{elapsed}<{remaining}{postfix}]"
-    return tqdm(total=total, desc=label, file=sys.stdout, mininterval=1, bar_format=layout)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from syntaxlab import __version__
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_code
+from syntaxlab.logs import log
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.study.schema import Parameters
 
@@ -135,7 +136,7 @@ def _connected(address: str) -> Any:
             f"No Dask scheduler answers at {address} ({error}). Start one, correct `scheduler`, or leave it out."
         ) from None
     if not client.nthreads():
-        print(f"Waiting for a worker to join {address}.", flush=True)
+        log.info(f"Waiting for a worker to join {address}.")
         client.wait_for_workers(1)
     return client
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_folder
+from syntaxlab.logs import log
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -71,7 +72,7 @@ class SpacyModel:
             )
             if not any_language:
                 raise UserError(f"{problem} Give that corpus its own `parsers`.")
-            print(f"Warning: {problem}", file=sys.stderr)
+            log.warning(problem)
         files = digest_folder(self.nlp.path) if self.nlp.path else f"{name} {self.nlp.lang}"
         self.fingerprint = f"spacy {spacy.__version__} {files}"
 

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from syntaxlab.errors import UserError
+from syntaxlab.logs import log
 from syntaxlab.models.batches import by_length
 from syntaxlab.models.devices import mixed_precision
 from syntaxlab.models.encoders import padded
@@ -53,7 +54,7 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
 
     update = Updater(model.named_parameters())
     if checkpoint := load_checkpoint(folder, lambda state: _restore(model, update, state)):
-        print(f"{folder.name}: going on after part {checkpoint['done']} of {_PARTS}.", flush=True)
+        log.info(f"{folder.name}: going on after part {checkpoint['done']} of {_PARTS}.")
     done, before = (checkpoint["done"], checkpoint["before"]) if checkpoint else (0, held_out_loss())
     batches = by_length(list(map(len, rows)), words=1200 if device == "cpu" else 16_000, chance=random.Random(seed))
     for part in range(done, _PARTS):
@@ -63,7 +64,7 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
             update(masker.loss, [rows[i] for i in batches[number]], _RATE * schedule((number + 0.5) / len(batches)))
         state = {"weights": model.state_dict(), "optimizer": update.optimizer.state_dict()}
         save_checkpoint(folder, {"done": part + 1, "before": before, "state": state})
-        print(f"Adapting {name}: part {part + 1} of {_PARTS}", flush=True)
+        log.info(f"Adapting {name}: part {part + 1} of {_PARTS}")
     words = sum(len(sentence.split()) for sentence in sentences)
     record = {"format": 1, "encoder": name, "words": words, "loss_before": before, "loss_after": held_out_loss()}
     model.save_pretrained(folder)

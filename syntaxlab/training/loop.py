@@ -13,6 +13,7 @@ import torch
 
 from syntaxlab import __version__
 from syntaxlab.errors import UserError
+from syntaxlab.logs import log
 from syntaxlab.models.batches import by_length
 from syntaxlab.models.folder import CHECKPOINT, Card, is_model, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
@@ -73,7 +74,7 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     learner, train = _learner(card, data, device, folder)
     if checkpoint := load_checkpoint(folder, learner.restore):
         card.curve = checkpoint["curve"]
-        print(f"{folder.name}: going on after epoch {card.curve[-1]['epoch']}.", flush=True)
+        log.info(f"{folder.name}: going on after epoch {card.curve[-1]['epoch']}.")
     write_card(folder, card)
 
     settings, losses, start = card.settings, [], time.monotonic()
@@ -105,7 +106,7 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
         save_checkpoint(folder, {"curve": card.curve, "state": learner.state()})
         write_card(folder, card)
         found_text = ", ".join(f"{name.upper()} {value:.1f}" for name, value in scores.items())
-        print(f"{folder.name}: epoch {epoch} of {settings.epochs}, loss {loss:.2f}, {found_text}", flush=True)
+        log.info(f"{folder.name}: epoch {epoch} of {settings.epochs}, loss {loss:.2f}, {found_text}")
     card.finished = True
     write_card(folder, card)
     (folder / CHECKPOINT).unlink()

@@ -10,6 +10,7 @@ import torch
 
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import count_of
+from syntaxlab.logs import log
 from syntaxlab.models.batches import unless_out_of_memory
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
 from syntaxlab.models.loading import build, run
@@ -106,5 +107,5 @@ def projective(sentences: Sequence[Tree]) -> list[Tree]:
         lifted = projectivize(heads, list(parsed.relations))[0]
         trees.append(replace(parsed, heads=[0 if head == i else head + 1 for i, head in enumerate(lifted)]))
     changed = sum(list(old.heads) != new.heads for old, new in zip(sentences, trees, strict=True))
-    print(f"CRF2o cannot cross arcs: they are lifted in {count_of(changed, 'training tree')}.")
+    log.info(f"CRF2o cannot cross arcs: they are lifted in {count_of(changed, 'training tree')}.")
     return trees

@@ -9,6 +9,7 @@ from typing import Literal
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
+from syntaxlab.logs import log
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
 
 RELEASE = "r2.16"
@@ -49,7 +50,7 @@ def _fetch(name: str, url: str, folder_name: str, trees: str, if_refused: str) -
     folder = Path(os.environ.get("SYNTAXLAB_CACHE") or pooch.os_cache("syntaxlab")) / folder_name
     if (folder / "source.txt").exists():
         return folder
-    print(f"Fetching {url}", flush=True)
+    log.info(f"Fetching {url}")
     pooch.get_logger().setLevel("WARNING")
     try:
         archive = Path(pooch.retrieve(url, known_hash=None, fname="release.zip", path=folder))

@@ -1,6 +1,5 @@
 """A corpus held in memory, to be searched many times."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.penn.forest import Forest, Numbers, Symbols
 from syntaxlab.penn.metadata import Overrides, describe, read_overrides
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
@@ -90,7 +90,7 @@ class Treebank:
         return self._forests[number].tree(index)
 
     def search(self, query: Query | str | Path, *, quiet: bool = False) -> Found:
-        """Run a query, or the query file at this path. Its warnings are printed unless `quiet`."""
+        """Run a query, or the query file at this path. Its warnings are logged unless `quiet`."""
         query = query if isinstance(query, Query) else read_query(query)
         warnings = dict.fromkeys(query.warnings)
         parts, trees, nodes = [], [np.empty(0, int)], []
@@ -103,7 +103,7 @@ class Treebank:
                 trees.append(first + forest.tree_of(rows.boundary))
         owners = np.concatenate(trees)
         for warning in () if quiet else warnings:
-            print(f"Warning: {warning}", file=sys.stderr)
+            log.warning(warning)
         return Found(
             table=table_of(query, parts, self.table.take(owners)),
             hits=len(owners),

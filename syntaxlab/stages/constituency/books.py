@@ -11,6 +11,7 @@ import pandas as pd
 from syntaxlab.corpora.eebo import read_book
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import name_parts
+from syntaxlab.logs import log
 from syntaxlab.penn.metadata import Overrides, read_overrides
 from syntaxlab.sources import check_unpacked_size, on_disk, walk
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
@@ -54,7 +55,7 @@ class Books:
         #: The characters for which a sentence is left out.
         self.rare = emode.rare_characters(characters, int(self.table.words[self.table.note == ""].sum()), times=times)
         for note in self.table[self.table.note != ""].head(5).itertuples():
-            print(f"{note.file}: {note.note}")
+            log.info(f"{note.file}: {note.note}")
 
     def __len__(self) -> int:
         return len(self._used)

@@ -1,6 +1,5 @@
 """The study's queries over its treebank and its parsed books, and the rates that follow."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ from syntaxlab import trends
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import write_csv, write_parquet
 from syntaxlab.hashing import digest_files
+from syntaxlab.logs import log
 from syntaxlab.penn import Tree
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.query import Treebank, exclude_verbs, read_rejected
@@ -39,7 +39,7 @@ class Counts:
         self._paths = {TREEBANK: psd_paths(section.treebank) if section.treebank else [], BOOKS: parsed_files(study)}
         self._metadata = {TREEBANK: section.treebank_metadata or None, BOOKS: None}
         for warning in dict.fromkeys(text for own in contexts.values() for query in own for text in query.warnings):
-            print(f"Warning: {warning}", file=sys.stderr)
+            log.warning(warning)
         for corpus in self.corpora:
             metadata = self._metadata[corpus]
             meanings = {name: [query._meaning() for query in queries] for name, queries in contexts.items()}
@@ -59,7 +59,9 @@ class Counts:
         self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
         counted = hits[(hits.variant != "set aside") & (hits.rejected == "")]
         if undated := int(counted.year.isna().sum()):
-            print(f"Left out of the rates: {count_of(undated, 'hit')} without a year. A metadata table can give one.")
+            log.info(
+                f"Left out of the rates: {count_of(undated, 'hit')} without a year. A metadata table can give one."
+            )
         order = {name: at for at, name in enumerate(contexts)}
         counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
         self.tokens = counted.assign(new=counted.variant == "new")
@@ -116,7 +118,7 @@ class Counts:
             raise UserError(f'The study has no corpus "{corpus}". {suggest(corpus, self.corpora)}')
         for path in self._paths[corpus]:
             if size > _LOADED_BYTES:
-                print(f"Only {len(paths):,} of the files are loaded. `syntaxlab search` reads any number.")
+                log.info(f"Only {len(paths):,} of the files are loaded. `syntaxlab search` reads any number.")
                 break
             paths.append(path)
             size += path.stat().st_size

@@ -12,6 +12,7 @@ from syntaxlab.errors import UserError, suggest
 from syntaxlab.evaluation import brackets
 from syntaxlab.evaluation.bracket_files import aligned
 from syntaxlab.evaluation.structures import impossible
+from syntaxlab.logs import log
 from syntaxlab.names import SENTENCE_ENDS
 from syntaxlab.penn import write_psd
 from syntaxlab.penn.bracketing import Bracketing, function_tags
@@ -60,7 +61,7 @@ class Evaluation:
             raise UserError("There is nothing to score. Give the study historical.models, a parser, or imported trees.")
         for name, parser in self._parsers.items():
             if seen := sorted(set(parser.texts) & set(self._rows.source)):
-                print(f"Warning: {name} has seen test texts in training, such as {seen[0]}. Its scores are too high.")
+                log.warning(f"{name} has seen test texts in training, such as {seen[0]}. Its scores are too high.")
             found = parse_sentences(study, parser, [one.words for one in self._gold], whole=True, what="the test part")
             self._parsed[name] = [replace(one, sent_id=own.sent_id) for one, own in zip(found, self._gold, strict=True)]
             self._tags[name], mark = set(parser.function_tags), [marked(parser.function_tags)]
@@ -109,7 +110,7 @@ class Evaluation:
             try:
                 tables[name, "treebank"] = query_scores(self._paired(name), self._contexts)
             except UserError as error:
-                print(error)
+                log.info(str(error))
                 continue
             if name == self.models[0] and name in self._parsers:
                 tables[name, "as in EEBO"] = query_scores(self._resegmented(name), self._contexts)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_value
+from syntaxlab.logs import log, progress_bar
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import Tree, write_psd
 from syntaxlab.penn.bracketing import Bracketing
@@ -20,7 +21,7 @@ from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.stages.constituency.treebank import as_rows, from_rows
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder, model_folder
-from syntaxlab.study.shards import Stored, each_shard, progress_bar, split
+from syntaxlab.study.shards import Stored, each_shard, split
 from syntaxlab.study.workers import WithModel, load_here
 
 _SHARD_WORDS = 25_000
@@ -41,7 +42,7 @@ def parse_sentences(
     shards = split(table, pd.Series(map(len, sentences)), size=_SHARD_WORDS)
     found = pd.concat(each_shard(_stored(study, parser, whole), shards, label=f"Parsing {what} with {parser.name}"))
     if crashes := (found.error != "").sum():
-        print(f"Warning: {parser.name} crashed on {crashes:,} of these sentences, which count as wholly wrong.")
+        log.warning(f"{parser.name} crashed on {crashes:,} of these sentences, which count as wholly wrong.")
     return from_rows(found)
 
 
@@ -53,7 +54,7 @@ def parse_books(study: Study) -> pd.DataFrame:
     """
     section, books = section_of(study), Books(study)
     if not (section.books and section.main_parser):
-        print("There is nothing to parse: the study needs historical.books, and a model.")
+        log.info("There is nothing to parse: the study needs historical.books, and a model.")
         return pd.DataFrame(columns=["book", "year", "sentences", "words", "trees", "crashed"])
     parser = load_model(study, section.main_parser)
     waiting: deque[tuple[dict, pd.DataFrame, bool]] = deque()  # the shards under way, and whether each ends its book

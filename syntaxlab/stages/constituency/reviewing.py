@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.penn import Tree, read_psd, write_psd
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.normalising import normalise
@@ -71,7 +72,7 @@ class Review:
             for context in self._contexts:
                 own = parsed[(parsed.context == context) & (parsed.variant != "set aside")]
                 if own.empty or own.sent_id.isin(self._frame.index).mean() < _LEAST_SHARE:
-                    print(f"{context}: not corrected, because review_query does not find the sentences of its hits.")
+                    log.info(f"{context}: not corrected, because review_query does not find the sentences of its hits.")
                     continue
                 right = sentence_counts(gold[gold.context == context], names.drop_duplicates()).add_prefix("gold_")
                 table = sentence_counts(own, self._frame.index.to_series()).join(right)
@@ -109,8 +110,8 @@ class Review:
                     "labels, and give each tree once. If the parser has changed, correct a new sample."
                 )
         if strays := len(set(own) - set(self._frame.index[: len(own)])):
-            print(
-                f"Warning: {count_of(strays, 'tree')} of the sample were passed over. Unless that was by chance, the "
+            log.info(
+                f"Take care: {count_of(strays, 'tree')} of the sample were passed over. Unless that was by chance, the "
                 "corrected rates are biased: correct the sample from its top, and keep the trees that are right too."
             )
         return [part for parts in own.values() for part in parts]

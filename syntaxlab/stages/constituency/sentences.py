@@ -10,6 +10,7 @@ import pandas as pd
 
 from syntaxlab.corpora.passages import Passage
 from syntaxlab.errors import count_of
+from syntaxlab.logs import log
 from syntaxlab.names import EMODE
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study.schema import Parameters
@@ -20,7 +21,7 @@ _OWN = ("sent_id", "document", "date", "text", "tokens")
 
 
 def early_sentences(params: Parameters, frame: pd.DataFrame | None, out: Path | None) -> Iterator[pd.DataFrame]:
-    """`text` is as printed, and `tokens` has spaces between the words. Prints what the two filters left out."""
+    """`text` is as printed, and `tokens` has spaces between the words. Logs what the two filters left out."""
     corpus = params.corpora["corpus"].model_copy(update={"language": EMODE})
     survey = Survey(params.model_copy(update={"corpora": {"corpus": corpus}}), "corpus", frame, out)
     characters, sentences, words, positions = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
@@ -53,7 +54,7 @@ def early_sentences(params: Parameters, frame: pd.DataFrame | None, out: Path | 
         f"{fate} {sentences[fate]:,} ({count_of(words[fate], 'word')})" for fate in (emode.RARE, emode.LONG)
     )
     kept = f"Kept {sentences['']:,} of {count_of(sentences.total(), 'sentence')}, with {count_of(words[''], 'word')}."
-    print(*survey.notes, *survey.report(), f"{kept} Removed by filters: {removed}.", sep="\n")
+    log.info("\n".join([*survey.notes, *survey.report(), f"{kept} Removed by filters: {removed}."]))
 
 
 def _paragraphs(passage: Passage) -> list[str]:

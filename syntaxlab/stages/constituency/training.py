@@ -7,6 +7,7 @@ import pandas as pd
 
 from syntaxlab.errors import count_of
 from syntaxlab.hashing import digest_value
+from syntaxlab.logs import log
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import ENCODER, Card, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
@@ -30,7 +31,7 @@ def train(study: Study) -> pd.DataFrame:
     """
     section, rows, left_out = section_of(study), [], []
     if not section.models:
-        print("The study has no historical.models to train. params/early-english.yml shows how to add one.")
+        log.info("The study has no historical.models to train. params/early-english.yml shows how to add one.")
         return pd.DataFrame(columns=_CURVE)
     treebank = PreparedTreebank(study)
     jobs = {name: _job(study, treebank, name, wanted, treebank.texts.part) for name, wanted in section.models.items()}
@@ -101,7 +102,7 @@ def _trained(study: Study, name: str, card: Card, data: Data) -> Card:
     if (found := existing(folder, card)) and found.finished:
         return found
     note = f" {count_of(len(data.left_out), 'sentence')} over 300 words left out." * bool(data.left_out)
-    print(f"{name}: {count_of(card.data['train_words'], 'word')} ({device}).{note}")
+    log.info(f"{name}: {count_of(card.data['train_words'], 'word')} ({device}).{note}")
     if "adapted_to" in card.data:
         shared = study.folder / "encoders" / card.data["adapted_to"]
         text = _period_text(Books(study), card.settings.adapt_words, card.seed)

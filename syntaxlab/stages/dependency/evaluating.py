@@ -14,6 +14,7 @@ from syntaxlab.evaluation import attachment, effects
 from syntaxlab.evaluation.attacks import attack, targets
 from syntaxlab.evaluation.old_spellings import OLD_SPELLINGS
 from syntaxlab.evaluation.respelling import carried_over
+from syntaxlab.logs import log
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.names import ATTACKS
 from syntaxlab.parsers import Parser
@@ -130,7 +131,7 @@ class Evaluation:
         found = self._raw[name].parse(parser, [parsed.sentence.text for parsed in sentences], what)
         if 2 * sum(map(bool, found)) >= len(found):
             return found
-        print(f"{parser.name} is left out of {name}, {what}: its file has fewer than half of these sentences.")
+        log.info(f"{parser.name} is left out of {name}, {what}: its file has fewer than half of these sentences.")
         return []
 
     def _old_spellings(self, name: str) -> dict[str, str]:
@@ -157,7 +158,7 @@ class Evaluation:
                 ]
                 if not changed:
                     cure = " Give the corpus a table of `old_spellings`." * (kind == "spelling")
-                    print(f'{name}: the attack "{kind}" changes no sentence ({against}).{cure}')
+                    log.info(f'{name}: the attack "{kind}" changes no sentence ({against}).{cure}')
                     continue
                 sets[against, kind] = [pair[0] for pair in changed], [pair[1] for pair in changed]
                 if against == GOLD:
@@ -168,7 +169,7 @@ class Evaluation:
         if not self._corpora[name].source:
             return []
         if self._gold[name] and not RunFolder(self._study).facts("sample"):
-            print(f"{name}: run notebook 01 first to attack the corpus's own sentences too.")
+            log.info(f"{name}: run notebook 01 first to attack the corpus's own sentences too.")
             return []
         sample = self._study.read("sample")
         return list(trees_of(sample[sample.corpus == name]))

@@ -12,11 +12,12 @@ import pandas as pd
 from syntaxlab.corpora.passages import Passage, speaker_and_party
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
 from syntaxlab.dependency.writing import as_conllu
+from syntaxlab.logs import progress_bar
 from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
 from syntaxlab.stages.dependency.models import text_pipeline
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study.schema import Parameters
-from syntaxlab.study.shards import Stored, progress_bar
+from syntaxlab.study.shards import Stored
 from syntaxlab.study.workers import WithModel
 from syntaxlab.text.cleaning import Cleaner, Paragraph
 from syntaxlab.text.filters import first_failed, has_verb, rejoin

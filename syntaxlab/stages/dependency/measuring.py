@@ -8,6 +8,7 @@ import pandas as pd
 from syntaxlab import metrics
 from syntaxlab.dependency.rows import trees_of
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.names import BASELINES, METRICS, MORE_METRICS
 from syntaxlab.study import Study
@@ -57,9 +58,9 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     table = before.join([measured[names].loc[kept.index], custom, after]).reset_index(drop=True)
     RunFolder(study).store("metrics", table, parsers=RunFolder(study).facts("parses").get("parsers", []))
     result = metrics.Measurement(table=table, problems=problems.reset_index(drop=True))
-    print(result.summary())
+    log.info(result.summary())
     if lost := problems.sent_id[problems.left_out].nunique():
-        print(f"Left out for every parser: {count_of(lost, 'sentence')}.")
+        log.info(f"Left out for every parser: {count_of(lost, 'sentence')}.")
     return result
 
 

@@ -1,7 +1,6 @@
 """From the sample to parses: each parser reads the same words."""
 
 import re
-import sys
 
 import pandas as pd
 
@@ -9,6 +8,7 @@ from syntaxlab.dependency.rows import sentences_of, trees_of
 from syntaxlab.dependency.trees import NO_HEAD
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing
@@ -72,10 +72,9 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
         raise UserError(f"The corpus {corpus} has no parser. Add one to its `parsers`.")
     if described.scheme.nunique() > 1:
         schemes = ", ".join(f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples())
-        print(
-            f"Warning: the parsers follow different annotation schemes ({schemes}). Schemes choose different "
-            "heads, so the metrics' levels cannot be compared across them, and trends may differ for that reason.",
-            file=sys.stderr,
+        log.warning(
+            f"the parsers follow different annotation schemes ({schemes}). Schemes choose different "
+            "heads, so the metrics' levels cannot be compared across them, and trends may differ for that reason."
         )
 
 
@@ -96,10 +95,7 @@ def parse_rows(
     errors = found.pop("error").dropna() if "error" in found else pd.Series()
     if len(errors):
         first = f'The first is "{rows.text[errors.index[0]][:60]}" ({errors.iloc[0]}).'
-        print(
-            f"Warning: {parser.name} crashed on {count_of(len(errors), 'sentence')}, left unparsed. {first}",
-            file=sys.stderr,
-        )
+        log.warning(f"{parser.name} crashed on {count_of(len(errors), 'sentence')}, left unparsed. {first}")
     if crashed is not None:
         crashed += [(what, parser.name, rows.sent_id[row], error, rows.text[row]) for row, error in errors.items()]
     return found
@@ -130,4 +126,4 @@ def _report_import(parser: ImportedParser, found: pd.DataFrame) -> None:
     if lacking == len(found):
         raise UserError(f"{parser.path} has no tree for any sentence of the sample. {cure}")
     if lacking:
-        print(f"Warning: {parser.path} has no tree for {count_of(lacking, 'sentence')}. {cure}", file=sys.stderr)
+        log.warning(f"{parser.path} has no tree for {count_of(lacking, 'sentence')}. {cure}")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from syntaxlab import trends
 from syntaxlab.errors import UserError
+from syntaxlab.logs import log
 from syntaxlab.names import CHECKS, INCREASING, NO_TREND, TURNS
 from syntaxlab.stages.dependency import analysing, remeasuring
 from syntaxlab.stages.dependency.analysing import CELL
@@ -121,16 +122,16 @@ class Questions:
         try:
             table = trends.split(self._results.table, column)
         except UserError as error:  # no reason to lose the report
-            print(f"split_by: {error}")
+            log.info(f"split_by: {error}")
             return self._results.votes.head(0)
         sizes = table.corpus.value_counts()
         verdicts = analysing.run_test(self._study, table[table.corpus.isin(sizes.index[:_GROUPS])])
         votes = analysing.vote(self._study, verdicts)
         tested = votes.groupby("corpus").tested.any()
         if not tested.all():
-            print(f"{column}: too little data to test {', '.join(tested.index[~tested])}.")
+            log.info(f"{column}: too little data to test {', '.join(tested.index[~tested])}.")
         if len(sizes) > _GROUPS:
-            print(f"{column}: {len(sizes) - _GROUPS} smaller left out. `syntaxlab trends --by` tests all.")
+            log.info(f"{column}: {len(sizes) - _GROUPS} smaller left out. `syntaxlab trends --by` tests all.")
         return votes[votes.corpus.map(tested)] if tested.any() else votes
 
     def summary(self) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.logs import log
 from syntaxlab.stages.dependency.extraction import Extraction
 from syntaxlab.stages.dependency.models import check_parsers
 from syntaxlab.study import Study
@@ -52,11 +53,9 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         if not parts:
             raise UserError(f"Cleaning leaves no text of the corpus {name}. Check text_column and `cleaning`.")
         sentences[name] = pd.concat(parts)
-        print(f"{name}: {count_of(len(sentences[name]), 'sentence')}.", *corpus.survey.report(), sep="\n")
-        if corpus.survey.notes:
-            print(
-                f"tables/notes.csv has {count_of(len(corpus.survey.notes), 'note')} on corrected dates or unread files."
-            )
+        log.info("\n".join([f"{name}: {count_of(len(sentences[name]), 'sentence')}.", *corpus.survey.report()]))
+        if found := corpus.survey.notes:
+            log.info(f"tables/notes.csv has {count_of(len(found), 'note')} on corrected dates or unread files.")
 
     columns = pd.concat(table.head(0) for table in sentences.values()).assign(corpus="", period="")
     group_column(columns, params.cluster, "in the corpora, which `cluster` names")  # now, and not after the parsing

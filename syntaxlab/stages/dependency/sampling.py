@@ -8,6 +8,7 @@ from syntaxlab.corpora.sampling import CELL, balance
 from syntaxlab.dependency.rows import trees_of
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
@@ -46,7 +47,7 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     RunFolder(study).store("sentences", table)
     RunFolder(study).store("sample", sample, periods=periods)
     write_treebank(trees_of(sample), study.folder / "sample.conllu")
-    print(_summary(study, table, periods))
+    log.info(_summary(study, table, periods))
     return sample.reset_index(drop=True)
 
 

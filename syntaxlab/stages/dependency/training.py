@@ -3,6 +3,7 @@
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import Card, read_card
 from syntaxlab.parsers.protocol import scheme_of
@@ -21,7 +22,7 @@ def train(study: Study) -> pd.DataFrame:
     """
     params, jobs, left_out, rows = study.params, [], [], []
     if not params.train:
-        print("The study has nothing under `train`. params/train.yml shows how to add a model.")
+        log.info("The study has nothing under `train`. params/train.yml shows how to add a model.")
         return pd.DataFrame(columns=_CURVE)
     from syntaxlab.training.loop import existing, train_model
 
@@ -48,7 +49,7 @@ def train(study: Study) -> pd.DataFrame:
         note = f" {count_of(len(data.left_out), 'sentence')} left out: see tables/training_left_out.csv."
         where = "cpu" if card.kind == "spacy" else device
         words = count_of(card.data["train_words"], "word")
-        print(f"{name}: {card.kind} on {words} ({where}).{note * bool(data.left_out)}")
+        log.info(f"{name}: {card.kind} on {words} ({where}).{note * bool(data.left_out)}")
         card = train_model(model_folder(study.folder, name), card, data, device=device)
         rows += [{"model": name, "kind": card.kind} | row for row in card.curve]
     RunFolder(study).record("training", models={name: card.data for name, card, _ in jobs})

@@ -9,6 +9,7 @@ from syntaxlab.annotation import Sheet, read_sheet
 from syntaxlab.annotation.writing import has_answers, write_blank
 from syntaxlab.corpora.sampling import balance
 from syntaxlab.dates import years
+from syntaxlab.logs import log
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
 
@@ -23,7 +24,7 @@ def draw_sheets(study: Study) -> dict[str, Path]:
         existing = _paths(study, name)
         if corpus.sheets or any(map(has_answers, existing)):
             first[name] = existing[0]
-            print(f"{name}: keeping {', '.join(map(str, existing))}")
+            log.info(f"{name}: keeping {', '.join(map(str, existing))}")
             continue
         kept = sentences[(sentences.corpus == name) & (sentences.removed_by == "")]
         kept = kept.assign(decade=years(kept.date) // 10 * 10)
@@ -31,7 +32,7 @@ def draw_sheets(study: Study) -> dict[str, Path]:
         chosen = balance(kept, cells=["decade"], per_cell=params.sheet_per_decade, seed=params.seed, accept=accept)
         first[name] = study.folder / "annotation" / f"{name}.{params.sheet_format}"
         write_blank(kept.loc[chosen].sort_values("date", kind="stable"), first[name])
-        print(f"{name}: drew {len(chosen):,} sentences into {first[name]}")
+        log.info(f"{name}: drew {len(chosen):,} sentences into {first[name]}")
     return first
 
 
@@ -47,7 +48,7 @@ def read_sheets(study: Study) -> dict[str, list[Sheet]]:
         if filled := [_marked_rows(sheet) for sheet in sheets if sheet.answered or len(sheet.problems)]:
             found[name] = filled
     if not found:
-        print(
+        log.info(
             "No sheet has answers yet. Fill one in, in a spreadsheet program or with the form in notebook 02, "
             "and run that notebook again."
         )
@@ -73,5 +74,5 @@ def _marked_rows(sheet: Sheet) -> Sheet:
     if "in_first_10" not in sheet.table:
         return sheet
     marked = sheet.table[sheet.table.in_first_10.str.lower().isin(["1", "1.0", "true"])]
-    print(f"{sheet.path.name}: using the {len(marked)} of {len(sheet.table)} rows that are marked in_first_10.")
+    log.info(f"{sheet.path.name}: using the {len(marked)} of {len(sheet.table)} rows that are marked in_first_10.")
     return replace(sheet, table=marked)

@@ -1,0 +1,56 @@
+"""What library code has to tell the user: messages on the logger "syntaxlab", and the progress of long steps."""
+
+import logging
+import os
+import sys
+
+from tqdm import tqdm
+
+#: `syntaxlab run` sets this variable if it passes its notebooks' output on to a terminal.
+ON_TERMINAL = "SYNTAXLAB_TERMINAL"
+log = logging.getLogger("syntaxlab")
+
+
+class _Console(logging.Handler):
+    """Counts of sentences that were left out must be seen, so they are shown unless the program shows logs itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if any(getattr(handler, "stream", None) in (sys.stdout, sys.stderr) for handler in logging.root.handlers):
+            return
+        if record.levelno >= logging.WARNING:
+            sys.stderr.write(f"Warning: {record.getMessage()}\n")
+        else:
+            print(record.getMessage(), flush=True)  # noqa: T201
+
+
+log.addHandler(_Console())
+log.setLevel(log.level or logging.INFO)
+
+
+def progress_bar(label: str, total: int) -> tqdm:
+    """A bar in a terminal and in JupyterLab. Anywhere else, a logged line each minute and one at the end."""
+    times = "[{elapsed}<{remaining}{postfix}]"
+    if _is_watched():
+        layout = "{desc}: {percentage:3.0f}%|{bar:20}| " + times
+        return tqdm(total=total, desc=label, file=sys.stdout, mininterval=1, bar_format=layout)
+    layout = "{desc}: {percentage:.0f}% " + times
+    return tqdm(total=total, desc=label, file=_Lines(), mininterval=60, miniters=1, position=0, bar_format=layout)
+
+
+def _is_watched() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if not hasattr(shell, "kernel"):
+        return sys.stdout.isatty()
+    # JupyterLab lets a cell ask for input, and papermill does not.
+    return bool(os.environ.get(ON_TERMINAL) or shell.get_parent().get("content", {}).get("allow_stdin"))  # type: ignore[union-attr]
+
+
+class _Lines:
+    """A file for tqdm that logs each state but the first."""
+
+    _begun = False
+
+    def write(self, text: str) -> None:
+        if text.strip() and self._begun:
+            log.info(text.strip())
+        self._begun = True
