@@ -16,7 +16,7 @@ from syntaxlab.models.charts import span_marginals
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import read_psd
 from syntaxlab.study import open_study
-from syntaxlab.training import adapting, loop
+from syntaxlab.training import loop
 from tests.letters import TINY, write_early_study
 from tests.treebank import write_encoder
 
@@ -82,7 +82,7 @@ def test_a_moved_model_parses_past_its_encoders_window(trained, tmp_path, monkey
     assert {span[:2] for span in row.spans if span.label == "IP-MAT"} >= {(0, 6), (6, 12), (12, 18)}
 
 
-@pytest.mark.parametrize(("module", "name"), [(loop, "none"), (adapting, "adapted")])
+@pytest.mark.parametrize(("module", "name"), [(loop, "none"), (loop, "adapted")])
 def test_interrupted_training_resumes_to_the_same_model(trained, tmp_path, monkeypatch, module, name):
     params, study, _ = trained
     again = open_study(params, out=tmp_path)

@@ -5,7 +5,8 @@ from syntaxlab.stages.constituency.counting import Counts
 from syntaxlab.stages.constituency.evaluating import Evaluation
 from syntaxlab.stages.constituency.parsing import parse_books
 from syntaxlab.stages.constituency.reviewing import Review
-from syntaxlab.stages.constituency.training import describe_models, train
+from syntaxlab.stages.constituency.training import describe_constituency as describe_models
+from syntaxlab.stages.constituency.training import train_constituency as train
 from syntaxlab.stages.constituency.treebank import PreparedTreebank
 
 __all__ = ["Books", "Counts", "Evaluation", "PreparedTreebank", "Review", "describe_models", "parse_books", "train"]

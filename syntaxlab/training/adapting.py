@@ -1,6 +1,5 @@
 """Adapting a Hugging Face encoder to a period, by going on with its masked-language-model training."""
 
-import random
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,20 +8,18 @@ from typing import Any
 import torch
 
 from syntaxlab.errors import UserError
-from syntaxlab.logs import log
 from syntaxlab.models.batches import by_length
 from syntaxlab.models.devices import mixed_precision
 from syntaxlab.models.encoders import padded
 from syntaxlab.models.folder import CHECKPOINT, read_json, write_json
 from syntaxlab.models.pretrained import loading_encoder
-from syntaxlab.training.checkpoints import load_checkpoint, save_checkpoint
-from syntaxlab.training.loop import schedule, seed_all
-from syntaxlab.training.torch_learner import Updater
+from syntaxlab.models.settings import Settings
+from syntaxlab.training.loop import Curve, fit, seed_all
+from syntaxlab.training.torch_learner import LibraryLearner
 
 RECORD = "adapted.json"
 
 _RATE, _MASKED, _PIECES = 1.5e-4, 0.25, 128
-_PARTS = 5  # each ends with a checkpoint
 
 
 def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: int, device: str) -> dict[str, Any]:
@@ -47,24 +44,17 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
         seed_all(seed, 0)
         model.eval()
         with torch.no_grad():
-            losses = [
-                masker.loss([held[i] for i in batch]).item() for batch in by_length(list(map(len, held)), words=1000)
-            ]
+            batches = by_length(list(map(len, held)), words=1000)
+            losses = [masker.loss([held[i] for i in batch]).item() for batch in batches]
         return round(sum(losses) / len(losses), 3)
 
-    update = Updater(model.named_parameters())
-    if checkpoint := load_checkpoint(folder, lambda state: _restore(model, update, state)):
-        log.info(f"{folder.name}: going on after part {checkpoint['done']} of {_PARTS}.")
-    done, before = (checkpoint["done"], checkpoint["before"]) if checkpoint else (0, held_out_loss())
-    batches = by_length(list(map(len, rows)), words=1200 if device == "cpu" else 16_000, chance=random.Random(seed))
-    for part in range(done, _PARTS):
-        seed_all(seed, part + 1)
-        model.train()
-        for number in range(len(batches) * part // _PARTS, len(batches) * (part + 1) // _PARTS):
-            update(masker.loss, [rows[i] for i in batches[number]], _RATE * schedule((number + 0.5) / len(batches)))
-        state = {"weights": model.state_dict(), "optimizer": update.optimizer.state_dict()}
-        save_checkpoint(folder, {"done": part + 1, "before": before, "state": state})
-        log.info(f"Adapting {name}: part {part + 1} of {_PARTS}")
+    before, learner = held_out_loss(), LibraryLearner(model, masker.loss)
+    plan = Settings(epochs=1, checks_per_epoch=5, learning_rate=_RATE, batch_words=1200 if device == "cpu" else 16_000)
+
+    def check(_: Curve) -> dict[str, float]:
+        return {"held-out loss": held_out_loss()}
+
+    list(fit(folder, learner, rows, name=f"Adapting {name}", settings=plan, seed=seed, device=device, check=check))
     words = sum(len(sentence.split()) for sentence in sentences)
     record = {"format": 1, "encoder": name, "words": words, "loss_before": before, "loss_after": held_out_loss()}
     model.save_pretrained(folder)
@@ -79,11 +69,6 @@ def copy_encoder(source: Path, target: Path) -> None:
     if not (target / RECORD).exists():
         shutil.copytree(source, target, dirs_exist_ok=True, ignore=shutil.ignore_patterns(RECORD))
         write_json(target / RECORD, read_json(source / RECORD), indent=1)
-
-
-def _restore(model: Any, update: Updater, state: dict[str, Any]) -> None:
-    model.load_state_dict(state["weights"])
-    update.optimizer.load_state_dict(state["optimizer"])
 
 
 class _Masker:

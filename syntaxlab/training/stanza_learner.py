@@ -17,12 +17,12 @@ from syntaxlab.models.batches import in_batches
 from syntaxlab.models.folder import Card, write_json
 from syntaxlab.parsers.stanza_parser import STANZA_FILE, untagged
 from syntaxlab.text.stanza_models import quiet
-from syntaxlab.training.torch_learner import Updater
+from syntaxlab.training.torch_learner import LibraryLearner
 
 _ALL = 10**9  # words in a batch: ours are made already
 
 
-class StanzaLearner:
+class StanzaLearner(LibraryLearner):
     def __init__(self, card: Card, train: Sequence[Tree], device: str) -> None:
         quiet()
         settings, self._device = card.settings, device
@@ -45,11 +45,7 @@ class StanzaLearner:
         self._args = parse_args(["--no_pretrain", *(f"--{key}={value}" for key, value in options.items())])
         self._vocab = DataLoader(_document(train), _ALL, self._args, None).vocab
         self._trainer = GraphTrainer(args=self._args, vocab=self._vocab, device=device, build_optimizer=False)
-        self._update = Updater(self._trainer.model.named_parameters())
-
-    def learn(self, batch: Sequence[Tree], rate: float) -> float:
-        self._trainer.model.train()
-        return self._update(self._loss, batch, rate)
+        super().__init__(self._trainer.model, self._loss)
 
     def predict(self, sentences: Sequence[Tree]) -> Sequence[Any]:
         def trees(part: Sequence[Tree]) -> list[Any]:
@@ -66,13 +62,6 @@ class StanzaLearner:
                 torch.load(scratch, weights_only=True, map_location="cpu")
             except (OSError, EOFError, RuntimeError):
                 raise UserError(f"{folder / STANZA_FILE} cannot be written. Check the free space.") from None
-
-    def state(self) -> dict[str, Any]:
-        return {"weights": self._trainer.model.state_dict(), "optimizer": self._update.optimizer.state_dict()}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self._trainer.model.load_state_dict(state["weights"])
-        self._update.optimizer.load_state_dict(state["optimizer"])
 
     def _batch(self, sentences: Sequence[Tree]) -> Any:
         return DataLoader(_document(sentences), _ALL, self._args, None, vocab=self._vocab, evaluation=True)[0]

@@ -59,6 +59,24 @@ class Updater:
         return mean
 
 
+class LibraryLearner:
+    """Trains another library's `model` on `loss`. Checkpoints hold all of its weights."""
+
+    def __init__(self, model: Any, loss: Callable[[Any], torch.Tensor]) -> None:
+        self._model, self._batch_loss, self._update = model, loss, Updater(model.named_parameters())
+
+    def learn(self, batch: Sequence[Sized], rate: float) -> float:
+        self._model.train()
+        return self._update(self._batch_loss, batch, rate)
+
+    def state(self) -> dict[str, Any]:
+        return {"weights": self._model.state_dict(), "optimizer": self._update.optimizer.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._model.load_state_dict(state["weights"])
+        self._update.optimizer.load_state_dict(state["optimizer"])
+
+
 class NetworkLearner:
     def __init__(self, network: Any) -> None:
         self._network, self._update = network, Updater(network.named_parameters())

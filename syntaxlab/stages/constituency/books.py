@@ -34,6 +34,7 @@ class Books:
         section = self._section
         self._overrides = read_overrides(section.book_metadata) if section.book_metadata else {}
         self._shards = file_shards(on_disk(section.books, _ENDINGS)) if section.books else []
+        self._digests = [shard.sha256.iloc[0] for shard in self._shards]
         rows, first = [], dict[str, str]()
         characters: Counter[str] = Counter()
         for about, sentences in self._all("Reading the books"):

@@ -104,10 +104,8 @@ def parsed_files(study: Study) -> list[Path]:
 
 
 def made_from(study: Study, parser: ConstituencyParser, books: Books) -> str:
-    digests = [shard.sha256.iloc[0] for shard in books._shards]
-    return digest_value(
-        [parser.fingerprint, digests, books._overrides, sorted(books.rare), section_of(study).max_tokens]
-    )
+    inputs = [parser.fingerprint, books._digests, books._overrides, sorted(books.rare), section_of(study).max_tokens]
+    return digest_value(inputs)
 
 
 def _trees(about: dict, shard: pd.DataFrame, found: pd.DataFrame, parser: ConstituencyParser) -> Iterator[Tree]:

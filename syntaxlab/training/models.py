@@ -1,0 +1,110 @@
+"""Training a model of any kind into its folder."""
+
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from syntaxlab import __version__
+from syntaxlab.errors import UserError
+from syntaxlab.models.folder import CHECKPOINT, Card, is_model, read_card, write_card
+from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.training.data import Data
+from syntaxlab.training.loop import Curve, Learner, fit, seed_all
+
+
+class ModelLearner(Learner, Protocol):
+    def predict(self, sentences: Sequence[Any]) -> Sequence[Any]:
+        """For each sentence its tree, or from a tagger its tags."""
+
+    def save(self, folder: Path) -> None:
+        """The model as it is now."""
+
+
+def existing(folder: Path, card: Card) -> Card | None:
+    """What the folder holds of this very training. Anything else in it is never overwritten."""
+    if not is_model(folder):
+        if folder.exists() and (not folder.is_dir() or any(not path.name.startswith(".") for path in folder.iterdir())):
+            raise UserError(
+                f"{folder} holds files that are no model of ours. Move them, or give the model another name."
+            )
+        return None
+    found = read_card(folder, finished=False)
+    then, now = (
+        {"kind": c.kind, "language": c.language, "seed": c.seed, **c.settings.model_dump()}
+        | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags", "adapted_to")}
+        | {"the treebank's checksum": c.data["sha256"][:12]}
+        | ({} if "adapted_to" in card.data else {"adapt_words": None})
+        for c in (found, card)
+    )
+    for key in now:
+        if then[key] != now[key]:
+            raise UserError(
+                f"{folder} was trained with {key} = {then[key]}, but now it is {now[key]}. "
+                "Give the new model another name, or delete that folder to train it afresh."
+            )
+    return found
+
+
+def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
+    """Train, or go on from the last checkpoint. Ask `existing` first."""
+    versions = {name: metadata.version(name) for name in ("torch", "supar", "stanza", "spacy", "transformers")}
+    card = card.model_copy(update={"versions": {"syntaxlab": __version__} | versions, "curve": []})
+    seed_all(card.seed, 0)
+    learner, train = _learner(card, data, device, folder)
+
+    def check(curve: Curve) -> dict[str, float]:
+        scores = _scores(learner.predict(data.dev), data.dev, kind=card.kind)
+        main = next(iter(scores))
+        if all(scores[main] >= row[main] for row in curve):
+            learner.save(folder)
+        return scores
+
+    settings, seed = card.settings, card.seed
+    for curve in fit(
+        folder, learner, train, name=folder.name, settings=settings, seed=seed, device=device, check=check
+    ):
+        card.curve = curve
+        write_card(folder, card)
+    card.finished = True
+    write_card(folder, card)
+    (folder / CHECKPOINT).unlink()
+    return card
+
+
+def _learner(card: Card, data: Data, device: str, folder: Path) -> tuple[ModelLearner, list[Any]]:
+    if card.kind == CONSTITUENCY:
+        from syntaxlab.training.span_learner import SpanLearner
+
+        return SpanLearner(card, data.train, device, folder), data.train
+    if card.kind == "spacy":
+        from syntaxlab.training.spacy_learner import SpacyLearner
+
+        return SpacyLearner(card, data.train), data.train
+    if card.kind == "stanza":
+        from syntaxlab.training.stanza_learner import StanzaLearner
+
+        return StanzaLearner(card, data.train, device), data.train
+    from syntaxlab.training.torch_learner import TorchLearner, projective
+
+    return TorchLearner(card, data.train, device), projective(data.train) if card.kind == "crf2o" else data.train
+
+
+def _scores(predictions: Sequence[Any], dev: Sequence[Any], *, kind: str) -> dict[str, float]:
+    """In percent, on the treebank's own words, punctuation included and subtypes ignored. The first picks the model."""
+    if kind == CONSTITUENCY:
+        from syntaxlab.training.span_learner import span_scores
+
+        return span_scores(predictions, dev)
+    pairs = list(zip(predictions, dev, strict=True))
+    if kind == "text":
+        right = {"upos": [a == b for tags, gold in pairs for a, b in zip(tags, gold.tags, strict=True)]}
+    else:
+        arcs = [arc for found, gold in pairs for arc in zip(*found, gold.heads, gold.relations, strict=True)]
+        right = {
+            "las": [head == h and relation.split(":")[0] == r.split(":")[0] for head, relation, h, r in arcs],
+            "uas": [head == h for head, _, h, _ in arcs],
+        }
+    return {name: round(100 * float(np.mean(values)), 2) for name, values in right.items()}
