@@ -25,7 +25,7 @@ class Job:
 
 
 def train_all(study: Study, jobs: Sequence[Job], *, stage: str, columns: list[str]) -> pd.DataFrame:
-    """Train each model, and return these `columns` of the learning curves. All are checked before the first is begun."""
+    """Train each model, and return these `columns` of the learning curves. All are checked first."""
     for job in jobs:
         _stored(study, job)
     left_out = [(job.name, *entry) for job in jobs for entry in job.data.left_out]

@@ -1,4 +1,4 @@
-"""One training loop for every kind of model, and for encoders: epochs, checks on held-out sentences, checkpoints and resuming."""
+"""The one training loop, for models and for encoders: epochs, checks on held-out sentences, and checkpoints."""
 
 import platform
 import random
