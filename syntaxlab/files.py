@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path, PurePath
 from typing import IO, cast
 
@@ -75,6 +76,11 @@ def name_parts(path: File) -> tuple[str, str]:
     """The stem and the lower-case ending, .gz aside: ("a", ".csv") for a.CSV.gz."""
     name = PurePath(path.name[:-3] if path.name.lower().endswith(".gz") else path.name)
     return name.stem, name.suffix.lower()
+
+
+def numbered_paths(path: Path) -> Iterator[Path]:
+    """hits.csv, hits-2.csv, hits-3.csv and so on."""
+    return chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
 
 
 @contextmanager

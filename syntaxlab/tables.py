@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 from collections import deque
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -244,6 +244,13 @@ def in_corpus_order(table: pd.DataFrame, model: pd.DataFrame) -> pd.DataFrame:
     """`table` with its corpora in the order of `model`'s, which gives each its place and colour in figures."""
     rank = {name: i for i, name in enumerate(model.corpus.unique())}
     return table.sort_values("corpus", key=lambda names: names.map(rank), kind="stable", ignore_index=True)
+
+
+def stacked(tables: Mapping[Any, pd.DataFrame], *keys: str, columns: Sequence[str] = ()) -> pd.DataFrame:
+    """One table, with each one's key in the first columns. Without tables, it has the `keys` and these `columns`."""
+    if not tables:
+        return pd.DataFrame(columns=[*keys, *columns])
+    return pd.concat(tables, names=list(keys)).reset_index(list(keys)).reset_index(drop=True)
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -6,14 +6,13 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.errors import count_of
-from syntaxlab.files import from_cell
-from syntaxlab.names import CHECKS, FILTERS, NO_TREND, TOO_LONG
+from syntaxlab.names import FILTERS, TOO_LONG
 from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
 from syntaxlab.report.meanings import CHANGES, DEFINITIONS
 from syntaxlab.report.methods import methods_of
-from syntaxlab.stages.dependency.analysing import CELL, compare_methods
 from syntaxlab.stages.dependency.results import Results
+from syntaxlab.stages.dependency.summary import Summary
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.views.chart import metric_label
@@ -21,6 +20,12 @@ from syntaxlab.views.trees import example_html
 
 _LEADING = 5  # findings of each corpus that are shown at once
 _ILLUSTRATED = 2  # and that get a figure and examples
+_FATES = {
+    "undrawn": "Not drawn for the sample",
+    "invalid": "Drawn, but without a valid tree from every parser",
+    "measured": "Measured",
+    "all": "All sentences",
+}
 _CAPTIONS = {
     "07_false_alarms": "The two tests on this very corpus, with its dates shuffled. Every trend found here is false.",
     "07_shapes": "A verdict of rise or fall can hide a step or a turn.",
@@ -33,71 +38,51 @@ _CAPTIONS = {
 
 def write_report(study: Study) -> Path:
     """Write report.html in the run folder, with what notebooks 06 and 07 have found so far. Returns its path."""
-    results, params = Results(study), study.params
-    votes, checks = results.votes, _checks(study)
-    effects = votes[[*CELL, "trend", "votes", "voters"]].merge(results.effects, on=CELL)
-    standing = effects[effects.trend != NO_TREND] if checks is None else checks
-    tested = (votes.tested > 0).groupby([votes.corpus, votes.metric]).sum()
-    findings = findings_of(standing, bins=study.bins, tested=tested)
-    methods = compare_methods(study, results.table)
-    for name, table in {"verdicts": effects, "methods_compared": methods}.items():
-        study.save_table(name, table)
-
-    paragraph, references = methods_of(results, checked=checks is not None)
-    page: dict[str, Any] = {
-        "corpora": [
-            _corpus(
-                results, name, standing[standing.corpus == name], [f for f in findings if f.corpus == name], methods
-            )
-            for name in results.parsers
-        ],
-        "figures": figures(study, [n for n in _CAPTIONS if checks is not None or not n.startswith("07")], _CAPTIONS),
-        "checks": None if checks is None else figures(study, ["07_checks"], {}),
-        "differences": differences(methods),
+    summary = Summary(study)
+    checked = summary.checked
+    findings = findings_of(summary.standing, bins=study.bins, tested=summary.tested)
+    paragraph, references = methods_of(summary, checked=checked)
+    page = {
+        "title": listed(summary.parsers),
+        "params": study.params,
+        "corpora": [_corpus(summary, name, [f for f in findings if f.corpus == name]) for name in summary.parsers],
+        "figures": figures(study, [name for name in _CAPTIONS if checked or not name.startswith("07")], _CAPTIONS),
+        "checks": figures(study, ["07_checks"], {}) if checked else None,
+        "differences": differences(summary.methods),
         "metrics": [
             (metric_label(m), m, DEFINITIONS.get(m, "The study's own."), CHANGES.get(m, ("", ""))[0])
-            for m in results.metrics
+            for m in summary.metrics
         ],
-        "downloads": downloads(study, ["verdicts", "methods_compared", *["checks"] * (checks is not None)]),
-        "warnings": _warnings(results),
+        "downloads": downloads(study, ["verdicts", "methods_compared", *(["checks"] if checked else [])]),
+        "warnings": _warnings(summary),
     }
-    page |= {"title": listed(results.parsers), "params": params, "methods": paragraph, "references": references}
-    return render("report.html.jinja", study.folder / "report.html", page | {"leading": _LEADING})
+    page |= {"methods": paragraph, "references": references, "leading": _LEADING}
+    return render("report.html.jinja", study.folder / "report.html", page)
 
 
-def _checks(study: Study) -> pd.DataFrame | None:
-    path = study.folder / "tables" / "checks.csv"
-    if not RunFolder(study).is_current("checks") or not path.exists():
-        return None
-    kinds = dict.fromkeys(CHECKS, "boolean") | {"survives": "bool", "corpus": "str", "metric": "str"}
-    table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=[""])
-    return table.assign(metric=table.metric.map(from_cell))
-
-
-def _corpus(
-    results: Results, name: str, standing: pd.DataFrame, findings: list[Finding], methods: pd.DataFrame
-) -> dict[str, Any]:
-    study, rows, votes = results.study, results.table[results.table.corpus == name], results.votes
-    cells = votes[votes.corpus == name].merge(results.effects, on=CELL).merge(methods, on=CELL)
-    cells = cells.merge(standing.filter([*CELL, "survives"]), on=CELL, how="left")
+def _corpus(summary: Summary, name: str, findings: list[Finding]) -> dict[str, Any]:
+    study = summary.study
+    rows, cells, standing = (table[table.corpus == name] for table in (summary.table, summary.cells, summary.standing))
     illustrated = list(dict.fromkeys(finding.metric for finding in findings))[:_ILLUSTRATED]
-    shown = dict.fromkeys([*illustrated, *(["mdd"] if name == next(iter(results.parsers)) else [])])
+    shown = dict.fromkeys([*illustrated, *(["mdd"] if name == next(iter(summary.parsers)) else [])])
     captions = {f"06_metric_{metric}": f"{metric_label(metric)}. {DEFINITIONS.get(metric, '')}" for metric in shown}
+    filters = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS}
+    fates = {key: f"Filtered out: {label.lower()}" for key, label in filters.items()} | _FATES
     return {
         "name": name,
         "about": f"{count_of(rows.sent_id.nunique(), 'sentence')} from "
         f"{count_of(rows.document.nunique(), 'document')}, "
         f"{rows.date.min()[:4]} to {rows.date.max()[:4]}, read by {count_of(rows.parser.nunique(), 'parser')}.",
-        "overview": overview(votes[votes.corpus == name], standing),
+        "overview": overview(cells, standing),
         "findings": findings,
         "lengths": list(map(study.bins.label, cells.length_bin.unique())),
         "verdicts": {
             metric_label(metric): [_cell(cell, study.params.method) for cell in own.to_dict("records")]
             for metric, own in cells.groupby("metric", sort=False)
         },
-        "figures": figures(study, list(captions), captions) if RunFolder(study).is_current("trends") else [],
-        "examples": [_examples(results, next(f for f in findings if f.metric == metric)) for metric in illustrated],
-        "fates": _fates(study, name, rows.sent_id.nunique()),
+        "figures": figures(study, list(captions), captions) if summary.figures_fit else [],
+        "examples": [_examples(summary, next(f for f in findings if f.metric == metric)) for metric in illustrated],
+        "fates": list(summary.fates(name).rename(fates).items()),
     }
 
 
@@ -127,22 +112,6 @@ def _examples(results: Results, finding: Finding) -> dict[str, Any]:
     ]
     title = f"{label}, in sentences of {results.study.bins.label(finding.example_bin)} words"
     return {"title": title, "html": [example_html(example, label=label, most=1) for example in found]}
-
-
-def _fates(study: Study, corpus: str, measured: int) -> list[tuple[str, int]]:
-    """What became of every sentence."""
-    rows = RunFolder(study).read("sentences", ["corpus", "removed_by", "sampled"])
-    rows = rows[rows.corpus == corpus]
-    names = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS}
-    fates = [
-        (f"Filtered out: {names[key].lower()}", count) for key, count in rows.removed_by.value_counts().items() if key
-    ]
-    fates.append(("Not drawn for the sample", ((rows.removed_by == "") & ~rows.sampled).sum()))
-    fates += [
-        ("Drawn, but without a valid tree from every parser", rows.sampled.sum() - measured),
-        ("Measured", measured),
-    ]
-    return [*fates, ("All sentences", len(rows))]
 
 
 def _warnings(results: Results) -> list[str]:

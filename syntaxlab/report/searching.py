@@ -7,11 +7,10 @@ import pandas as pd
 
 from syntaxlab import __version__
 from syntaxlab.errors import count_of
-from syntaxlab.files import from_cell
 from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.stages.constituency.contexts import contexts_of
-from syntaxlab.stages.constituency.counting import BOOKS, Counts
-from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.stages.constituency.counting import BOOKS, Counts, parser_scores, save_rates
+from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.views.brackets import concordance, hit_html
 
 _VERDICTS = {
@@ -26,15 +25,8 @@ def write_search_report(counts: Counts) -> Path:
 
     In a study that also has `corpora`, whose report has that name, it is search-report.html.
     """
-    study, section = counts._study, counts._section
-    slopes, curves, tests, summary = counts.slopes(), counts.curves(), counts.constant_rate(), counts.summary()
-    for name, table in {
-        "hit_counts": summary,
-        "shares": counts.shares(),
-        "slopes": slopes,
-        "constant_rate": tests,
-    }.items():
-        study.save_table(name, table)
+    study, section, tables = counts.study, section_of(counts.study), save_rates(counts)
+    slopes, tests, curves = tables["slopes"], tables["constant_rate"], counts.curves()
     corpora = []
     for corpus in counts.corpora:
         tokens = counts.tokens[counts.tokens.corpus == corpus]
@@ -53,21 +45,22 @@ def write_search_report(counts: Counts) -> Path:
                 "concordance": concordance(tokens.sort_values("year", kind="stable"), most=8).data,
             }
         )
-    scores = _parser_scores(counts) if BOOKS in counts.corpora else []
+    scores = parser_scores(counts) if BOOKS in counts.corpora else []
     queries = {query.name: query.text for own in contexts_of(study).values() for query in own}
     values = {
         "section": section,
         "corpora": corpora,
-        "figures": figures(study, ["14_constant_rate", *["14_corrected_rates"] * bool(section.corrected)], {}),
+        "figures": figures(study, ["14_constant_rate", *(["14_corrected_rates"] if section.corrected else [])], {}),
         "scores": scores,
-        "score_figures": figures(study, ["13_query_scores"] * bool(scores), {}),
-        "summary": summary.to_dict("records"),
+        "score_figures": figures(study, ["13_query_scores"], {}) if scores else [],
+        "summary": tables["hit_counts"].to_dict("records"),
         "queries": queries,
-        "downloads": downloads(study, ["shares", "slopes", "constant_rate", "hit_counts"]),
+        "downloads": downloads(study, list(tables)),
         "version": __version__,
         "from_pceec2": "helsinki_period" in counts.hits,
     }
-    return render("searching.html.jinja", study.folder / f"{'search-' * bool(study.params.corpora)}report.html", values)
+    name = "search-report.html" if study.params.corpora else "report.html"
+    return render("searching.html.jinja", study.folder / name, values)
 
 
 def _about(tokens: pd.DataFrame) -> str:
@@ -100,14 +93,3 @@ def _examples(tokens: pd.DataFrame) -> list[pd.Series]:
     own = tokens[tokens.context == next(iter(tokens.context), "")]
     own = own.iloc[(own.stop - own.start - 7).abs().argsort(kind="stable")]
     return [hit for _, hit in own.drop_duplicates("variant").sort_values("variant", ascending=False).iterrows()]
-
-
-def _parser_scores(counts: Counts) -> list[dict[str, Any]]:
-    """What notebook 13 found for the parser of these books."""
-    study = counts._study
-    path = study.folder / "tables" / "query_scores.csv"
-    if not path.exists() or not RunFolder(study).agree("evaluated", "parsed", on="fingerprint"):
-        return []
-    table = pd.read_csv(path, encoding="utf-8-sig", converters=dict.fromkeys(("model", "query"), from_cell))
-    table = table[(table.model == RunFolder(study).facts("parsed")["parser"]) & (table.sentences != "treebank")]
-    return table[table["query"].isin(counts.tokens["query"]) & (table.gold > 0)].to_dict("records")

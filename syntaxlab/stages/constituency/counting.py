@@ -1,14 +1,13 @@
 """The study's queries over its treebank and its parsed books, and the rates that follow."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from syntaxlab import trends
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.files import write_csv, write_parquet
+from syntaxlab.files import from_cell, numbered_paths, write_csv, write_parquet
 from syntaxlab.hashing import digest_files
 from syntaxlab.logs import log
 from syntaxlab.penn import Tree
@@ -17,6 +16,7 @@ from syntaxlab.query import Treebank, exclude_verbs, read_rejected
 from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.stages.constituency.parsing import parsed_files
+from syntaxlab.stages.rates import Rates
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 
@@ -25,7 +25,7 @@ TREEBANK, BOOKS = "Treebank", "Books"
 _LOADED_BYTES = 300_000_000
 
 
-class Counts:
+class Counts(Rates):
     """Making it runs the queries of each context, file by file.
 
     `hits` is what `query.Treebank.classify` gives, with `corpus` (Treebank or Books), `context` and `variant` (new,
@@ -34,13 +34,14 @@ class Counts:
     """
 
     def __init__(self, study: Study) -> None:
-        self._study, self._section, contexts = study, section_of(study), contexts_of(study)
+        self.study, self._section, contexts = study, section_of(study), contexts_of(study)
         section, tables = self._section, []
         self._paths = {TREEBANK: psd_paths(section.treebank) if section.treebank else [], BOOKS: parsed_files(study)}
         self._metadata = {TREEBANK: section.treebank_metadata or None, BOOKS: None}
         for warning in dict.fromkeys(text for own in contexts.values() for query in own for text in query.warnings):
             log.warning(warning)
-        for corpus in self.corpora:
+        corpora = [name for name, paths in self._paths.items() if paths]
+        for corpus in corpora:
             metadata = self._metadata[corpus]
             meanings = {name: [query._meaning() for query in queries] for name, queries in contexts.items()}
             for table in over_files(
@@ -64,13 +65,10 @@ class Counts:
             )
         order = {name: at for at, name in enumerate(contexts)}
         counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
-        self.tokens = counted.assign(new=counted.variant == "new")
+        options = section.model_dump(include={"period_width", "slope_margin"})
+        super().__init__(counted.assign(new=counted.variant == "new"), corpora=corpora, **options)
         self._queries = [(name, query.name) for name, queries in contexts.items() for query in queries]
         self._save()
-
-    @property
-    def corpora(self) -> list[str]:
-        return [name for name, paths in self._paths.items() if paths]
 
     def __repr__(self) -> str:
         return f"{count_of(len(self.hits), 'hit')}, of which {len(self.tokens):,} count; saved as {self._table}"
@@ -91,22 +89,6 @@ class Counts:
             {name: rows.groupby(keys).size().reindex(index, fill_value=0) for name, rows in sets.items()}
         ).reset_index()
 
-    def shares(self) -> pd.DataFrame:
-        """`trends.binned_shares` for each corpus."""
-        return self._each(partial(trends.binned_shares, width=self._section.period_width))
-
-    def curves(self) -> pd.DataFrame:
-        """`trends.logistic_curves` for each corpus."""
-        return self._each(trends.logistic_curves)
-
-    def slopes(self) -> pd.DataFrame:
-        """`trends.logistic_slopes` for each corpus."""
-        return self._each(trends.logistic_slopes)
-
-    def constant_rate(self) -> pd.DataFrame:
-        """`trends.constant_rate` for each corpus."""
-        return self._each(partial(trends.constant_rate, margin=self._section.slope_margin))
-
     def tree(self, hit: pd.Series) -> Tree:
         """The tree of a row of `hits`."""
         return Treebank(hit.path).tree(hit.sent_id, sentence=hit.sentence)
@@ -124,15 +106,11 @@ class Counts:
             size += path.stat().st_size
         return Treebank(paths, metadata=self._metadata[corpus])
 
-    def _each(self, function: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
-        tables = {corpus: function(self.tokens[self.tokens.corpus == corpus]) for corpus in self.corpora}
-        return pd.concat(tables, names=["corpus"]).reset_index("corpus").reset_index(drop=True)
-
     def _save(self) -> None:
         """A table that someone has begun to review where it lay is never overwritten."""
-        study, known = self._study, RunFolder(self._study).facts("hits").get("written", {})
+        study, known = self.study, RunFolder(self.study).facts("hits").get("written", {})
         write_parquet(self.hits, study.folder / "hits" / "hits.parquet")
-        paths = (study.folder / "hits" / f"hits{f'-{number}' * (number > 1)}.csv" for number in range(1, 10**6))
+        paths = numbered_paths(study.folder / "hits" / "hits.csv")
         self._table = next(path for path in paths if not path.exists() or digest_files([path]) == known.get(path.name))
         write_csv(self.hits, self._table, encoding="utf-8-sig")
         RunFolder(study).record("hits", written=known | {self._table.name: digest_files([self._table])})
@@ -140,8 +118,23 @@ class Counts:
 
 def _search(contexts: Contexts, metadata: str | None, shard: pd.DataFrame) -> pd.DataFrame:
     path = shard.path.iloc[0]
-    return (
-        classified(Treebank(path, metadata=metadata), contexts)
-        .rename(columns={"path": "source_path"})
-        .assign(path=path)
-    )
+    hits = classified(Treebank(path, metadata=metadata), contexts)
+    return hits.rename(columns={"path": "source_path"}).assign(path=path)
+
+
+def save_rates(counts: Counts) -> dict[str, pd.DataFrame]:
+    """Save the tables behind the report, and return them by name."""
+    steps = {"shares": counts.shares, "slopes": counts.slopes, "constant_rate": counts.constant_rate}
+    steps["hit_counts"] = counts.summary
+    return {name: counts.study.save_table(name, step()) for name, step in steps.items()}
+
+
+def parser_scores(counts: Counts) -> list[dict[str, Any]]:
+    """What notebook 13 found for the parser of these books."""
+    study = counts.study
+    path = study.folder / "tables" / "query_scores.csv"
+    if not path.exists() or not RunFolder(study).agree("evaluated", "parsed", on="fingerprint"):
+        return []
+    table = pd.read_csv(path, encoding="utf-8-sig", converters=dict.fromkeys(("model", "query"), from_cell))
+    table = table[(table.model == RunFolder(study).facts("parsed")["parser"]) & (table.sentences != "treebank")]
+    return table[table["query"].isin(counts.tokens["query"]) & (table.gold > 0)].to_dict("records")

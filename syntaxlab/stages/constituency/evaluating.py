@@ -29,6 +29,7 @@ from syntaxlab.stages.constituency.training import train_fold
 from syntaxlab.stages.constituency.treebank import PreparedTreebank
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.tables import stacked
 from syntaxlab.trends.powered import corrected_coverage
 
 _LEAST_TOKENS = 30  # of a period, for its true rate to be known
@@ -116,9 +117,7 @@ class Evaluation:
                 tables[name, "as in EEBO"] = query_scores(self._resegmented(name), self._contexts)
         if not tables:
             raise UserError("No model can answer the study's queries. Train one with the function tags that they need.")
-        return (
-            pd.concat(tables, names=["model", "sentences"]).reset_index(["model", "sentences"]).reset_index(drop=True)
-        )
+        return stacked(tables, "model", "sentences")
 
     def mistakes(self, model: str | None = None, *, count: int = 6) -> list[Mistake]:
         """The shortest sentences with a miss or a false alarm, for `views.mistakes`."""

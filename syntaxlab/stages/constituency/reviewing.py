@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.files import numbered_paths
 from syntaxlab.logs import log
 from syntaxlab.penn import Tree, read_psd, write_psd
 from syntaxlab.penn.bracketing import Bracketing
@@ -17,6 +18,7 @@ from syntaxlab.stages.constituency.contexts import as_treebank, classified, cont
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.stages.constituency.parsing import parsed_files
 from syntaxlab.study import Study
+from syntaxlab.tables import stacked
 from syntaxlab.trends.powered import corrected_rates
 
 _LEAST_SHARE = 0.95  # of a context's hits that the sampled kind of sentence must hold
@@ -50,9 +52,7 @@ class Review:
             return None
         trees = self._trees(self._frame.index[: self._section.review_size])
         text = "".join(f"{tree}\n\n" for tree in trees)
-        paths = (
-            self._study.folder / "review" / f"sample{f'-{number}' * (number > 1)}.psd" for number in range(1, 10**6)
-        )
+        paths = numbered_paths(self._study.folder / "review" / "sample.psd")
         path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
         write_psd(trees, path)
         return path
@@ -77,9 +77,7 @@ class Review:
                 right = sentence_counts(gold[gold.context == context], names.drop_duplicates()).add_prefix("gold_")
                 table = sentence_counts(own, self._frame.index.to_series()).join(right)
                 tables[context] = corrected_rates(table.assign(period=self._frame.year.astype(int) // width * width))
-        if not tables:
-            return pd.DataFrame(columns=["context", "period", "parsed", "gold", "corrected"])
-        return pd.concat(tables, names=["context"]).reset_index("context").reset_index(drop=True)
+        return stacked(tables, "context", columns=["period", "parsed", "gold", "corrected"])
 
     def _trees(self, names: Sequence[str]) -> list[Tree]:
         found: dict[str, Tree] = {}

@@ -25,6 +25,7 @@ from syntaxlab.stages.dependency.raw_text import RawText
 from syntaxlab.stages.dependency.validating import corrections
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.tables import stacked
 from syntaxlab.text.spellings import read_spellings
 from syntaxlab.treebanks.fetching import files_of
 
@@ -109,7 +110,9 @@ class Evaluation:
             )
             if any(original) and any(corrected):
                 tables[name, parser.name] = effects.sensitivity(original, corrected, seed=self._seed)
-        return self._study.save_table("sensitivity", _stacked(tables, ["metric", "rho", "sentences"]))
+        return self._study.save_table(
+            "sensitivity", stacked(tables, "corpus", "parser", columns=["metric", "rho", "sentences"])
+        )
 
     def bias(self) -> pd.DataFrame:
         """Each `metric`'s mean error against the gold trees (`bias`, `low`, `high`, `bias_sd`), by `lengths`."""
@@ -118,7 +121,9 @@ class Evaluation:
             gold = [parsed for trees in self._gold[name].values() for parsed in trees]
             if gold and (found := self._parse(name, parser, gold, "the gold trees")):
                 tables[name, parser.name] = effects.bias(gold, found, seed=self._seed)
-        return self._study.save_table("bias", _stacked(tables, ["metric", "lengths", "bias", "bias_sd"]))
+        return self._study.save_table(
+            "bias", stacked(tables, "corpus", "parser", columns=["metric", "lengths", "bias", "bias_sd"])
+        )
 
     def _parsers(self) -> Iterator[tuple[str, Parser]]:
         for name, parsers in self._panel.items():
@@ -177,9 +182,3 @@ class Evaluation:
 
 def _count(gold: Sequence[Tree], found: Trees) -> pd.DataFrame:
     return attachment.count([([right], [tree] if tree else []) for right, tree in zip(gold, found, strict=True)])
-
-
-def _stacked(tables: dict[tuple[str, str], pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    if not tables:
-        return pd.DataFrame(columns=["corpus", "parser", *columns])
-    return pd.concat(tables, names=["corpus", "parser"]).reset_index(["corpus", "parser"]).reset_index(drop=True)

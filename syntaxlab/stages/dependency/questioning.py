@@ -8,13 +8,13 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
-from syntaxlab.names import CHECKS, INCREASING, NO_TREND, TURNS
+from syntaxlab.names import INCREASING, NO_TREND, TURNS
+from syntaxlab.stages.checks import Checks
 from syntaxlab.stages.dependency import analysing, remeasuring
 from syntaxlab.stages.dependency.analysing import CELL
 from syntaxlab.stages.dependency.models import Panel
 from syntaxlab.stages.dependency.results import Results
 from syntaxlab.study import Study
-from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.cause import over_all_bins, split_by_relation
 from syntaxlab.trends.chance import Shuffled, shuffle_dates
 from syntaxlab.trends.rows import parser_means
@@ -24,7 +24,7 @@ _MOST = 0.5  # of a trend may be due to length or to noise
 _GROUPS = 6  # the largest of a split are tested
 
 
-class Questions:
+class Questions(Checks):
     """The trends that stand in a study's vote, as `standing`, and what can be said against them.
 
     `chance`, `parsers`, `length`, `punctuation`, `noise` and `shape` each give a row for each of these trends, with
@@ -32,12 +32,11 @@ class Questions:
     """
 
     def __init__(self, study: Study) -> None:
-        self._study, self._params, self._results = study, study.params, Results(study)
+        self._params, self._results = study.params, Results(study)
         votes = self._results.votes
         standing = votes.loc[votes.trend != NO_TREND, [*CELL, "trend", "votes", "voters"]]
-        self.standing = standing.merge(self._results.effects.drop(columns=["p", "reason"]), on=CELL)
+        super().__init__(study, standing.merge(self._results.effects.drop(columns=["p", "reason"]), on=CELL))
         self._signs = np.where(self.standing.trend == INCREASING, 1, -1)
-        self._answers: dict[str, pd.Series] = {}
 
     def false_alarms(self) -> pd.DataFrame:
         """How often each test's p is below alpha on this corpus with its dates shuffled, by length bin."""
@@ -80,14 +79,10 @@ class Questions:
         """
         shifts = remeasuring.noise_shifts(self._results, panel) if len(self.standing) else pd.DataFrame()
         columns = {"mean": "shift", "low": "shift_low", "high": "shift_high"}
-        means = (
-            trends.period_means(shifts, seed=self._params.seed)
-            if len(shifts)
-            else pd.DataFrame(columns=[*CELL, *columns])
-        )
-        table = self._with(
-            means[[*CELL, *columns]].rename(columns=columns).astype(dict.fromkeys(columns.values(), float))
-        )
+        means = pd.DataFrame(columns=[*CELL, *columns])
+        if len(shifts):
+            means = trends.period_means(shifts, seed=self._params.seed)
+        table = self._with(means[[*CELL, *columns]].astype(dict.fromkeys(columns, float)).rename(columns=columns))
         years = trends.period_means(self._results.table, metrics=["length"]).groupby(["corpus", "length_bin"]).year
         spans = (years.max() - years.min()).rename("years").reset_index()
         table["change"] = self.standing.slope * table.merge(spans, how="left").years / 100
@@ -134,14 +129,6 @@ class Questions:
             log.info(f"{column}: {len(sizes) - _GROUPS} smaller left out. `syntaxlab trends --by` tests all.")
         return votes[votes.corpus.map(tested)] if tested.any() else votes
 
-    def summary(self) -> pd.DataFrame:
-        """A row for each trend and a column for each check that was run, saved as tables/checks.csv for the report."""
-        answers = pd.DataFrame({name: self._answers[name] for name in CHECKS if name in self._answers}, dtype="boolean")
-        table = self.standing.join(answers).assign(survives=answers.fillna(True).all(axis="columns"))
-        self._study.save_table("checks", table)
-        RunFolder(self._study).record("checks")
-        return table
-
     @cached_property
     def _shuffled(self) -> Shuffled:
         options = self._params.model_dump(include={"cluster", "shuffles", "alpha", "seed"})
@@ -170,7 +157,3 @@ class Questions:
     def _with(self, evidence: pd.DataFrame) -> pd.DataFrame:
         keys = self.standing[[*CELL, "trend"]]
         return keys.merge(evidence.astype(keys[CELL].dtypes.to_dict()), on=CELL, how="left")
-
-    def _answer(self, check: str, table: pd.DataFrame, survives: pd.Series, *, known: pd.Series) -> pd.DataFrame:
-        self._answers[check] = survives.astype("boolean").where(known)
-        return self._study.save_table(f"check_{check}", table.assign(survives=self._answers[check]))

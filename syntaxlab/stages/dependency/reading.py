@@ -11,6 +11,7 @@ from syntaxlab.stages.dependency.extraction import Extraction
 from syntaxlab.stages.dependency.models import check_parsers
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.tables import stacked
 from syntaxlab.trends.rows import group_column
 
 
@@ -63,15 +64,10 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
     inputs = {name: corpus.survey.sha256 for name, corpus in corpora.items()}
     models = {name: corpus.pipeline.fingerprint for name, corpus in corpora.items() if corpus.pipeline}
     RunFolder(study).record("reading", inputs=inputs, models=models, given=given)
-    notes = {name: pd.DataFrame(list(corpus.survey.notes), columns=["note"]) for name, corpus in corpora.items()}
-    return Reading(
-        sentences=_joined(sentences),
-        passages=study.save_table("passages", _joined({name: found.survey.fates for name, found in corpora.items()})),
-        notes=study.save_table("notes", _joined(notes)),
-        cleaned=study.save_table("cleaned", _joined({name: found.cleaned() for name, found in corpora.items()})),
-    )
-
-
-def _joined(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """One table, with each corpus's name in the first column."""
-    return pd.concat(tables, names=["corpus"]).reset_index("corpus").reset_index(drop=True)
+    about = {
+        "passages": {name: corpus.survey.fates for name, corpus in corpora.items()},
+        "notes": {name: pd.DataFrame(list(corpus.survey.notes), columns=["note"]) for name, corpus in corpora.items()},
+        "cleaned": {name: corpus.cleaned() for name, corpus in corpora.items()},
+    }
+    saved = {key: study.save_table(key, stacked(parts, "corpus")) for key, parts in about.items()}
+    return Reading(sentences=stacked(sentences, "corpus"), **saved)
