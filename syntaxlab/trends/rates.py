@@ -4,8 +4,6 @@ Each function takes a row for each token: its `year`, whether it is the `new` va
 and its `author`. One writer's tokens are not independent, so every interval treats authors as the units.
 """
 
-import warnings
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -14,15 +12,17 @@ import pandas as pd
 from scipy import special, stats
 
 from syntaxlab.errors import UserError
+from syntaxlab.trends.regression import Fit, Logistic, fit_logistic, units_of
 
-_LEAST_AUTHORS, _LEAST_TOKENS = 5, 5  # of a context, and of each variant in it
 _SHARE = dict.fromkeys(["share", "low", "high"], float)
 _SLOPE = dict.fromkeys(["slope", "low", "high", "p"], float)
 
 
-def wilson(share: Any, size: Any, *, z: Any = 1.959964) -> tuple[Any, Any]:
-    middle, half = share + z**2 / (2 * size), z * np.sqrt(share * (1 - share) / size + z**2 / (4 * size**2))
-    return np.clip((middle - half) / (1 + z**2 / size), 0, 1), np.clip((middle + half) / (1 + z**2 / size), 0, 1)
+def wilson(share: Any, size: Any) -> tuple[Any, Any]:
+    """Wilson's 95% interval."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    return proportion_confint(share * size, size, method="wilson")
 
 
 def binned_shares(tokens: pd.DataFrame, *, width: int = 25, cluster: str = "author") -> pd.DataFrame:
@@ -99,54 +99,13 @@ def _table(rows: list[Any], kinds: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
 
 
-@dataclass(frozen=True)
-class _Fit:
-    """`shifts` has, for each author, how the level and the slope move without them: the cluster jackknife."""
-
-    middle: float
-    level: float
-    slope: float
-    shifts: pd.DataFrame
-
-    @property
-    def freedom(self) -> int:
-        return len(self.shifts) - 1
-
-
-def _fits(table: pd.DataFrame) -> dict[str, "_Fit | str"]:
-    return {str(context): _fit(own) for context, own in table.groupby("context", observed=True)}
-
-
-def _fit(own: pd.DataFrame) -> "_Fit | str":
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
-    new, old = own.year[own.new], own.year[~own.new]
-    if min(len(new), len(old)) < _LEAST_TOKENS:
-        return f"fewer than {_LEAST_TOKENS} tokens of one variant"
-    if own.unit.nunique() < _LEAST_AUTHORS:
-        return f"fewer than {_LEAST_AUTHORS} authors"
-    if new.min() >= old.max() or old.min() >= new.max():
-        return "the variants do not overlap in time"
-    design, outcome = np.c_[np.ones(len(own)), (own.year - own.year.mean()) / 100], own.new.to_numpy(float)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        result = GLM(outcome, design, family=Binomial()).fit()
-    fitted, (units, names) = result.fittedvalues, pd.factorize(own.unit)
-    scores, information = np.zeros((len(names), 2)), np.zeros((len(names), 2, 2))
-    np.add.at(scores, units, design * (outcome - fitted)[:, None])
-    np.add.at(information, units, design[:, :, None] * design[:, None, :] * (fitted * (1 - fitted))[:, None, None])
-    without = information.sum(0) - information
-    if np.linalg.cond(without).max() > 1e10:
-        return "the slope rests on one author"
-    shifts = np.linalg.solve(without, scores[..., None])[..., 0] * np.sqrt((len(names) - 1) / len(names))
-    return _Fit(own.year.mean(), result.params[0], result.params[1], pd.DataFrame(shifts, names, ["level", "slope"]))
+def _fits(table: pd.DataFrame) -> dict[str, Logistic | str]:
+    return {str(context): fit_logistic(own) for context, own in table.groupby("context", observed=True)}
 
 
 def _tested(slope: float, shifts: pd.Series, freedom: int) -> dict[str, Any]:
-    error = max(np.sqrt((shifts**2).sum()), 1e-12)
-    half = stats.t.ppf(0.975, freedom) * error
-    return {"slope": slope, "low": slope - half, "high": slope + half, "p": 2 * stats.t.sf(abs(slope) / error, freedom)}
+    fit = Fit(np.asarray(slope), np.sqrt((shifts**2).sum()), np.asarray(freedom))
+    return {"slope": slope, "low": slope - fit.margin, "high": slope + fit.margin, "p": fit.p}
 
 
 def _checked(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
@@ -160,11 +119,7 @@ def _checked(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
             f"{lacking.sum():,} of the tokens lack a year, or a value of `new` that is True or False. "
             "Date their texts with a metadata table, or leave those rows out."
         )
-    # A token without an author shares its unit with the others of its text.
-    units = pd.Series("row " + np.arange(len(tokens)).astype(str).astype(object), tokens.index)
-    for name in (name for name in ("document", "text", cluster) if name in tokens):
-        own = tokens[name].astype("string").fillna("")
-        units = (f"{name} " + own).where(own != "", units)
+    units = units_of(tokens, [cluster, "text", "document"])
     context = tokens.context.astype(str) if "context" in tokens else pd.Series("all", tokens.index)
     order = pd.CategoricalDtype(context.unique())
     return pd.DataFrame(

@@ -1,11 +1,14 @@
-"""The calibrated trend test: a weighted regression on the means of units, such as documents or speakers.
+"""Regressions on the date, of a metric and of a rate. The observation is the unit, such as a document or an author.
 
-Sentences of one unit share a style, so the unit is the observation. Values and dates are first centred within each
-exact length, so that a drift of length cannot pass for a trend. The standard error is the greater of the usual
-one, which holds for skewed values, and the sandwich one (HC2), which holds when some periods vary more than others.
-The degrees of freedom are those of Bell and McCaffrey (2002).
+Sentences of one unit share a style, so a metric's test is a weighted regression on the units' means. Values and dates
+are first centred within each exact length, so that a drift of length cannot pass for a trend. The standard error is the
+greater of the usual one, which holds for skewed values, and the sandwich one (HC2), which holds when some periods vary
+more than others. The degrees of freedom are those of Bell and McCaffrey (2002). statsmodels has no such degrees of
+freedom, and the shuffles need thousands of fits.
 """
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,10 +17,22 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
+from syntaxlab.tables import as_text
+
 Floats = NDArray[np.float64]
 
 FEWEST_UNITS = 8
+_FEWEST_AUTHORS, _FEWEST_TOKENS = 5, 5  # of a rate, and of each variant in it
 _FLAT = 1e-9
+
+
+def units_of(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
+    """Each row's unit: its value in the first of these columns that has one. Without any, the row is its own unit."""
+    units = pd.Series(np.arange(len(table)), table.index).astype(str)
+    for name in reversed([name for name in columns if name in table]):
+        values = as_text(table[name])
+        units = (f"{name}\t" + values).where(values != "", units)
+    return units
 
 
 class Fit(NamedTuple):
@@ -117,3 +132,51 @@ def cells_of(values: Floats, lengths: ArrayLike, units: ArrayLike) -> list[tuple
             (rows, columns, Cell(values[rows][:, columns], np.asarray(lengths)[rows], np.asarray(units)[rows]))
         )
     return found
+
+
+def least_squares(design: Floats, values: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
+    """A weighted fit's coefficients, their variances for an error variance of 1, and its sum of squares."""
+    inverse = np.linalg.inv((design.T * weights) @ design)
+    slopes = inverse @ (design.T @ (weights * values))
+    return slopes, np.diag(inverse), max(float(weights @ (values - design @ slopes) ** 2), 1e-18)
+
+
+@dataclass(frozen=True)
+class Logistic:
+    """`shifts` has, for each author, how the level and the slope move without them: the cluster jackknife."""
+
+    middle: float
+    level: float
+    slope: float
+    shifts: pd.DataFrame
+
+    @property
+    def freedom(self) -> int:
+        return len(self.shifts) - 1
+
+
+def fit_logistic(own: pd.DataFrame) -> Logistic | str:
+    """The logistic curve of tokens with `year`, `new` and `unit`; or the reason why there is none."""
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    new, old = own.year[own.new], own.year[~own.new]
+    if min(len(new), len(old)) < _FEWEST_TOKENS:
+        return f"fewer than {_FEWEST_TOKENS} tokens of one variant"
+    if own.unit.nunique() < _FEWEST_AUTHORS:
+        return f"fewer than {_FEWEST_AUTHORS} authors"
+    if new.min() >= old.max() or old.min() >= new.max():
+        return "the variants do not overlap in time"
+    design, outcome = np.c_[np.ones(len(own)), (own.year - own.year.mean()) / 100], own.new.to_numpy(float)
+    with warnings.catch_warnings(action="ignore"):
+        result = GLM(outcome, design, family=Binomial()).fit()
+    fitted, (units, names) = result.fittedvalues, pd.factorize(own.unit)
+    scores, information = np.zeros((len(names), 2)), np.zeros((len(names), 2, 2))
+    np.add.at(scores, units, design * (outcome - fitted)[:, None])
+    np.add.at(information, units, design[:, :, None] * design[:, None, :] * (fitted * (1 - fitted))[:, None, None])
+    without = information.sum(0) - information
+    if np.linalg.cond(without).max() > 1e10:
+        return "the slope rests on one author"
+    shifts = np.linalg.solve(without, scores[..., None])[..., 0] * np.sqrt((len(names) - 1) / len(names))
+    level, slope = result.params
+    return Logistic(own.year.mean(), level, slope, pd.DataFrame(shifts, names, ["level", "slope"]))

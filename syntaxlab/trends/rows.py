@@ -10,6 +10,7 @@ from syntaxlab.dates import decimal_years, iso_dates
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.names import BASELINES, STANDARD_COLUMNS
 from syntaxlab.tables import as_text, column_key
+from syntaxlab.trends.regression import units_of
 
 _NO_GROUPS = ("sent_id", "text", "position", "length", "length_bin", "words", "tags", "heads", "relations")
 
@@ -34,15 +35,6 @@ def group_column(table: pd.DataFrame, name: str, purpose: str) -> str:
         offered = [column for column in columns.values() if table[column].dtype.kind not in "fiu"]
         raise UserError(f'There is no column "{name}" {purpose}. {suggest(name, offered)}')
     return name if name in table else columns[column_key(name)]
-
-
-def units_of(table: pd.DataFrame, cluster: str) -> pd.Series:
-    """Each row's unit: its value in the column `cluster`; without one, its document; without that, its date."""
-    units = as_text(table[group_column(table, cluster, "to cluster by")])
-    for name in ("document", "date"):
-        own = as_text(table[name])
-        units = units.where((units != "") | (own == ""), f"\t{name} " + own)
-    return units
 
 
 def split(table: pd.DataFrame, by: str) -> pd.DataFrame:
@@ -71,7 +63,7 @@ def in_test_order(
     rows["position"] = table.get("position", 0)
     rows["length_bin"] = bins_of(table, bins)
     rows["length"] = table.length.to_numpy(float, na_value=-1)
-    rows["unit"] = pd.factorize(units_of(table, cluster))[0]
+    rows["unit"] = pd.factorize(units_of(table, [group_column(table, cluster, "to cluster by"), "document", "date"]))[0]
     rows = rows[rows.date != ""]
     if rows.empty:
         raise UserError("The table has no row with a date, so there is nothing to test.")

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.trends.regression import Floats, cells_of
+from syntaxlab.trends.regression import Floats, cells_of, least_squares
 from syntaxlab.trends.rows import by_cell, in_test_order, metric_columns, parser_means, values_of
 
 FEWEST_UNITS = 16
 _EDGE = 0.15  # of the units lie on either side of a change point, at least
 _POINTS = 25  # change points that are tried
+_POINT = ("year", "mean", "weight", "fitted")
 _CLEAR = 2.5  # standard errors by which each side of a turn must rise or fall
 
 
@@ -48,12 +49,8 @@ def find_shapes(table: pd.DataFrame, *, bins: LengthBins | None = None, cluster:
                     own = {"year": years, "mean": means, "weight": cell.weights[:, i], "fitted": fitted}
                     points.append(pd.DataFrame(about | own).sort_values("year"))
     keys = ["corpus", "metric", "length_bin"]
-    return Shapes(
-        pd.DataFrame(found, columns=[*keys, "shape", "year"]).astype({"year": "Int64"}),
-        pd.concat(points, ignore_index=True)
-        if points
-        else pd.DataFrame(columns=[*keys, "year", "mean", "weight", "fitted"]),
-    )
+    curves = pd.concat(points, ignore_index=True) if points else pd.DataFrame(columns=[*keys, *_POINT])
+    return Shapes(pd.DataFrame(found, columns=[*keys, "shape", "year"]).astype({"year": "Int64"}), curves)
 
 
 def _candidates(years: Floats) -> Iterator[tuple[str, float | None, list[Floats], int]]:
@@ -69,11 +66,9 @@ def _best(years: Floats, means: Floats, weights: Floats) -> tuple[str, int | Non
     fits, count = [], len(years)
     for shape, point, terms, parameters in _candidates(years):
         design = np.column_stack([np.ones(count), *terms])
-        inverse = np.linalg.inv((design.T * weights) @ design)
-        slopes = inverse @ (design.T @ (weights * means))
-        squares = max(float(weights @ (means - design @ slopes) ** 2), 1e-18)
+        slopes, variances, squares = least_squares(design, means, weights)
         if shape == "bend":
-            before, after = (slopes / np.sqrt(np.diag(inverse) * squares / (count - 4)))[1:]
+            before, after = (slopes / np.sqrt(variances * squares / (count - 4)))[1:]
             if before * after < 0 and min(abs(before), abs(after)) > _CLEAR:
                 shape = "rise then fall" if before > 0 else "fall then rise"
         fits.append((count * np.log(squares) + parameters * np.log(count), shape, point, design @ slopes))
