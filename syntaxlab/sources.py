@@ -2,9 +2,11 @@
 
 import glob
 import gzip
+import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import GZIP, File, name_parts, reading
@@ -13,7 +15,8 @@ _MB = 1_000_000
 _SMALL = 100 * _MB
 _MOST_RATIO = 200  # text packs to a third or a tenth
 _MOST_NESTED = 3
-_LITTER = (".", "~$", "__MACOSX")
+_LITTER = re.compile(r"\.|~\$|__MACOSX|(Thumbs\.db|desktop\.ini)$")
+AnyFile = TypeVar("AnyFile", Path, zipfile.Path)
 
 
 def expand(sources: Sequence[str]) -> list[Path]:
@@ -29,47 +32,43 @@ def expand(sources: Sequence[str]) -> list[Path]:
 
 def on_disk(sources: Sequence[str], endings: Sequence[str]) -> list[Path]:
     """Each file that is named outright, and in folders those with these endings, and zip archives, unopened."""
-
-    def inside(folder: Path) -> Iterator[Path]:
-        with reading(folder):
-            children = sorted(child for child in folder.iterdir() if not child.name.startswith(_LITTER))
-        for child in children:
-            if child.is_dir():
-                yield from inside(child)
-            elif name_parts(child)[1] in (*endings, ".zip"):
-                yield child
-
-    found = (file for path in expand(sources) for file in (inside(path) if path.is_dir() else [path]))
-    if not (files := list({file.resolve(): file for file in found}.values())):
+    paths = expand(sources)
+    named = {path.resolve() for path in paths}
+    files = [f for f in _files(paths, set()) if name_parts(f)[1] in (*endings, ".zip") or f.resolve() in named]
+    if not files:
         raise UserError(f"{', '.join(sources)}: there is no {endings[0]} file here. Name the files or their folder.")
     return files
 
 
 def walk(paths: Sequence[Path], *, max_unpacked_mb: int, output: Path | None) -> Iterator[File]:
-    """Each file once, in the order of the names. Hidden files, archivers' litter and our `output` are passed over."""
-    seen = {output.resolve()} if output else set()
+    """Each file, those in zip archives too. Our `output` is passed over."""
+    return _unpacked(_files(paths, {output.resolve()} if output else set()), max_unpacked_mb * _MB, 0)
+
+
+def _files(paths: Iterable[AnyFile], seen: set[Path]) -> Iterator[AnyFile]:
+    """Each file once, those of a folder in the order of their names. Hidden files and litter are passed over."""
     for path in paths:
-        yield from _walk(path, seen, max_unpacked_mb * _MB, 0)
+        if isinstance(path, Path):
+            if path.resolve() in seen:
+                continue
+            seen.add(path.resolve())
+        if path.is_dir():
+            with reading(path):
+                children = sorted(path.iterdir(), key=lambda child: child.name)
+            yield from _files((child for child in children if not _LITTER.match(child.name)), seen)
+        else:
+            yield path
 
 
-def _walk(path: File, seen: set[Path], limit: int, depth: int) -> Iterator[File]:
-    if isinstance(path, Path):
-        if path.resolve() in seen:
-            return
-        seen.add(path.resolve())
-    if path.is_dir():
-        with reading(path):
-            children: list[File] = list(path.iterdir())
-        for child in sorted(children, key=lambda found: found.name):
-            if not child.name.startswith(_LITTER) and child.name not in ("Thumbs.db", "desktop.ini"):
-                yield from _walk(child, seen, limit, depth)
-    elif path.name.lower().endswith(".zip"):
-        if depth == _MOST_NESTED:
+def _unpacked(files: Iterable[File], limit: int, depth: int) -> Iterator[File]:
+    for path in files:
+        if not path.name.lower().endswith(".zip"):
+            yield path
+        elif depth == _MOST_NESTED:
             raise UserError(f"{path} is an archive within {depth} others. Unpack it yourself.")
-        with reading(path), path.open("rb") as file, _archive(path, file, limit) as archive:
-            yield from _walk(zipfile.Path(archive), seen, limit, depth + 1)
-    else:
-        yield path
+        else:
+            with reading(path), path.open("rb") as file, _archive(path, file, limit) as archive:
+                yield from _unpacked(_files([zipfile.Path(archive)], set()), limit, depth + 1)
 
 
 def check_unpacked_size(path: File, *, max_unpacked_mb: int) -> None:

@@ -71,6 +71,11 @@ def read_table(path: File, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]
         yield from _chunks(_text_rows(path, needs), path, needs, cure)
 
 
+def read_cells(path: File, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+    """`read_table` with all cells as text, and each column named by its `column_key`."""
+    return (chunk.rename(columns=column_key).apply(as_text) for chunk in read_table(path, needs=needs, cure=cure))
+
+
 def lacking_columns(cells: Iterable[str], needs: Needs) -> list[str]:
     keys = set(map(column_key, cells))
     return [names[0] for names in needs if keys.isdisjoint(map(column_key, names))]

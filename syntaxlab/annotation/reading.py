@@ -12,7 +12,7 @@ from syntaxlab.annotation.scheme import ANSWERS, FORMAT, ISSUES, NEEDS, ORIGINS
 from syntaxlab.dates import DateOrder, iso_dates
 from syntaxlab.errors import UserError, check_format, count_of, suggest
 from syntaxlab.files import from_cell
-from syntaxlab.tables import as_text, column_key, first_of, read_table
+from syntaxlab.tables import first_of, read_cells
 
 _TRUTH = dict.fromkeys(("true", "wahr", "waar", "vrai", "yes", "ja", "y", "t", "1", "1.0"), True)
 _TRUTH |= dict.fromkeys(("false", "falsch", "onwaar", "faux", "no", "nein", "nee", "n", "f", "0", "0.0"), False)
@@ -38,12 +38,12 @@ class Sheet:
         return int(self.table.is_sent.notna().sum())
 
 
-def read_cells(path: Path) -> pd.DataFrame:
+def sheet_cells(path: Path) -> pd.DataFrame:
     """A sheet's cells as text, under our names for the columns."""
-    chunks = list(read_table(path, needs=NEEDS, cure=_CURE))
+    chunks = list(read_cells(path, needs=NEEDS, cure=_CURE))
     if not chunks:
         raise UserError(f"{path} has a header but no rows. Delete it to get a new sheet.")
-    cells = pd.concat(chunks).rename(columns=column_key).apply(as_text).map(from_cell)
+    cells = pd.concat(chunks).map(from_cell)
     for name, aliases in ANSWERS.items():
         found = first_of(aliases, cells)
         cells = cells.rename(columns={found: name}) if found else cells.assign(**{name: ""})
@@ -55,7 +55,7 @@ def read_cells(path: Path) -> pd.DataFrame:
 def read_sheet(path: str | Path, *, date_order: DateOrder = "auto") -> Sheet:
     """Read an xlsx or CSV sheet, ours or the paper's, and list each row that breaks the scheme."""
     path = Path(path)
-    cells = read_cells(path)
+    cells = sheet_cells(path)
     table = cells.assign(date=iso_dates(cells.date, source=str(path), order=date_order))
     for name in ("is_sent", "has_issues"):
         table[name] = cells[name].str.lower().map(_TRUTH).astype("boolean")

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from syntaxlab.annotation.reading import read_cells
+from syntaxlab.annotation.reading import sheet_cells
 from syntaxlab.annotation.scheme import ANSWERS, COLUMNS, FORMAT, GUIDE, ISSUES, NEEDS, ORIGINS
 from syntaxlab.errors import UserError
 from syntaxlab.files import as_cell, atomic, atomic_text, write_csv
@@ -33,7 +33,7 @@ _CHOICES = {
 
 def has_answers(path: Path) -> bool:
     """Whether anyone has written in any column, one of their own included."""
-    cells = read_cells(path)
+    cells = sheet_cells(path)
     return bool((cells.drop(columns=["sent_id", "date", "text", "sheet_format"], errors="ignore") != "").any(axis=None))
 
 
@@ -88,7 +88,7 @@ def _put(cell: Any, text: str) -> None:
 
 def save_answers(path: Path, row: int, answers: Mapping[str, str], *, text: str) -> None:
     """Change cells in the row that holds `text`. The file is read afresh, and all else in it stays."""
-    if read_cells(path).text.get(row) != text:
+    if sheet_cells(path).text.get(row) != text:
         raise UserError(f"{path}, row {row} holds another sentence now. Run the form's cell again.")
     if zipfile.is_zipfile(path):
         import openpyxl

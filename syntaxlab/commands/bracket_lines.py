@@ -10,10 +10,10 @@ from pathlib import Path
 
 from syntaxlab.commands.lines import numbered_lines
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.metadata import text_key
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import Tree, write_psd
 from syntaxlab.penn.marks import marked
-from syntaxlab.penn.metadata import text_key
 from syntaxlab.penn.words import plain_word
 from syntaxlab.text.emode import tokenize
 

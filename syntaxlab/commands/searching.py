@@ -13,7 +13,8 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic_text, name_parts, write_csv_parts, write_csv_to
-from syntaxlab.penn.metadata import Register, read_overrides
+from syntaxlab.metadata import read_overrides
+from syntaxlab.penn.metadata import Register
 from syntaxlab.penn.reading import psd_files, stream_forests
 from syntaxlab.query.corpussearch.commands import read_query
 from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
@@ -27,7 +28,7 @@ _TREES = (".psd", ".out", ".cod")
 
 def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None) -> str:
     """Write the hits to `out` or to the terminal, and return hits/tokens/total."""
-    query, overrides = read_query(path), read_overrides(metadata) if metadata else {}
+    query, overrides = read_query(path), read_overrides(metadata)
     as_trees = out is not None and name_parts(out)[1] in _TREES
     rest = out.with_name(f"{name_parts(out)[0]}.cmp") if out and query.print_complement else None
     taken = {file.resolve() for file in (path, metadata, *psd_files(sources)) if isinstance(file, Path)}

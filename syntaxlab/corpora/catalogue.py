@@ -12,7 +12,8 @@ from syntaxlab.corpora.tabular import column_names
 from syntaxlab.dates import calendar_words, iso_date, iso_dates
 from syntaxlab.errors import NoHeader, UserError
 from syntaxlab.files import File, name_parts, open_text
-from syntaxlab.tables import as_text, column_key, first_of, read_table
+from syntaxlab.metadata import read_metadata
+from syntaxlab.tables import first_of
 
 _FILE_COLUMNS = ("file", "filename", "file_name", "path", "bestand", "bestandsnaam", "datei", "dateiname")
 _NAME_COLUMNS = ("document", "document_id", "doc_id", "doc", "id", "name")
@@ -42,24 +43,21 @@ class Catalogue:
         context = self._context
         named = column_names(context, "document") if context.columns["document"] != "auto" else ()
         needs = [named or (*_FILE_COLUMNS, *_NAME_COLUMNS), column_names(context, "date")]
-        chunks = []
+        rows = []
         try:
-            for chunk in read_table(path, needs=needs, cure=_CURE):
-                if not certain and set(map(column_key, chunk.columns)) & set(column_names(context, "text")):
+            for row, name, cells in read_metadata(path, needs=needs, cure=_CURE):
+                if not certain and first_of(column_names(context, "text"), cells):
                     return False
-                chunks.append(chunk.rename(columns=column_key).apply(as_text))
+                rows.append((row, name, cells.pop(first_of(needs[1], cells)), cells))
         except NoHeader:
             if certain:
                 raise
-        if not chunks:
-            return certain
-        table = pd.concat(chunks)
-        file, date = (first_of(names, table) for names in needs)
-        dates = iso_dates(table.pop(date), source=str(path), order=context.date_order, language=context.language)
-        for row, name, iso, metadata in zip(table.index, table.pop(file), dates, _records(table), strict=True):
-            if name and self._rows.setdefault(_key(name), (iso, metadata))[0] != iso:
+        written = pd.Series({row: date for row, _, date, _ in rows}, dtype=str)
+        dates = iso_dates(written, source=str(path), order=context.date_order, language=context.language)
+        for row, name, _, cells in rows:
+            if name and self._rows.setdefault(_key(name), (dates[row], cells))[0] != dates[row]:
                 raise UserError(f'{path}, row {row}: "{name}" is listed again, with another date. Keep one row.')
-        return True
+        return certain or bool(rows)
 
     def add_details(self, path: File) -> bool:
         """Take in DeuParl's details.json, which describes each file under its name."""
@@ -67,10 +65,8 @@ class Catalogue:
             with open_text(path) as file:
                 for name, details in json.load(file).items():
                     date = "{year:04}-{month:02}-{day:02}".format(**details)
-                    metadata = {
-                        "chamber": _CHAMBERS.get(details.get("era"), ""),
-                        "term": str(details.get("period", "")),
-                    }
+                    chamber, term = _CHAMBERS.get(details.get("era"), ""), str(details.get("period", ""))
+                    metadata = {"chamber": chamber, "term": term}
                     self._rows[_key(name)] = iso_date(date, source=str(path), place=name), metadata
         except (KeyError, AttributeError, TypeError):
             return False
@@ -103,10 +99,6 @@ class Catalogue:
         parts = _key(path).split("/")
         tails = ("/".join(parts[i:]) for i in range(len(parts)))
         return next((self._rows[tail] for tail in tails if tail in self._rows), ("", {}))
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, str]]:
-    return [{name: table.at[row, name] for name in table} for row in table.index]
 
 
 def _key(name: str) -> str:

@@ -14,7 +14,7 @@ from syntaxlab.corpora.markup import PARAGRAPH, elements
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.errors import UnknownFormat
 from syntaxlab.files import File, open_bytes
-from syntaxlab.penn.metadata import Overrides, read_overrides, text_key
+from syntaxlab.metadata import Overrides, read_overrides, text_key
 
 GAP, OUTSIDE = "•", "outside paragraphs"
 

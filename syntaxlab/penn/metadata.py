@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
 
-from syntaxlab.errors import UserError
+from syntaxlab.metadata import Overrides, text_key, year_of
 from syntaxlab.penn.forest import Forest, Numbers
 from syntaxlab.penn.marks import MARK
-from syntaxlab.tables import as_text, column_key, first_of, read_table
+from syntaxlab.tables import column_key
 
 #: Every tree has these; a corpus may have more.
 COLUMNS = ("sent_id", "text", "year", "author")
 
-Overrides = dict[str, dict[str, str]]
 
 _PERSON = ("", "_sex", "_relation", "_born", "_age")
 _FIELDS = {
@@ -23,38 +21,6 @@ _FIELDS = {
     "RECIPIENT": [f"recipient{part}" for part in _PERSON],
     "LETTER": ["letter", "helsinki_period", "date", "authenticity", "relationship"],
 }
-_NAMES = ("text", "file", "filename", "file_name", "document", "id", "tcp", "name")
-_YEARS = ("year", "date")
-_YEAR = r"(?<!\d)([6-9]\d\d|1\d{3}|20\d\d)(?!\d)"
-
-
-def year_of(date: str) -> int | None:
-    """`1579` and `1579?` are 1579; the decade `1570S` is its middle, 1575."""
-    found = re.search(rf"{_YEAR}([sS]\b)?", date)
-    return int(found[1]) + 5 * bool(found[2]) if found else None
-
-
-def text_key(name: str) -> str:
-    """A file's or a text's name, without folder, endings and case."""
-    return re.sub(r"(\.(psd|mrg|ptb|cod|out|xml|headed|gz))+$", "", PurePath(name.replace("\\", "/")).name.lower())
-
-
-def read_overrides(path: str | Path) -> Overrides:
-    """For each text of a metadata table, the cells that are filled in."""
-    cure = "A metadata table needs a column `text` that names the file or the text, and others such as year and author."
-    rows: Overrides = {}
-    for chunk in read_table(Path(path), needs=[_NAMES], cure=cure):
-        table = chunk.rename(columns=column_key).apply(as_text)
-        names, year = table.pop(first_of(_NAMES, table)), next((key for key in _YEARS if key in table), "")
-        for row, name in names[names != ""].items():
-            cells = {key: table.at[row, key] for key in table if table.at[row, key]}
-            if year in cells:
-                if (number := year_of(cells[year])) is None:
-                    raise UserError(f'{path}, row {row}: "{cells[year]}" holds no year. Write it like 1579.')
-                cells["year"] = str(number)
-            if rows.setdefault(text_key(name), cells) != cells:
-                raise UserError(f'{path}, row {row}: "{name}" is listed again, with other values. Keep one row.')
-    return rows
 
 
 class Register:

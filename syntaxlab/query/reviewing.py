@@ -11,7 +11,7 @@ from syntaxlab.files import from_cell
 from syntaxlab.query.corpussearch.commands import read_definitions
 from syntaxlab.query.corpussearch.expressions import defined
 from syntaxlab.query.corpussearch.patterns import Pattern
-from syntaxlab.tables import as_text, column_key, read_table
+from syntaxlab.tables import read_cells
 
 #: The paper's queries, and their definitions.
 QUERIES = Path(__file__).with_name("files")
@@ -28,8 +28,7 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
     marks: dict[tuple[str, int], str] = {}
     clauses = dict(zip(zip(hits.sent_id, hits.node, strict=True), hits.clause, strict=True))
     strays = []
-    for chunk in read_table(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
-        table = chunk.rename(columns=column_key).apply(as_text)
+    for table in read_cells(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
         for row, name, node, mark in table[["sent_id", "node", "rejected"]].itertuples():
             if mark.lower() in _KEPT:
                 continue

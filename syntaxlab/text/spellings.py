@@ -4,7 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from syntaxlab.errors import UserError
-from syntaxlab.tables import as_text, column_key, first_of, read_table
+from syntaxlab.tables import first_of, read_cells
 
 _NEEDS = [("old", "historical", "from", "variant", "original"), ("new", "modern", "to", "normalised", "normalized")]
 
@@ -12,9 +12,8 @@ _NEEDS = [("old", "historical", "from", "variant", "original"), ("new", "modern"
 def read_spellings(path: Path) -> dict[str, str]:
     """Each old word with its new form."""
     spellings: dict[str, str] = {}
-    for chunk in read_table(path, needs=_NEEDS, cure="A table of spellings needs the header: old, new."):
-        cells = chunk.rename(columns=column_key)
-        olds, news = (as_text(cells[first_of(names, cells)]) for names in _NEEDS)
+    for cells in read_cells(path, needs=_NEEDS, cure="A table of spellings needs the header: old, new."):
+        olds, news = (cells[first_of(names, cells)] for names in _NEEDS)
         for row, old, new in zip(cells.index, olds, news, strict=True):
             old, new = (" ".join(unicodedata.normalize("NFC", word).split()) for word in (old, new))
             if not old.isalpha() or not new:

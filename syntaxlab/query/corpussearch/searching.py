@@ -9,8 +9,9 @@ import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
+from syntaxlab.metadata import Overrides, read_overrides
 from syntaxlab.penn.forest import Forest, Numbers, Symbols
-from syntaxlab.penn.metadata import Overrides, describe, read_overrides
+from syntaxlab.penn.metadata import describe
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
 from syntaxlab.penn.surface import surface_of
 from syntaxlab.penn.trees import Tree
@@ -55,7 +56,7 @@ class Treebank:
     """
 
     def __init__(self, sources: Sources, *, metadata: str | Path | None = None) -> None:
-        overrides, symbols = read_overrides(metadata) if metadata else {}, Symbols()
+        overrides, symbols = read_overrides(metadata), Symbols()
         self._hold([forest for file in psd_files(sources) for forest in read_forests(file, symbols)], overrides)
 
     @classmethod

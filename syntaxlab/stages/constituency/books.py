@@ -12,7 +12,7 @@ from syntaxlab.corpora.eebo import read_book
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import name_parts
 from syntaxlab.logs import log
-from syntaxlab.penn.metadata import Overrides, read_overrides
+from syntaxlab.metadata import Overrides, read_overrides
 from syntaxlab.sources import check_unpacked_size, on_disk, walk
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.study import Study
@@ -32,7 +32,7 @@ class Books:
     def __init__(self, study: Study) -> None:
         self._study, self._section = study, section_of(study)
         section = self._section
-        self._overrides = read_overrides(section.book_metadata) if section.book_metadata else {}
+        self._overrides = read_overrides(section.book_metadata)
         self._shards = file_shards(on_disk(section.books, _ENDINGS)) if section.books else []
         self._digests = [shard.sha256.iloc[0] for shard in self._shards]
         rows, first = [], dict[str, str]()

@@ -10,10 +10,11 @@ import pandas as pd
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.tokenizing import tokenizer_agreement
 from syntaxlab.files import atomic_text
+from syntaxlab.metadata import Overrides, read_overrides, text_key
 from syntaxlab.penn import splitting, write_psd
 from syntaxlab.penn.bracketing import Bracketing, Span
 from syntaxlab.penn.marks import marked
-from syntaxlab.penn.metadata import Overrides, describe, read_overrides, text_key
+from syntaxlab.penn.metadata import describe
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.reading import psd_files, psd_paths, read_forests, stream_forests
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
@@ -32,7 +33,7 @@ class PreparedTreebank:
         section = self._section
         if not section.treebank:
             raise UserError("The study has no historical.treebank. Name one, such as pceec2.")
-        overrides = read_overrides(section.treebank_metadata) if section.treebank_metadata else {}
+        overrides = read_overrides(section.treebank_metadata)
         parts = over_files(
             study,
             partial(_prepare, section.function_tags, overrides),
