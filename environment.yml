@@ -28,6 +28,7 @@ dependencies:
   # Tables, statistics and figures
   - babel
   - jinja2
+  - lxml>=5.3
   - matplotlib-base>=3.8
   - numba>=0.60
   - numpy>=1.26,<3
@@ -38,9 +39,10 @@ dependencies:
   - pymannkendall>=1.4.3,<2
   - pyyaml
   - rapidfuzz
-  - scipy>=1.11
+  - scipy>=1.15
   - seaborn>=0.13
   - statsmodels>=0.14
+  - webencodings
   # Checks
   - hypothesis
   - mypy
@@ -58,3 +60,4 @@ dependencies:
       - udtools>=0.2.9,<0.3
       - zss>=1.2
       - edist>=1.2
+      - import-linter>=2.3

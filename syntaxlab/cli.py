@@ -68,9 +68,10 @@ def _sentences(options: argparse.Namespace) -> None:
 
 def _parse(options: argparse.Namespace) -> None:
     from syntaxlab.commands.lines import parse_lines
+    from syntaxlab.files import check_output
     from syntaxlab.models.folder import is_model, read_card
 
-    _check_output(options.out, [options.file])
+    check_output(options.out, [options.file])
     if is_model(folder := Path(options.parser)) and read_card(folder).kind == "constituency":
         from syntaxlab.commands.bracket_lines import parse_to_psd
 
@@ -92,11 +93,12 @@ def _score(options: argparse.Namespace) -> None:
 
 def _measure(options: argparse.Namespace) -> None:
     from syntaxlab.dependency.reading import read_conllu
-    from syntaxlab.files import write_csv
+    from syntaxlab.files import check_output
     from syntaxlab.metrics import measure
+    from syntaxlab.saving import write_csv
 
-    for output in filter(None, [options.out, options.problems]):
-        _check_output(output, options.files)
+    for output in (options.out, options.problems):
+        check_output(output, options.files)
     several = len(options.files) > 1
     trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several))
     result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words, more=options.more)
@@ -107,11 +109,12 @@ def _measure(options: argparse.Namespace) -> None:
 
 
 def _trends(options: argparse.Namespace) -> None:
-    from syntaxlab.files import write_csv
+    from syntaxlab.files import check_output
+    from syntaxlab.saving import write_csv
     from syntaxlab.trends import LengthBins, find_trends, split
     from syntaxlab.trends.reading import read_metrics, summary
 
-    _check_output(options.out, [options.table])
+    check_output(options.out, [options.table])
     groups = list(filter(None, [options.cluster, options.by]))
     table = read_metrics(options.table, metrics=options.metrics, groups=groups, date_order=options.date_order)
     table = split(table, options.by) if options.by else table
@@ -133,11 +136,6 @@ def _search(options: argparse.Namespace) -> None:
     from syntaxlab.commands.searching import search_files
 
     print(search_files(options.query, options.paths, out=options.out, metadata=options.metadata))
-
-
-def _check_output(out: Path, inputs: Sequence[Path]) -> None:
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise UserError(f"{out} is an input, and would be overwritten. Give the output another name.")
 
 
 def _seed(text: str) -> int:

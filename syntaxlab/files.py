@@ -4,35 +4,44 @@ import codecs
 import gzip
 import io
 import os
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO, Any, cast
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+import webencodings
 
 from syntaxlab.errors import UserError
-
-# Bytes that are not UTF-8 are Windows-1252, which is what Excel and Notepad write in Western Europe.
-codecs.register_error(
-    "windows-1252",
-    lambda error: (error.object[error.start : error.end].decode("cp1252"), error.end),  # type: ignore[attr-defined]
-)
 
 GZIP = b"\x1f\x8b"
 
 #: A file on disk or inside a zip archive.
 File = Path | zipfile.Path
 
-_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
-_QUOTE = pa.scalar('"', pa.large_string())
-_MANY_ROWS = 500
+
+class _Decoder(webencodings.IncrementalDecoder, codecs.IncrementalDecoder):
+    """The WHATWG's decoder as a codec: UTF-8, or UTF-16 after a byte-order mark. It refuses a binary file."""
+
+    def decode(self, input: Any, final: bool = False) -> str:
+        is_start, text = self.encoding is None, super().decode(input, final)
+        if is_start and "\0" in text[:128]:
+            raise UnicodeError
+        return text
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    """Corpora are often joined from files in UTF-8 and in Windows-1252, and no library streams such a mixture."""
+    if error.encoding != "utf-8":
+        raise error
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+_CODEC = codecs.CodecInfo(None, None, incrementaldecoder=lambda _: _Decoder("utf-8", "windows-1252"))  # type: ignore
+codecs.register({"whatwg": _CODEC}.get)
+codecs.register_error("windows-1252", _as_windows)
 
 
 @contextmanager
@@ -60,16 +69,10 @@ def open_bytes(path: File) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def open_text(path: File) -> Iterator[IO[str]]:
+def open_text(path: File, encoding: str = "whatwg") -> Iterator[IO[str]]:
     """Open a plain or gzipped text file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
     with open_bytes(path) as raw:
-        start = raw.peek(512)[:512]
-        if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-            yield io.TextIOWrapper(raw, encoding="utf-16")
-        elif b"\0" in start:
-            raise UnicodeError
-        else:
-            yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="windows-1252")
+        yield io.TextIOWrapper(raw, encoding)
 
 
 def name_parts(path: File) -> tuple[str, str]:
@@ -115,56 +118,6 @@ def atomic_text(path: Path, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
         yield file
 
 
-def write_csv(table: pd.DataFrame, path: Path, *, encoding: str = "utf-8") -> None:
-    write_csv_parts([table], path, encoding=encoding)
-
-
-def write_csv_parts(parts: Iterable[pd.DataFrame], path: Path, *, encoding: str = "utf-8") -> None:
-    """Write tables with the same columns as one. Text that a spreadsheet would run gets a leading apostrophe."""
-    with atomic_text(path, encoding=encoding) as file:
-        write_csv_to(parts, file)
-
-
-def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
-    for number, part in enumerate(parts):
-        safe = part.copy()
-        for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
-            cells = safe[name].astype("string").array.copy()
-            risky = pd.Series(cells).str.match("[^0-9A-Za-z]", na=False).to_numpy(bool)
-            if risky.any():
-                cells[risky] = pd.Series(cells[risky]).str.replace(_FORMULA, r"'\1", regex=True).array
-            safe[name] = cells
-        safe.columns = [as_cell(str(name)) for name in safe.columns]
-        plain = safe.shape[1] > 1 and len(safe) > _MANY_ROWS and all(dtype.kind in "Oi" for dtype in safe.dtypes)
-        (safe.head(0) if plain else safe).to_csv(file, index=False, header=not number, lineterminator="\n")
-        file.writelines(_csv_lines(safe) if plain else ())
-
-
-def _csv_lines(table: pd.DataFrame) -> Iterator[str]:
-    """What `to_csv` writes for text and whole numbers, several times as fast."""
-    columns = []
-    for _, column in table.items():
-        cells = pc.fill_null(pc.cast(pa.array(column), pa.large_string()), "")
-        if pc.any(special := pc.match_substring_regex(cells, '[",\r\n]')).as_py():
-            cells = pc.if_else(special, _joined([_QUOTE, pc.replace_substring(cells, '"', '""'), _QUOTE], ""), cells)
-        columns.append(cells)
-    return (f"{line}\n" for line in _joined(columns, ",").to_pylist())
-
-
-def _joined(columns: list[pa.Array], between: str) -> pa.Array:
-    return pc.binary_join_element_wise(*columns, pa.scalar(between, pa.large_string()))
-
-
-def as_cell(text: str) -> str:
-    """Text as a CSV cell that no spreadsheet takes for a formula."""
-    return re.sub(_FORMULA, r"'\1", text)
-
-
-def from_cell(cell: str) -> str:
-    """The inverse of `as_cell`."""
-    return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell[1:]) else cell
-
-
-def write_parquet(table: pd.DataFrame, path: Path) -> None:
-    with atomic(path) as scratch:
-        table.to_parquet(scratch, index=False)
+def check_output(out: Path | None, inputs: Iterable[File | None]) -> None:
+    if out and out.exists() and any(isinstance(path, Path) and path.exists() and out.samefile(path) for path in inputs):
+        raise UserError(f"{out} is an input, and would be overwritten. Give the output another name.")

@@ -143,7 +143,7 @@ def _text_rows(path: File, needs: Needs) -> Iterator[Row]:
 
 
 def csv_dialect(path: File, needs: Needs) -> tuple[str, bool]:
-    """The delimiter under which the header appears, and whether cells are quoted."""
+    """The delimiter under which the header appears, and whether cells are quoted. `csv.Sniffer` trips over titles."""
     csv.field_size_limit(2**31 - 1)
     with open_text(path) as file:
         top = list(islice(filter(str.strip, file), _HEADER_WITHIN))

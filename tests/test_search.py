@@ -8,9 +8,9 @@ import pytest
 from syntaxlab import UserError, views
 from syntaxlab.cli import main
 from syntaxlab.commands import searching
-from syntaxlab.files import write_csv
 from syntaxlab.penn import read_psd
 from syntaxlab.query import QUERIES, Treebank, exclude_verbs, parse_query, read_rejected
+from syntaxlab.saving import write_csv
 from syntaxlab.views.search_box import SearchBox
 from tests.letters import bank, write_letters
 

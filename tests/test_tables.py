@@ -7,7 +7,8 @@ import pytest
 from syntaxlab import UserError
 from syntaxlab.cells import LengthBins, periods_from
 from syntaxlab.dates import iso_dates
-from syntaxlab.files import atomic, write_csv
+from syntaxlab.files import atomic
+from syntaxlab.saving import write_csv
 from syntaxlab.trends.reading import read_metrics
 
 CLEAN = "document,date,length,mdd\nMüller,1650-04-13,5,1.5\nb,1921-04-03,6,\n"

@@ -11,7 +11,7 @@ import pandas as pd
 from syntaxlab.annotation.scheme import ANSWERS, FORMAT, ISSUES, NEEDS, ORIGINS
 from syntaxlab.dates import DateOrder, iso_dates
 from syntaxlab.errors import UserError, check_format, count_of, suggest
-from syntaxlab.files import from_cell
+from syntaxlab.saving import from_cell
 from syntaxlab.tables import first_of, read_cells
 
 _TRUTH = dict.fromkeys(("true", "wahr", "waar", "vrai", "yes", "ja", "y", "t", "1", "1.0"), True)

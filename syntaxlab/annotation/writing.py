@@ -11,7 +11,8 @@ import pandas as pd
 from syntaxlab.annotation.reading import sheet_cells
 from syntaxlab.annotation.scheme import ANSWERS, COLUMNS, FORMAT, GUIDE, ISSUES, NEEDS, ORIGINS
 from syntaxlab.errors import UserError
-from syntaxlab.files import as_cell, atomic, atomic_text, write_csv
+from syntaxlab.files import atomic, atomic_text
+from syntaxlab.saving import as_cell, write_csv
 from syntaxlab.tables import best_sheet, cells_of, column_key, csv_dialect, delimited_rows, first_of, lacking_columns
 
 _WIDTHS = {

@@ -1,18 +1,16 @@
 """`syntaxlab search`: one query over files of any size, a block of trees at a time."""
 
-import pickle
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
 
-from syntaxlab.errors import UserError
-from syntaxlab.files import atomic_text, name_parts, write_csv_parts, write_csv_to
+from syntaxlab.files import atomic_text, check_output, name_parts
 from syntaxlab.metadata import read_overrides
 from syntaxlab.penn.metadata import Register
 from syntaxlab.penn.reading import psd_files, stream_forests
@@ -21,6 +19,7 @@ from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
 from syntaxlab.query.corpussearch.matching import find
 from syntaxlab.query.corpussearch.printing import complement, printed
+from syntaxlab.saving import with_all_columns, write_csv, write_csv_to
 
 _ROWS = 10_000  # in memory at a time
 _TREES = (".psd", ".out", ".cod")
@@ -29,38 +28,21 @@ _TREES = (".psd", ".out", ".cod")
 def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None) -> str:
     """Write the hits to `out` or to the terminal, and return hits/tokens/total."""
     query, overrides = read_query(path), read_overrides(metadata)
-    as_trees = out is not None and name_parts(out)[1] in _TREES
     rest = out.with_name(f"{name_parts(out)[0]}.cmp") if out and query.print_complement else None
-    taken = {file.resolve() for file in (path, metadata, *psd_files(sources)) if isinstance(file, Path)}
-    for target in (target for target in (out, rest) if target and target.resolve() in taken):
-        raise UserError(f"{target} is an input, and would be overwritten. Give the output another name.")
+    for target in (out, rest):
+        check_output(target, [path, metadata, *psd_files(sources)])
+
     warnings = dict.fromkeys(query.warnings)
     if query.print_complement and not out:
         warnings["print_complement needs --out, beside which the trees without a hit are written."] = None
     counts: Counter[str] = Counter()
     codes: Counter[tuple[str, str]] = Counter()
-    empty = table_of(query, [], Register({}).table())
-    names = dict.fromkeys(empty.columns[:-1])
 
-    with ExitStack() as stack:
-        trees = stack.enter_context(atomic_text(out)) if out and as_trees else None
-        others = stack.enter_context(atomic_text(rest)) if rest else None
-        # The last file may bring a new column, so the header can be written only when all are read.
-        kept = stack.enter_context(tempfile.TemporaryFile())
-        waiting: list[Columns] = []
-        register = Register(overrides)
-
-        def put_by() -> None:
-            nonlocal register
-            table = table_of(query, waiting, register.table())
-            names.update(dict.fromkeys(table.columns[:-1]))
-            pickle.dump(table, kept)
-            counts["parts"] += 1
-            waiting.clear()
-            register = Register(overrides)
-
+    def tables(trees: IO[str] | None, others: IO[str] | None) -> Iterator[pd.DataFrame]:
+        """The hits, in parts. The `trees` with a hit, and the `others`, are written on the way."""
+        waiting, register = list[Columns](), Register(overrides)
         for forest in stream_forests(sources):
-            warnings |= dict.fromkeys(check_answerable(query, forest))
+            warnings.update(dict.fromkeys(check_answerable(query, forest)))
             rows = find(forest, query)
             owners = forest.tree_of(rows.boundary)
             counts.update(hits=len(rows), tokens=len(np.unique(owners)), total=len(forest))
@@ -74,19 +56,19 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
                 waiting.append(columns)
                 register.add(forest, owners)
             if len(register) > _ROWS:
-                put_by()
+                yield table_of(query, waiting, register.table())
+                waiting, register = [], Register(overrides)
             forest.cache.clear()  # it refers back to the forest, which would wait for the garbage collector
-        put_by()
+        yield table_of(query, waiting, register.table())
 
-        def parts() -> Iterator[pd.DataFrame]:
-            kept.seek(0)
-            for table in (pickle.load(kept) for _ in range(counts["parts"])):
-                yield table.reindex(columns=[*names, empty.columns[-1]])
-
+    with atomic_text(rest) if rest else nullcontext() as others:
         if out is None:
-            write_csv_to(parts(), sys.stdout)
-        elif not as_trees:
-            write_csv_parts(parts(), out)
+            write_csv_to(with_all_columns(tables(None, others), last=["matched_nodes"]), sys.stdout)
+        elif name_parts(out)[1] in _TREES:
+            with atomic_text(out) as trees:
+                list(tables(trees, others))
+        else:
+            write_csv(with_all_columns(tables(None, others), last=["matched_nodes"]), out)
     for warning in warnings:
         print(f"Warning: {warning}", file=sys.stderr)
     for (name, code), number in sorted(codes.items(), key=lambda item: (int(item[0][0][5:]), -item[1])):

@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.files import from_cell
 from syntaxlab.query.corpussearch.commands import read_definitions
 from syntaxlab.query.corpussearch.expressions import defined
 from syntaxlab.query.corpussearch.patterns import Pattern
+from syntaxlab.saving import from_cell
 from syntaxlab.tables import read_cells
 
 #: The paper's queries, and their definitions.

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from syntaxlab.files import from_cell
 from syntaxlab.names import CHECKS
+from syntaxlab.saving import from_cell
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 

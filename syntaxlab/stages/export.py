@@ -1,18 +1,19 @@
 """A corpus's kept sentences, without a study."""
 
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.files import open_text, write_csv_parts, write_parquet
+from syntaxlab.files import open_text
 from syntaxlab.logs import log
 from syntaxlab.names import EMODE, STANDARD_COLUMNS
+from syntaxlab.saving import with_all_columns, write_csv
 from syntaxlab.sources import expand
 from syntaxlab.stages.constituency.sentences import early_sentences
 from syntaxlab.stages.dependency.extraction import Extraction
@@ -47,16 +48,9 @@ def write_sentences(sources: Sequence[str], out: Path, *, language: str, setting
             raise UserError(
                 f"{out} is part of the input, and would be overwritten. Write the sentences somewhere else."
             )
-    columns = dict.fromkeys(_COLUMNS)
-    with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
-        # The last file may bring a new column, so the header can be written only when all are read.
-        paths = []
-        for number, part in enumerate(_kept(sources, None, language, settings, out)):
-            paths.append(Path(scratch) / f"{number}.parquet")
-            write_parquet(part, paths[-1])
-            columns |= dict.fromkeys(part)
-        parts = (pd.read_parquet(path).reindex(columns=list(columns)) for path in paths)
-        write_csv_parts(parts if paths else [pd.DataFrame(columns=_COLUMNS)], out)
+    with redirect_stdout(sys.stderr):
+        parts = chain([pd.DataFrame(columns=_COLUMNS)], _kept(sources, None, language, settings, out))
+        write_csv(with_all_columns(parts), out)
 
 
 def _is_our_table(path: Path) -> bool:

@@ -10,7 +10,7 @@ from syntaxlab.tables import stacked
 
 
 class Rates:
-    """`tokens` has a row for each: its `corpus`, `context`, `year` and `author`, and whether it is the `new` variant."""
+    """`tokens` has each token's `corpus`, `context`, `year` and `author`, and whether it is the `new` variant."""
 
     def __init__(self, tokens: pd.DataFrame, *, corpora: list[str], period_width: int, slope_margin: float) -> None:
         self.tokens, self.corpora, self._width, self._margin = tokens, corpora, period_width, slope_margin

@@ -11,8 +11,9 @@ import pandas as pd
 
 from syntaxlab import __version__
 from syntaxlab.errors import UserError, check_format, suggest
-from syntaxlab.files import atomic_text, write_parquet
+from syntaxlab.files import atomic_text
 from syntaxlab.hashing import digest_files
+from syntaxlab.saving import write_parquet
 from syntaxlab.study.schema import Parameters
 
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.

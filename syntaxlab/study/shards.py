@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from syntaxlab.files import write_parquet
 from syntaxlab.hashing import digest_code, digest_value
 from syntaxlab.logs import progress_bar
+from syntaxlab.saving import write_parquet
 from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import client_of, code_version, run_checked

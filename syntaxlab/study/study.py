@@ -6,8 +6,9 @@ from typing import Protocol, TypeVar
 import pandas as pd
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.files import atomic_text, write_csv
+from syntaxlab.files import atomic_text
 from syntaxlab.latex import as_latex
+from syntaxlab.saving import write_csv
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.schema import Parameters
 

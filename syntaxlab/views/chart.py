@@ -18,8 +18,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from syntaxlab.files import atomic, write_csv
+from syntaxlab.files import atomic
 from syntaxlab.names import METRICS, MORE_METRICS
+from syntaxlab.saving import write_csv
 
 # Okabe and Ito's palette, which stays distinct under each kind of colour blindness.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"

@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.files import from_cell, numbered_paths, write_csv, write_parquet
+from syntaxlab.files import numbered_paths
 from syntaxlab.hashing import digest_files
 from syntaxlab.logs import log
 from syntaxlab.penn import Tree
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.query import Treebank, exclude_verbs, read_rejected
+from syntaxlab.saving import from_cell, write_csv, write_parquet
 from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.stages.constituency.parsing import parsed_files

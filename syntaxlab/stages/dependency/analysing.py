@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab import trends
-from syntaxlab.files import write_csv
+from syntaxlab.saving import write_csv
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.grid import EFFECTS

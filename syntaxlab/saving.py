@@ -1,0 +1,67 @@
+"""Writing tables as CSV and Parquet. Text that a spreadsheet would run gets a leading apostrophe."""
+
+import pickle
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from syntaxlab.files import atomic, atomic_text
+
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def write_parquet(table: pd.DataFrame, path: Path) -> None:
+    with atomic(path) as scratch:
+        table.to_parquet(scratch, index=False)
+
+
+def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path, *, encoding: str = "utf-8") -> None:
+    """Write a table, or parts with the same columns as one."""
+    with atomic_text(path, encoding=encoding) as file:
+        write_csv_to([table] if isinstance(table, pd.DataFrame) else table, file)
+
+
+def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
+    for number, part in enumerate(parts):
+        safe = part.copy()
+        for name in safe.columns[[dtype.kind == "O" for dtype in safe.dtypes]]:
+            cells = safe[name].astype("string")
+            if cells.str.match(_FORMULA).any():
+                cells = cells.str.replace(_FORMULA, r"'\1", regex=True)
+            safe[name] = cells
+        if not number:
+            safe.head(0).to_csv(file, index=False, header=[as_cell(str(name)) for name in safe], lineterminator="\n")
+        if safe.shape[1] > 1 and all(dtype.kind in "Oi" for dtype in safe.dtypes):
+            lines = pa.BufferOutputStream()
+            csv.write_csv(pa.table(safe.reset_index(drop=True)), lines, csv.WriteOptions(include_header=False))
+            file.write(str(lines.getvalue(), "utf-8"))
+        else:  # pyarrow is far faster, but would write 1.0 as 1 and True as true
+            safe.to_csv(file, index=False, header=False, lineterminator="\n")
+
+
+def with_all_columns(parts: Iterable[pd.DataFrame], *, last: Sequence[str] = ()) -> Iterator[pd.DataFrame]:
+    """The parts, each with the columns of all. The final one may bring a new column, so they wait on disk."""
+    with tempfile.TemporaryFile() as kept:
+        headers = []
+        for part in parts:
+            pickle.dump(part, kept)
+            headers.append(part.columns.drop(list(last)))
+        names = list(dict.fromkeys(name for header in headers for name in header))
+        kept.seek(0)
+        yield from (pickle.load(kept).reindex(columns=[*names, *last]) for _ in headers)
+
+
+def as_cell(text: str) -> str:
+    """Text as a CSV cell that no spreadsheet takes for a formula."""
+    return re.sub(_FORMULA, r"'\1", text)
+
+
+def from_cell(cell: str) -> str:
+    """The inverse of `as_cell`."""
+    return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell[1:]) else cell
