@@ -288,3 +288,42 @@ def test_real_samples(data, name, documents, first, last):
 @pytest.mark.parametrize(("name", "documents"), [("hansard-speeches.csv.gz", 778), ("deuparl-passages.csv.gz", 1554)])
 def test_real_tables(data, name, documents):
     assert len({passage.document for passage in survey(data, name)}) == documents
+
+
+def sitting(text, before="", attributes=""):
+    return f"{before}<DOKUMENT{attributes}><DATUM>1950</DATUM><TEXT>{text}</TEXT></DOKUMENT>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        sitting("Wir grüßen.", '<?xml version="1.0" encoding="UTF-8"?>').encode("cp1252"),
+        sitting("Wir grüßen.", '<?xml version="1.0" encoding="cp850"?>').encode("cp850"),
+        sitting("Wir grüßen.", '<?xml version="1.0" encoding="UTF-8"?>').encode("utf-16"),
+        sitting("Wir gr&uuml;&szlig;en.", '<!DOCTYPE DOKUMENT SYSTEM "secret.txt">'),
+        sitting("Wir gr&uuml;&szlig;en.", '<!DOCTYPE DOKUMENT [<!ENTITY % iso SYSTEM "secret.txt">%iso;]>'),
+        sitting("Wir <!-- nicht -->grü<?page 2?><![CDATA[ßen]]>.", attributes=' xmlns="no address" xml:id="1 2"'),
+    ],
+    ids=["cp1252", "declared", "utf16", "dtd", "entity-set", "markup"],
+)
+def test_xml_as_people_save_it(read, content):
+    assert read({"s.xml": content, "secret.txt": "<broken"}, "text", source="s.xml", language="de") == [["Wir grüßen."]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (sitting("<a></b>"), "line 1: .*mismatch.* Mend the file there"),
+        (sitting("\nSmith & Sons"), "line 2: .* mend it there"),
+        (sitting("a") * 2, "line 1: .*Extra content"),
+        (sitting("<x:a/>"), "line 1: .*prefix x"),
+        (sitting("&eacute;"), "line 1: .*'eacute' not defined"),
+        (sitting("<a>" * 300 + "</a>" * 300), "over 200 deep"),
+        (sitting("a", '<?xml version="1.0" encoding="runes"?>'), "unknown encoding: runes"),
+        ("", "cut short"),
+    ],
+    ids=range(8),
+)
+def test_broken_xml_is_never_read_in_part(read, content, message):
+    with pytest.raises(UserError, match=rf"s\.xml.*{message}"):
+        read({"s.xml": content}, source="s.xml")

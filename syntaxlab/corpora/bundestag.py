@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
-from syntaxlab.corpora.markup import elements, line_of, text_of
+from syntaxlab.corpora.markup import Element, elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage, speaker_and_party
 from syntaxlab.dates import iso_date
 from syntaxlab.files import File

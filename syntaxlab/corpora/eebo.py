@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
-from syntaxlab.corpora.markup import PARAGRAPH, elements
+from lxml import etree
+
+from syntaxlab.corpora.markup import PARAGRAPH, Element, elements
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.errors import UnknownFormat
 from syntaxlab.files import File, open_bytes
@@ -57,7 +58,7 @@ def is_book(path: File, *, likely: bool) -> bool:
 
 
 def read_book(path: File, overrides: Overrides) -> Book:
-    header, paragraphs = Element("none"), list[str]()
+    header, paragraphs = etree.Element("none"), list[str]()
     left_out: Counter[str] = Counter()
     for element, _ in elements(path, {"teiHeader", "HEADER", "TEIHEADER", "text", "TEXT", "GROUP"}):
         for inner in element.iter():

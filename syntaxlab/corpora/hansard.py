@@ -3,9 +3,8 @@
 import datetime
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
-from syntaxlab.corpora.markup import PARAGRAPH, elements, line_of, text_of
+from syntaxlab.corpora.markup import PARAGRAPH, Element, elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.dates import calendar_words
 from syntaxlab.files import File

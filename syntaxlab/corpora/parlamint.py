@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
-from syntaxlab.corpora.markup import PARAGRAPH, elements, line_of, text_of
+from syntaxlab.corpora.markup import PARAGRAPH, Element, elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.dates import iso_date
 from syntaxlab.errors import UnknownFormat
