@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from udtools import udeval
 
 from syntaxlab.dependency.reading import read_treebank
@@ -16,6 +14,7 @@ from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.evaluation.alignment import Pair, compact, pair_up
 from syntaxlab.evaluation.bracket_files import score_psd
+from syntaxlab.evaluation.intervals import intervals
 from syntaxlab.logs import log
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.parsers.protocol import scheme_of
@@ -23,7 +22,6 @@ from syntaxlab.penn.reading import is_bracketed
 
 SCORES = ("uas", "las", "las_full")
 FAULTS = ("cycles", "multiple_roots", "bad_heads", "skipped")
-RESAMPLES = 1000
 
 _COLUMN = {"cycle": "cycles", "several roots": "multiple_roots", "not parsed": "skipped"}
 _NOWHERE = object()  # the head of each word of an invalid tree
@@ -115,34 +113,27 @@ def _load(sentences: Sequence[Tree], faults: list[str]) -> Any:
     return loaded
 
 
-def resampled_sums(values: NDArray[Any], *, seed: int) -> NDArray[np.float64]:
-    """The column sums of each of many resamples of the rows."""
-    chance = np.random.default_rng(seed)
-    draws = (
-        np.bincount(chance.integers(len(values), size=len(values)), minlength=len(values)) for _ in range(RESAMPLES)
-    )
-    return np.array([times @ values for times in draws])
+def _percents(sums: Any, names: Sequence[str] = SCORES, side: str = "") -> dict[str, Any]:
+    return {name: 100 * sums[f"{name}{side}"] / sums[f"total{side}"] for name in names}
 
 
 def summarise(counts: pd.DataFrame, *, seed: int) -> dict[str, float]:
     """`count`'s rows as the F1 scores of them all. The intervals resample the rows."""
-    sums, total = resampled_sums(counts[[*SCORES, "total"]].to_numpy(float), seed=seed), counts.total.sum()
-    result = {name: 100 * counts[name].sum() / total for name in (*SCORES, "words")}
-    for i, name in enumerate(SCORES):
-        result[f"{name}_low"], result[f"{name}_high"] = np.percentile(100 * sums[:, i] / sums[:, -1], [2.5, 97.5])
+    result = _percents(counts.sum(), [*SCORES, "words"]) | intervals(counts, _percents, seed=seed)
     percents = {name: round(float(value), 4) for name, value in result.items()}
     return percents | {name: int(counts[name].sum()) for name in ("sentences", *FAULTS)}
 
 
 def summarise_change(before: pd.DataFrame, after: pd.DataFrame, *, seed: int) -> dict[str, float]:
     """`count`'s rows for the same sentences before and after an attack: each score's drop, in points."""
-    columns = [*SCORES, "total"]
-    values = np.hstack([before[columns].to_numpy(float), after[columns].to_numpy(float)])
-    sums = np.vstack([values.sum(axis=0), resampled_sums(values, seed=seed)])
-    result: dict[str, float] = {}
-    for i, name in enumerate(SCORES):
-        clean, attacked = (100 * side[:, i] / side[:, -1] for side in np.hsplit(sums, 2))
-        low, high = np.percentile((clean - attacked)[1:], [2.5, 97.5])
-        result |= {f"{name}_clean": clean[0], f"{name}_attacked": attacked[0], f"{name}_drop": clean[0] - attacked[0]}
-        result |= {f"{name}_drop_low": low, f"{name}_drop_high": high}
+    counts, result = before.join(after, rsuffix="_after"), {}
+
+    def drops(sums: Any) -> dict[str, Any]:
+        return {f"{name}_drop": _percents(sums)[name] - _percents(sums, side="_after")[name] for name in SCORES}
+
+    clean, attacked, ends = _percents(before.sum()), _percents(after.sum()), intervals(counts, drops, seed=seed)
+    for name in SCORES:
+        result |= {f"{name}_clean": clean[name], f"{name}_attacked": attacked[name]}
+        result |= {f"{name}_drop": clean[name] - attacked[name]}
+        result |= {key: ends[key] for key in (f"{name}_drop_low", f"{name}_drop_high")}
     return {name: round(float(value), 4) for name, value in result.items()} | {"sentences": len(before)}

@@ -5,8 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.evaluation.brackets import count_brackets, intervals, shares
+from syntaxlab.evaluation.brackets import count_brackets, shares
+from syntaxlab.evaluation.intervals import intervals
 from syntaxlab.logs import log
 from syntaxlab.names import FUNCTION_TAGS
 from syntaxlab.penn.bracketing import Bracketing
@@ -24,12 +27,8 @@ def score_psd(gold: Path, system: Path, *, seed: int) -> dict[str, Any]:
         listed = "; ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
         log.warning(f"Gold trees that are left out, as in training: {listed}.")
     counts, tags = count_brackets(pairs)
-    found = {name: round(float(value), 2) if value == value else 0.0 for name, value in shares(counts.sum()).items()}
-    for name, ends in intervals(counts, seed=seed).items():
-        found |= {
-            f"{name}_{end}": round(value, 2) if value == value else 0.0
-            for end, value in zip(("low", "high"), ends, strict=True)
-        }
+    scores = pd.Series(shares(counts.sum()) | intervals(counts, shares, seed=seed)).fillna(0)
+    found = {name: round(float(value), 2) for name, value in scores.items()}
     by_tag = {tag: round(float(value), 2) for tag, value in tags.assign(**shares(tags)).f1.items()}
     skipped = sum(not sentence.spans and bool(own.spans) for own, sentence in pairs)
     return found | {"function_tags": by_tag, "sentences": len(pairs), "left_out": reasons.total(), "skipped": skipped}

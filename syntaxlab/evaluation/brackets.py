@@ -59,14 +59,6 @@ def shares(counts: "pd.DataFrame | pd.Series") -> dict[str, "pd.Series | float"]
         return found | ({"pos": 100.0 * counts["tagged"] / counts["words"]} if "words" in counts else {})
 
 
-def intervals(counts: pd.DataFrame, *, seed: int, draws: int = 1000) -> dict[str, tuple[float, float]]:
-    """95% intervals of `shares`, from resampling the rows."""
-    chance, values = np.random.default_rng(seed), counts.to_numpy(float)
-    weights = (np.bincount(chance.integers(len(values), size=len(values)), minlength=len(values)) for _ in range(draws))
-    drawn = pd.DataFrame(shares(pd.DataFrame([weight @ values for weight in weights], columns=counts.columns)))
-    return {name: (float(drawn[name].quantile(0.025)), float(drawn[name].quantile(0.975))) for name in drawn}
-
-
 def confusions(pairs: Pairs) -> pd.DataFrame:
     """Each wrong tag for each gold tag, the commonest first, with the word that it befalls most."""
     wrong = [

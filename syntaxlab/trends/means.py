@@ -44,6 +44,7 @@ def period_means(
 
 
 def _resampled_means(sums: np.ndarray, counts: np.ndarray, seed: int) -> np.ndarray:
+    """`scipy.stats.bootstrap` draws other resamples from a seed, which would move the bands of published figures."""
     generator, n = np.random.default_rng(seed), len(sums)
     draws = (generator.multinomial(n, np.full(n, 1 / n), _RESAMPLES // _BLOCKS).astype(float) for _ in range(_BLOCKS))
     return np.vstack([weights @ sums / (weights @ counts) for weights in draws])

@@ -11,6 +11,7 @@ import pandas as pd
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.evaluation import brackets
 from syntaxlab.evaluation.bracket_files import aligned
+from syntaxlab.evaluation.intervals import intervals
 from syntaxlab.evaluation.structures import impossible
 from syntaxlab.logs import log
 from syntaxlab.names import SENTENCE_ENDS
@@ -81,11 +82,9 @@ class Evaluation:
         units = documents if documents.max() >= 20 else np.arange(len(documents))
         for name in self.models:
             counts = self._counts[name][0]
-            ends = brackets.intervals(counts.groupby(units).sum(), seed=self._study.params.seed)
+            ends = intervals(counts.groupby(units).sum(), brackets.shares, seed=self._study.params.seed)
             row = {"model": name, "function_tags": bool(self._tags[name])} | brackets.shares(counts.sum())
-            rows.append(
-                row | {f"{key}_{end}": ends[key][at] for key in ("f1", "pos") for at, end in enumerate(("low", "high"))}
-            )
+            rows.append(row | {key: ends[key] for key in ("f1_low", "f1_high", "pos_low", "pos_high")})
         return pd.DataFrame(rows)
 
     def confusions(self, model: str | None = None) -> pd.DataFrame:
