@@ -36,7 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
-        print("\nInterrupted." + " The same command resumes." * (options.command is _run), file=sys.stderr)
+        cure = " The same command resumes." if options.command is _run else ""
+        print(f"\nInterrupted.{cure}", file=sys.stderr)
         return 130
     return 0
 
@@ -99,8 +100,8 @@ def _measure(options: argparse.Namespace) -> None:
 
     for output in (options.out, options.problems):
         check_output(output, options.files)
-    several = len(options.files) > 1
-    trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=f"{path.name}:" * several))
+    prefixes = {path: f"{path.name}:" if len(options.files) > 1 else "" for path in options.files}
+    trees = (tree for path in options.files for tree in read_conllu(path, id_prefix=prefixes[path]))
     result = measure(trees, seed=options.seed, engine=options.engine, max_words=options.max_words, more=options.more)
     write_csv(result.table, options.out)
     if options.problems:

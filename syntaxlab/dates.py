@@ -50,11 +50,10 @@ def read_dates(places: Mapping[str, int | str], *, source: str, order: DateOrder
         try:
             dates[written] = "" if cell in MISSING else _iso(*_parts(cell, day_first, language))
         except ValueError:
+            hint = " In a spreadsheet, format the column as dates." if cell.isdigit() else ""
             raise UserError(
                 f'{source}, {_place(row)}: "{written[:60]}" is not a date that can be read. Write it as '
-                "1921-04-03, 1921-04 or 1921, with all the year's digits, or leave the cell empty."
-                + " In a spreadsheet, format the column as dates."
-                * cell.isdigit()
+                f"1921-04-03, 1921-04 or 1921, with all the year's digits, or leave the cell empty.{hint}"
             ) from None
     return dates
 

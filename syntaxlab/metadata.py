@@ -17,7 +17,7 @@ _YEAR = r"(?<!\d)([6-9]\d\d|1\d{3}|20\d\d)(?!\d)"
 def year_of(date: str) -> int | None:
     """`1579` and `1579?` are 1579; the decade `1570S` is its middle, 1575."""
     found = re.search(rf"{_YEAR}([sS]\b)?", date)
-    return int(found[1]) + 5 * bool(found[2]) if found else None
+    return int(found[1]) + (5 if found[2] else 0) if found else None
 
 
 def text_key(name: str) -> str:

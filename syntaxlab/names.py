@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from syntaxlab.errors import count_of
+
 #: The column name of each metric, with its name in figures.
 METRICS: Mapping[str, str] = MappingProxyType(
     {
@@ -105,7 +107,7 @@ OCR_LEVELS = {f"ocr-{words}-{share}": (words, share) for words in (1, 2) for sha
 #: Each attack's name, with its name in figures.
 ATTACKS: Mapping[str, str] = MappingProxyType(
     {"spelling": "Historical spelling"}
-    | {name: f"OCR: {share}% of {words} word{'s' * (words > 1)}" for name, (words, share) in OCR_LEVELS.items()}
+    | {name: f"OCR: {share}% of {count_of(words, 'word')}" for name, (words, share) in OCR_LEVELS.items()}
     | {"confusions": "OCR: real confusions in 2 words"}
 )
 

@@ -41,6 +41,6 @@ def parse_to_psd(path: Path, out: Path, *, folder: Path, tokenized: bool, device
             raise UserError(f"{path} holds no text. Write one sentence a line.")
 
     write_psd(trees(), out)
-    empty = f" Empty lines skipped: {counts['empty']:,}." * bool(counts["empty"])
+    empty = f" Empty lines skipped: {counts['empty']:,}." if counts["empty"] else ""
     done = f"{count_of(counts['sentences'], 'sentence')}, {count_of(counts['words'], 'word')}"
     print(f"Parsed {done}, with {parser.name}.{empty}", file=sys.stderr)

@@ -11,10 +11,9 @@ def copy_notebooks(folder: Path) -> int:
     """Copy notebooks/ and params/ into the folder, and return how many files. An edited file is never overwritten."""
     sources = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("params/*.yml")])
     targets = {folder / source.relative_to(BUNDLED): source.read_bytes() for source in sources}
-    if changed := [
-        path for path, content in targets.items() if path.exists() and (path.is_dir() or path.read_bytes() != content)
-    ]:
-        more = f", and so do {len(changed) - 1} more" * (len(changed) > 1)
+    changed = [path for path, ours in targets.items() if path.exists() and (path.is_dir() or path.read_bytes() != ours)]
+    if changed:
+        more = f", and so do {len(changed) - 1} more" if len(changed) > 1 else ""
         raise UserError(
             f"{changed[0]} differs from syntaxlab's{more}. Nothing was copied. Move it away, or name a new folder."
         )

@@ -13,6 +13,7 @@ from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import open_text
+from syntaxlab.logs import log
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.names import MAX_WORDS
@@ -65,9 +66,10 @@ def parse_lines(path: Path, out: Path, *, parser: str, language: str, model: str
     print(
         f"Parsed {count_of(counts['sentences'], 'sentence')}, {count_of(counts['words'], 'word')}, with {loaded.name}.",
         *(f"{note}: {counts[key]:,}." for key, note in notes.items() if counts[key]),
-        *[f"Warning: its scheme is {loaded.scheme}, not Universal Dependencies."] * (loaded.scheme != "UD"),
         file=sys.stderr,
     )
+    if loaded.scheme != "UD":
+        log.warning(f"the scheme of {loaded.name} is {loaded.scheme}, not Universal Dependencies.")
 
 
 def _model(model: str, parser: str, language: str) -> str:
@@ -98,7 +100,7 @@ def _parse(
     ]
 
     def unparsed(one: list[Sentence], error: str) -> list[Parse]:
-        print(f'Warning: {parser.name} crashed on "{one[0].text[:60]}" ({error}). It gets no tree.', file=sys.stderr)
+        log.warning(f'{parser.name} crashed on "{one[0].text[:60]}" ({error}). It gets no tree.')
         return [Parse(heads=[NO_HEAD] * len(one[0].words), relations=["_"] * len(one[0].words))]
 
     parses = [found for part in despite_crashes(sentences, parser.parse, unparsed) for found in part]

@@ -136,17 +136,19 @@ def _text(element: Element, inside: bool, left_out: Counter[str]) -> Iterator[st
         tag, glyph = after.tag, after.get("ref", "").removeprefix("char:")
         if tag in _LEFT_OUT:
             left_out[_LEFT_OUT[tag]] += len(_tidied("".join(_text(after, True, left_out))).split())
-            yield " " * (tag != "note")
+            yield "" if tag == "note" else " "
         elif tag == "p":
             yield from (PARAGRAPH, *_text(after, True, left_out), PARAGRAPH)
         elif tag == "gap":
-            yield GAP * (inside and "duplicate" not in (after.get("reason") or after.get("DESC") or ""))
+            yield GAP if inside and "duplicate" not in (after.get("reason") or after.get("DESC") or "") else ""
         elif tag == "g" and not after.text:
-            yield (_HYPHEN if glyph.startswith("EOL") else _LETTERS.get(glyph, GAP)) * inside
+            if inside:
+                yield _HYPHEN if glyph.startswith("EOL") else _LETTERS.get(glyph, GAP)
         elif tag == "choice":
             yield from (part for first in after[:1] for part in _text(first, inside, left_out))
         elif tag != "am" or element.tag != "expan":  # the mark of an abbreviation that is written out beside it
-            yield from (" " * (tag in _BLOCKS), *_text(after, inside, left_out), " " * (tag in _BLOCKS))
+            edge = " " if tag in _BLOCKS else ""
+            yield from (edge, *_text(after, inside, left_out), edge)
 
 
 def _is_layout(text: str, parent: Element, before: Element | None, after: Element | None) -> bool:

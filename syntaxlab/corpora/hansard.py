@@ -136,7 +136,8 @@ def read_twfy(path: File, context: Context) -> Iterator[Passage]:
         metadata |= {key: element.get(key, "") for key in ("person_id", "party", "speakeroffice") if element.get(key)}
         parts: dict[str, list[str]] = {}
         for child in element:
-            reason = "table" if child.tag == "table" else "procedural text" * ("italic" in child.get("class", ""))
+            aside = "procedural text" if "italic" in child.get("class", "") else ""
+            reason = "table" if child.tag == "table" else aside
             parts.setdefault(left_out or reason, []).append(text_of(child, _render))
         for reason, texts in parts.items():
             yield Passage(

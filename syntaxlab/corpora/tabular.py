@@ -45,7 +45,7 @@ def column_names(context: Context, role: str) -> tuple[str, ...]:
 
 
 def _needs(context: Context) -> Needs:
-    roles = ["text", "date", *["document"] * (context.columns["document"] != "auto")]
+    roles = ["text", "date"] if context.columns["document"] == "auto" else ["text", "date", "document"]
     return [column_names(context, role) for role in roles]
 
 
@@ -73,6 +73,6 @@ def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context
             left_out = ""
             if "speech_class" in values and "speakername" in values:  # Odell's Hansard
                 metadata.setdefault("speaker", values["speakername"])
-                left_out = "procedural text" * (values["speech_class"].lower() != "speech")
+                left_out = "" if values["speech_class"].lower() == "speech" else "procedural text"
             place = f"{source}, row {row}"
             yield Passage(document=document, date=date, text=text, place=place, metadata=metadata, left_out=left_out)

@@ -14,7 +14,7 @@ def respelt(sentence: Sentence, forms: Sequence[str]) -> Sentence:
     tokens = sentence.tokens
     if list(forms) == [token.form for token in tokens]:
         return sentence
-    text = "".join(form + " " * token.space for form, token in zip(forms, tokens, strict=True)).rstrip()
+    text = "".join(f"{form} " if token.space else form for form, token in zip(forms, tokens, strict=True)).rstrip()
     pairs = [
         (new, _words(old, new, sentence.words[a - 1 : b])) for new, (old, a, b, _) in zip(forms, tokens, strict=True)
     ]

@@ -35,13 +35,12 @@ def impossible(train: Iterable[Bracketing], others: Mapping[str, Iterable[Bracke
         for sentence in sentences:
             own = set(structures(sentence))
             new = sorted(structure for structure in own if structure not in seen)
-            for structure in dict.fromkeys([*own & {TWO_SUBJECTS}, *[unseen] * bool(new), *new]):
+            for structure in dict.fromkeys([*own & {TWO_SUBJECTS}, *([unseen, *new] if new else [])]):
                 counts[name][structure] += 1
                 examples.setdefault(structure, sentence.sent_id)
     table = pd.DataFrame(counts).fillna(0).astype(int)
-    rest = (
-        table.drop([TWO_SUBJECTS, unseen]).sort_index().sort_values(table.columns[-1], ascending=False, kind="stable")
-    )
+    rest = table.drop([TWO_SUBJECTS, unseen]).sort_index()
+    rest = rest.sort_values(table.columns[-1], ascending=False, kind="stable")
     table = pd.concat([table.loc[[TWO_SUBJECTS, unseen]], rest]).rename_axis("structure").reset_index()
     table.insert(1, "training", table.structure.map(lambda structure: seen[structure]))
     return table.assign(example=[examples.get(structure, "") for structure in table.structure])

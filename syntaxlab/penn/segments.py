@@ -43,7 +43,9 @@ def with_possessives(sentence: Bracketing) -> Bracketing:
     for word, tag in zip(sentence.words, sentence.tags, strict=True):
         gaps.append(len(words))
         if (tag, word) == ("$", "'s") and words and words[-1][-1].isalpha():
-            words[-1], tags[-1] = words[-1] + word, tags[-1] + "$" * (tags[-1] in _POSSESSORS)
+            words[-1] += word
+            if tags[-1] in _POSSESSORS:
+                tags[-1] += "$"
         else:
             words.append(word)
             tags.append(tag)

@@ -82,4 +82,5 @@ def _laid_out(node: Node, column: int) -> str:
     column += len(node.label) + 2
     flat = node.label and all(isinstance(child, str) or child.word is not None for child in node.children)
     parts = [child if isinstance(child, str) else _laid_out(child, column) for child in node.children]
-    return f"({node.label}{' ' * bool(parts)}" + (" " if flat else "\n" + " " * column).join(parts) + ")"
+    gap = " " if flat else "\n" + " " * column
+    return f"({node.label} {gap.join(parts)})" if parts else f"({node.label})"

@@ -26,8 +26,8 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
     Anything in that column rejects the hit, but for an empty cell, 0, no and false. The table may be a part.
     """
     marks: dict[tuple[str, int], str] = {}
-    clauses = dict(zip(zip(hits.sent_id, hits.node, strict=True), hits.clause, strict=True))
-    strays = []
+    keys = list(zip(hits.sent_id, hits.node, strict=True))
+    known, strays = set(keys), []
     for table in read_cells(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
         for row, name, node, mark in table[["sent_id", "node", "rejected"]].itertuples():
             if mark.lower() in _KEPT:
@@ -36,15 +36,14 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
                 raise UserError(f'{path}, row {row}: the node is "{node}". Restore the number that the table had.')
             key = (from_cell(name), int(re.split("[.,]", node)[0]))
             marks[key] = from_cell(mark)
-            strays += [row] * (key not in clauses)
+            if key not in known:
+                strays.append(row)
     if strays:
         raise UserError(
             f"{path}, row {strays[0]}: this rejected hit was not found ({count_of(len(strays), 'such row')}). "
             "The trees or the queries have changed since the table was made. Empty those cells, or review a new table."
         )
-    found = [
-        marks.get(key, old) for key, old in zip(zip(hits.sent_id, hits.node, strict=True), hits.rejected, strict=True)
-    ]
+    found = [marks.get(key, old) for key, old in zip(keys, hits.rejected, strict=True)]
     return hits.assign(rejected=pd.array(found, str))
 
 

@@ -88,12 +88,10 @@ def _verdict(rows: pd.DataFrame, bins: LengthBins) -> str:
     unknown = [name for name in CHECKS if name not in answers or answers[name].isna().all()]
     caveat = f" Not checked: {listed(unknown)}." if unknown else ""
     if rows.survives.all():
-        return f"It survives every check{' that could be made' * bool(unknown)}.{caveat}"
+        return f"It survives every check that could be made.{caveat}" if unknown else "It survives every check."
     failed = {name: rows.length_bin[~answers[name].fillna(True)] for name in answers}
     doubts = [f"{_FAILURES[name]} ({', '.join(map(bins.label, at))} words)" for name, at in failed.items() if len(at)]
-    opening = (
-        f"It survives every check at {rows.survives.sum()} of these lengths, but" if rows.survives.any() else "But"
-    )
+    opening = f"It survives every check at {sound} of these lengths, but" if (sound := rows.survives.sum()) else "But"
     return f"{opening} {'; '.join(doubts)}.{caveat}"
 
 
@@ -113,11 +111,12 @@ def overview(votes: pd.DataFrame, standing: pd.DataFrame) -> str:
     else:
         text += f"a rise stands in {rises or 'none'} and a fall in {falls or 'none'}"
         sound = standing.survives.sum() if "survives" in standing else None
-        text += "." if sound is None else f"; {sound or 'none'} of these survive{'s' * int(sound < 2)} every check."
+        verb = "survive" if sound and sound > 1 else "survives"
+        text += "." if sound is None else f"; {sound or 'none'} of these {verb} every check."
     flat = votes[votes.tested > 0].groupby("metric", sort=False).trend.agg(lambda found: (found == NO_TREND).all())
     if len(standing) and flat.any():
         text += f" No trend stands at any length in {listed(metric_label(name).lower() for name in flat.index[flat])}."
-    return text + f" {lacking} more could not be tested." * bool(lacking)
+    return f"{text} {lacking} more could not be tested." if lacking else text
 
 
 def differences(methods: pd.DataFrame) -> str:

@@ -56,7 +56,7 @@ def methods_of(results: Results, *, checked: bool) -> tuple[str, list[str]]:
     ]
     for name, rows in results.table.groupby("corpus", sort=False):
         parsers = [_parser(parser, versions) for parser in facts["parsers"] if parser["corpus"] == name] or ["a parser"]
-        source = " (Peters and Woolley)" * (params.corpora[name].source == ["sotu"])
+        source = " (Peters and Woolley)" if params.corpora[name].source == ["sotu"] else ""
         model = text_model(params, name).rpartition("/")[2]
         split = (
             ""
@@ -67,17 +67,12 @@ def methods_of(results: Results, *, checked: bool) -> tuple[str, list[str]]:
             f"From {name}{source}, {count_of(rows.sent_id.nunique(), 'sentence')} of "
             f"{count_of(rows.document.nunique(), 'document')} were{split} parsed with {listed(parsers)}."
         )
-    omega = ", among them the optimality score of Ferrer-i-Cancho et al. 2022" * ("omega" in results.metrics)
+    omega = ", among them the optimality score of Ferrer-i-Cancho et al. 2022" if "omega" in results.metrics else ""
     text += [f"We computed {count_of(len(results.metrics), 'metric')} of each tree{omega}.", _test(results)]
-    lower = (
-        listed(f"{metric}: {votes}" for metric, votes in params.vote_thresholds.items())
-        if params.vote_thresholds
-        else ""
-    )
-    text.append(
-        "A trend was accepted if more than half of the parsers that can show it agreed"
-        + (f", except where a number of votes was set ({lower})." if lower else ".")
-    )
+    accepted = "A trend was accepted if more than half of the parsers that can show it agreed"
+    if lower := [f"{metric}: {votes}" for metric, votes in params.vote_thresholds.items()]:
+        accepted += f", except where a number of votes was set ({listed(lower)})"
+    text.append(f"{accepted}.")
     if checked:
         text.append(
             f"Accepted trends were checked against {params.shuffles} shuffles of the dates, the drift of length within "

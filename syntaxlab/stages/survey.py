@@ -103,8 +103,9 @@ class Survey:
         for key, values in self._where.items():
             if key not in columns:
                 raise UserError(f'{self._label} has no column "{key}" for `where`. {suggest(key, sorted(columns))}')
-            for value in set(values) - seen[key]:
-                raise UserError(f'{self._label} has no {key} "{value}". {suggest(value, sorted(seen[key] - {""}))}')
+            if unseen := [value for value in values if value not in seen[key]]:
+                cure = suggest(unseen[0], sorted(seen[key] - {""}))
+                raise UserError(f'{self._label} has no {key} "{unseen[0]}". {cure}')
 
     def report(self) -> list[str]:
         """A line for each reason for which text is left out."""

@@ -98,6 +98,6 @@ class Historical(Section):
         for name, model in self.models.items():
             if model.pretraining == "adapted" and not self.books:
                 raise ValueError(f'the model {name} is adapted to the study\'s "books". Name some.')
-        for name in set(self.imported) & set(self.models):
-            raise ValueError(f'"imported" has the name {name}, which is a model\'s. Choose another.')
+        if shared := set(self.imported) & set(self.models):
+            raise ValueError(f'"imported" has the name {min(shared)}, which is a model\'s. Choose another.')
         return self

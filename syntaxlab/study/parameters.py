@@ -169,7 +169,7 @@ def _explain(error: Any, path: str, text: str, changes: dict[str, Any]) -> str:
     keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"]
     name, given = ".".join(keys), error["input"]
     if error["type"] == "value_error":
-        problem = f"{name}: " * bool(name) + str(error["ctx"]["error"])
+        problem = f"{name}: {error['ctx']['error']}" if name else str(error["ctx"]["error"])
         if isinstance(given, dict):  # the place to show is that of the key which the message quotes
             keys += [key for key in re.findall(r'"(.*?)"', problem)[:1] if key in given]
     elif error["type"] in ("string_too_short", "too_short"):

@@ -238,8 +238,8 @@ class Parameters(Section):
     def _consistent(self) -> "Parameters":
         if self.workers and self.scheduler:
             raise ValueError('"workers" starts a cluster here, and scheduler names another. Keep one of them.')
-        for name in set(self.train) & set(self.historical.models if self.historical else ()):
-            raise ValueError(f'"train" and historical.models both have a model {name}. Rename one.')
+        if shared := set(self.train) & set(self.historical.models if self.historical else ()):
+            raise ValueError(f'"train" and historical.models both have a model {min(shared)}. Rename one.')
         try:
             LengthBins(self.length_bins, self.bin_width)
         except UserError as error:

@@ -55,8 +55,8 @@ class Section(BaseModel):
 
 
 def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
-    for key in set(settings) - set(Settings.model_fields):
-        raise ValueError(f'there is no setting "{key}". {suggest(key, Settings.model_fields)}')
+    if unknown := [key for key in settings if key not in Settings.model_fields]:
+        raise ValueError(f'there is no setting "{unknown[0]}". {suggest(unknown[0], Settings.model_fields)}')
     return Settings(**settings).model_dump(include=set(settings))
 
 

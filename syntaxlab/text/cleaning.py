@@ -94,7 +94,11 @@ class Cleaner:
         return True
 
     def _without(self, rule: str, pattern: re.Pattern[str], text: str, *, by: str = "") -> str:
-        cleaned = pattern.sub(lambda found: by * self._did(rule, found[0]), text)
+        def replace(found: re.Match[str]) -> str:
+            self._did(rule, found[0])
+            return by
+
+        cleaned = pattern.sub(replace, text)
         return text if cleaned == text else _tidied(cleaned)
 
     def _without_running_heads(self, text: str) -> str:

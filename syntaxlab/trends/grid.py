@@ -66,7 +66,7 @@ def find_trends(
         for i, metric in enumerate(metrics):
             found += [about | {"metric": metric, "length_bin": start} | test[i] for start, test in tests.items()]
 
-    results = pd.DataFrame(found, columns=COLUMNS + EFFECTS * (method == "clustered"))
+    results = pd.DataFrame(found, columns=[*COLUMNS, *EFFECTS] if method == "clustered" else COLUMNS)
     tested = results[results.p.notna()]
     results["q"] = tested.groupby(["corpus", "parser"]).p.transform(stats.false_discovery_control)
     if method == "clustered":

@@ -24,8 +24,8 @@ def corrected_rates(sentences: pd.DataFrame) -> pd.DataFrame:
 
     `parsed` is the parser's, `gold` the sample's alone, and `corrected` the parser's with its bias taken out.
     """
-    for name in {"period", *_COUNTS} - set(sentences):
-        raise UserError(f'The table of sentences has no column "{name}". It needs period, {", ".join(_COUNTS)}.')
+    if lacking := [name for name in ("period", *_COUNTS) if name not in sentences]:
+        raise UserError(f'The table of sentences has no column "{lacking[0]}". It needs period, {", ".join(_COUNTS)}.')
     rows = [
         {"period": period} | _estimate(own[_COUNTS].to_numpy(float, na_value=np.nan))
         for period, own in sentences.groupby("period")
@@ -41,11 +41,8 @@ def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000,
 
     Each draw makes a corpus by resampling the sentences, and takes `size` of its sentences for the corrected sample.
     """
-    chance, counts, periods = (
-        np.random.default_rng(seed),
-        sentences[_COUNTS].to_numpy(float),
-        sentences.period.to_numpy(),
-    )
+    chance = np.random.default_rng(seed)
+    counts, periods = sentences[_COUNTS].to_numpy(float), sentences.period.to_numpy()
     totals = sentences.groupby("period")[["gold_new", "gold_old"]].sum()
     totals = totals[totals.sum(axis=1) > 0]
     truths, rows = totals.gold_new / totals.sum(axis=1), []
@@ -56,18 +53,10 @@ def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000,
         for period, truth in truths.items():
             found = _estimate(corpus[periods[drawn] == period])
             ends = [(found.get(f"{name}_low", 0), found.get(f"{name}_high", 1)) for name in ("corrected", "gold")]
-            rows.append(
-                (
-                    period,
-                    *(100 * (low <= truth + 1e-9 and truth - 1e-9 <= high) for low, high in ends),
-                    *(100 * (high - low) for low, high in ends),
-                )
-            )
-    means = (
-        pd.DataFrame(rows, columns=["period", "coverage", "gold_coverage", "width", "gold_width"])
-        .groupby("period")
-        .mean()
-    )
+            covered = [low - 1e-9 <= truth <= high + 1e-9 for low, high in ends]
+            rows.append((period, *covered, *(high - low for low, high in ends)))
+    table = pd.DataFrame(rows, columns=["period", "coverage", "gold_coverage", "width", "gold_width"])
+    means = 100 * table.groupby("period").mean()
     return pd.DataFrame({"tokens": totals.sum(axis=1).astype(int), "rate": 100 * truths}).join(means).reset_index()
 
 
@@ -84,11 +73,8 @@ def _estimate(counts: Any) -> dict[str, float]:
         found["parsed"] = parsed[0] / parsed.sum()
     if not gold.sum():
         return found
-    found |= zip(
-        ("gold", "gold_low", "gold_high"),
-        (gold[0] / gold.sum(), *wilson(gold[0] / gold.sum(), gold.sum())),
-        strict=True,
-    )
+    found["gold"] = gold[0] / gold.sum()
+    found["gold_low"], found["gold_high"] = wilson(found["gold"], gold.sum())
     errors = sample[:, 2:] - sample[:, :2]
     mean = np.maximum(parsed / len(counts) + errors.mean(0), 0)  # of each variant in a sentence
     if not mean.sum():

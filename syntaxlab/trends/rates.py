@@ -109,9 +109,9 @@ def _tested(slope: float, shifts: pd.Series, freedom: int) -> dict[str, Any]:
 
 
 def _checked(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
-    for name in {"year", "new", cluster} - {"author", *tokens}:
+    if lacks := [name for name in ("year", "new", cluster) if name not in ("author", *tokens)]:
         raise UserError(
-            f'The table of tokens has no column "{name}". It needs year and new, and may have context and author.'
+            f'The table of tokens has no column "{lacks[0]}". It needs year and new, and may have context and author.'
         )
     years = pd.to_numeric(tokens.year, errors="coerce").astype(float)
     if (lacking := years.isna() | ~tokens.new.isin([True, False])).any():

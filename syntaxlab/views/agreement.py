@@ -5,6 +5,7 @@ import seaborn as sns
 from matplotlib.colors import LinearSegmentedColormap
 
 from syntaxlab.cells import LengthBins
+from syntaxlab.errors import count_of
 from syntaxlab.views.chart import (
     BLUE,
     PALE,
@@ -81,7 +82,7 @@ def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
         for row in rows.itertuples():
             label, end = ("all alike", 0) if pd.isna(row.kappa) else (f"{row.kappa:.2f}", max(row.kappa, 0))
             axes.text(end + 0.02, metrics.index(row.metric), label, va="center", fontsize=8.5)
-        axes.set_yticks(range(len(metrics)), [metric_label(name) * (axes is panels[0]) for name in metrics])
+        axes.set_yticks(range(len(metrics)), [metric_label(name) if axes is panels[0] else "" for name in metrics])
         axes.set(title=corpus, xlabel="Kappa", ylabel="", xlim=(min(0, kappas.kappa.fillna(0).min() * 1.1), 1.15))
     return Chart(figure=figure, table=kappas)
 
@@ -90,11 +91,11 @@ def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
 def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
     """`trends.vote`'s table: the counterpart of the paper's Table 6."""
     corpora, metrics = votes.groupby("corpus", sort=False), list(votes.metric.unique())
-    untested = (votes.tested == 0).any()
+    untested = " n/a: too little data, or no parser can show it." if (votes.tested == 0).any() else ""
     figure, panels = page(
         "Trends that stand after the parsers' vote",
         "Orange and + is a rise over time, blue and − a fall. The number counts the parsers that show it. "
-        "A dot means that no trend stands." + " n/a: too little data, or no parser can show it." * int(untested),
+        f"A dot means that no trend stands.{untested}",
         panels=len(corpora),
         size=(2.6 + 0.66 * votes.length_bin.nunique(), 0.8 + 0.28 * len(metrics)),
     )
@@ -108,6 +109,6 @@ def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
         wide = wide.reindex(rows.metric.unique()).rename(index=metric_label)
         shares, marks = (wide[name].rename(columns=bins.label) for name in ("share", "label"))
         grid(axes, shares, marks, cmap=colours, vmin=-1, vmax=1, fontsize=9.5)
-        most = rows.voters.max()
-        axes.set(title=f"{corpus} ({most} parser{'s' * int(most != 1)})".strip(), xlabel="Sentence length (words)")
+        parsers = count_of(rows.voters.max(), "parser")
+        axes.set(title=f"{corpus} ({parsers})".strip(), xlabel="Sentence length (words)")
     return Chart(figure=figure, table=votes)

@@ -50,17 +50,15 @@ def _boxes(node: Node, numbers: Iterator[int], start: int, silent: bool = False)
         else:
             own = _boxes(child, numbers, box.stop, silent)
         box.stop = own.stop
-        box.children += [own] * (own.is_word or own.text not in ABOUT)
+        if own.is_word or own.text not in ABOUT:
+            box.children.append(own)
     return box
 
 
 def _folded(box: _Box, wanted: Collection[int], depth: int) -> None:
     """A long phrase that holds nothing `wanted` becomes its first and last words."""
-    if (
-        depth <= 0
-        and box.stop - box.start > 4
-        and not any(one.number in wanted for one in box.walk() if one is not box)
-    ):
+    is_long = depth <= 0 and box.stop - box.start > 4
+    if is_long and not any(one.number in wanted for one in box.walk() if one is not box):
         words = [one.text for one in box.walk() if one.is_word and one.stop > one.start]
         box.children = [_Box(f"{' '.join(words[:2])} … {words[-1]}", -1, box.start, box.stop, is_word=True)]
         return
@@ -93,7 +91,7 @@ def _drawn(box: _Box, left: float, depth: int, marked: Collection[int], boundary
         frame = f'x="{box.x - half - 4:.0f}" y="{y - 13}" width="{2 * half + 8:.0f}" height="18" rx="3"'
         parts.append(f'<rect {frame} stroke="{VERMILION}"/>')
     colour = VERMILION if box.number in marked else BLUE if box.is_word else INK
-    style = ' font-weight="700"' * (box.number in marked) + ' font-style="italic"' * box.is_word
+    style = (' font-weight="700"' if box.number in marked else "") + (' font-style="italic"' if box.is_word else "")
     parts.append(f'<text x="{box.x:.0f}" y="{y}" fill="{colour}" stroke="none"{style}>{svg_text(box.text)}</text>')
     return deepest
 
@@ -168,7 +166,7 @@ def concordance_html(hits: pd.DataFrame) -> str:
 def concordance(hits: pd.DataFrame, *, most: int = 20) -> HTML:
     """Hits lined up on their verbs, with the words outside the clause in grey. Of more than `most`, an even choice."""
     chosen = hits.iloc[[at * len(hits) // most for at in range(most)]] if len(hits) > most else hits
-    note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" * (len(chosen) < len(hits))
+    note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" if len(chosen) < len(hits) else ""
     return HTML(concordance_html(chosen) + note)
 
 

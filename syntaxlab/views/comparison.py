@@ -57,8 +57,8 @@ def comparison_by(counts: pd.DataFrame, *, bins: LengthBins) -> Chart:
             ink = INK if colour == GREY else "white"
             axes.bar_label(bars, [str(n or "") for n in rows[outcome]], label_type="center", color=ink, fontsize=9)
             start += rows[outcome]
-        axes.set(title=f"{corpus} and {other}", ylim=(len(rows) - 0.5, -0.5), ylabel="Length (words)" * by_length)
-        axes.set_xlabel("Metrics" if by_length else "Length bins")
+        axes.set(title=f"{corpus} and {other}", ylim=(len(rows) - 0.5, -0.5))
+        axes.set(xlabel="Metrics" if by_length else "Length bins", ylabel="Length (words)" if by_length else "")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y", visible=False)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))

@@ -73,7 +73,7 @@ def attack_effects(attacks: pd.DataFrame, *, against: str = "gold") -> Chart:
         for axes, name in zip(panels[2 * number :], ("las", "uas"), strict=False):
             _dots(axes, rows, "attack", kinds, "parser", f"{name}_drop", styles)
             axes.axvline(0, color=INK, linewidth=0.8)
-            axes.set_yticks(range(len(kinds)), [ATTACKS[kind] * (name == "las") for kind in kinds])
+            axes.set_yticks(range(len(kinds)), [ATTACKS[kind] if name == "las" else "" for kind in kinds])
             axes.set(title=corpus, xlabel=f"{name.upper()} lost, in points", ylim=(len(kinds) - 0.5, -0.5))
     _same_range(panels)
     figure.legend(handles=_handles(styles), loc="outside right center")

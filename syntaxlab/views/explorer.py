@@ -87,7 +87,7 @@ class Explorer:
             self.figure.value = parser_lines(means, metric=metric, words=self.length.label).png()
             self.verdicts.value = "".join(map(_verdict, verdicts.to_dict("records")))
         examples = results.examples(*cell, period=self.period.value, kind=self.kind.value)
-        hint = "<p>Orange marks the words whose head the parsers disagree on.</p>" * (len(parsers) > 1)
+        hint = "<p>Orange marks the words whose head the parsers disagree on.</p>" if len(parsers) > 1 else ""
         shown = "<hr>".join(example_html(example, label=metric_label(metric)) for example in examples)
         self.sentences.value = hint + shown if examples else "No sentence of this period has a value."
 

@@ -48,7 +48,7 @@ def metric_trends(means: pd.DataFrame, votes: pd.DataFrame, *, metric: str, bins
         lines = [f"{bins.label(start)} words"]
         for row in cell.itertuples():
             support = "" if row.trend == NO_TREND else f" ({abs(row.votes)} of {row.voters})"
-            lines.append(f"{row.corpus}: " * (len(cell) > 1) + row.trend + support)
+            lines.append(f"{row.corpus}: {row.trend}{support}" if len(cell) > 1 else row.trend + support)
         titles[metric, start] = ("\n" if len(cell) > 1 else ": ").join(lines)
     note = f"{_MEANS} Over it stands the parsers' vote.{_CAVEATS.get(metric, '')}"
     table = means.merge(votes[["corpus", "metric", "length_bin", "trend", "votes"]])
@@ -104,7 +104,7 @@ def _panels(
     for number, (axes, ((metric, start), text)) in enumerate(zip(panels, titles.items(), strict=True)):
         _lines(axes, means[(means.metric == metric) & (means.length_bin == start)], styles, means.year)
         axes.set_title(text, fontsize=9.5)
-        axes.set(xlabel="Year" * (number >= len(panels) - columns), ylabel=unit * (number % columns == 0))
+        axes.set(xlabel="Year" if number >= len(panels) - columns else "", ylabel="" if number % columns else unit)
     _legend(figure, styles)
     return Chart(figure=figure, table=means)
 

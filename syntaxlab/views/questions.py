@@ -94,7 +94,7 @@ def shapes(curves: pd.DataFrame, *, bins: LengthBins) -> Chart:
         shape, year = rows["shape"].iloc[0], rows.change_year.iloc[0]
         axes.scatter(rows.year, rows["mean"], s=3 + 25 * rows.weight / rows.weight.max(), color=GREY, linewidth=0)
         axes.plot(rows.year, rows.fitted, color=BLUE, lw=2, drawstyle="steps-post" if shape == "step" else "default")
-        where = f"{corpus}\n" * (curves.corpus.nunique() > 1)
+        where = f"{corpus}\n" if curves.corpus.nunique() > 1 else ""
         when = "" if pd.isna(year) else f", about {year}"
         axes.set_title(f"{where}{metric_label(metric)}\n{bins.label(start)} words: {shape}{when}", fontsize=9.5)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
@@ -151,7 +151,8 @@ def checks(summary: pd.DataFrame) -> Chart:
         groups = rows[[*names, "survives"]].rename(columns={**CHECKS, "survives": "All"}).groupby(lines, sort=False)
         passed, checked = groups.sum().astype(int), groups.count()
         labels = (passed.astype(str) + " of " + checked.astype(str)).where(checked > 0, "n/a")
-        grid(axes, (checked > 0) * (1 + (passed > 0) * 1 + (passed == checked)), labels, cmap=colours, vmin=0, vmax=3)
+        shades = np.select([checked == 0, passed == 0, passed < checked], [0, 1, 2], 3)
+        grid(axes, pd.DataFrame(shades, labels.index, labels.columns), labels, cmap=colours, vmin=0, vmax=3)
         axes.axvline(len(names), color="white", linewidth=6)
         axes.xaxis.tick_top()
         axes.tick_params(length=0)

@@ -12,7 +12,7 @@ def rate_curves(
     shares: pd.DataFrame, curves: pd.DataFrame, *, variant: str = "the new variant", where: str = ""
 ) -> Chart:
     """The tables of `trends.binned_shares` and `trends.logistic_curves`, with a panel for each context."""
-    title = f"The share of {variant}{f' in {where}' * bool(where)}"
+    title = f"The share of {variant} in {where}" if where else f"The share of {variant}"
     if shares.empty:
         return nothing_to_draw(title, "No hit with a year counts.", shares)
     note = (
@@ -55,7 +55,7 @@ def slope_differences(tests: pd.DataFrame, *, margin: float = 0.5) -> Chart:
     axes.hlines(places, tests.low.astype(float), tests.high.astype(float), color=BLUE, linewidth=2)
     axes.plot(tests.difference.astype(float), places, "o", color=BLUE)
     for at, row in enumerate(tests.itertuples()):
-        verdict = row.verdict + "\n(too little data)" * bool(row.reason)
+        verdict = f"{row.verdict}\n(too little data)" if row.reason else row.verdict
         axes.text(1.02, at, verdict, transform=axes.get_yaxis_transform(), va="center")
     axes.set_yticks(places, prefix + tests.context + "\nminus " + tests.other)
     axes.set(xlabel="Difference in log-odds a century", ylim=(len(tests) - 0.5, -0.5))

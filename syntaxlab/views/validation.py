@@ -41,12 +41,13 @@ def sentence_quality(counts: pd.DataFrame, *, corpus: str) -> Chart:
 def issue_shares(counts: pd.DataFrame, *, corpus: str) -> Chart:
     """`annotation.count_issues`' table: the counterpart of the paper's Figure 4."""
     note = "A sentence can have several issues, so the shares need not sum to 100."
-    note += " Grey, with a star: a label outside the scheme." * int(not counts.in_scheme.all())
+    if not counts.in_scheme.all():
+        note += " Grey, with a star: a label outside the scheme."
     height = 0.9 + 0.28 * counts.kind.value_counts().max()
     figure, panels = page(f"Issues and their origins: {corpus}", note, panels=2, columns=2, size=(4.8, height))
     for axes, (kind, whole) in zip(panels, (("issue", "sentences"), ("origin", "sentences with issues")), strict=True):
         rows = counts[counts.kind == kind].fillna({"percent": 0})
-        labels = [row.label[:30].replace("ocr", "OCR") + " *" * (not row.in_scheme) for row in rows.itertuples()]
+        labels = [row.label[:30].replace("ocr", "OCR") + ("" if row.in_scheme else " *") for row in rows.itertuples()]
         colours = [BLUE if row.label == "none" else ORANGE if row.in_scheme else GREY for row in rows.itertuples()]
         palette = dict(zip(labels, colours, strict=True))
         sns.barplot(x=list(rows.percent), y=labels, hue=labels, palette=palette, saturation=1, legend=False, ax=axes)

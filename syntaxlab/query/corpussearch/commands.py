@@ -69,7 +69,7 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
             except ValueError as error:
                 raise own.error(token, f"the value of {key} cannot be read: {error}.") from None
             if key in added:
-                added[key] += f"|{value}" * bool(value)
+                added[key] += f"|{value}" if value else ""
             else:
                 lists[key] = value
         elif key in _SWITCHES:

@@ -24,7 +24,7 @@ def matched_columns(query: Query) -> dict[Variable, str]:
     names: dict[Variable, str] = {}
     for call in calls(query.expression, negated=False):
         for one in call.nodes:
-            names.setdefault(one.variable, f"match {one.written}{' (second)' * one.variable.twin}")
+            names.setdefault(one.variable, f"match {one.written}{' (second)' if one.variable.twin else ''}")
     return names
 
 

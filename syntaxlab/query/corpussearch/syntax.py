@@ -66,7 +66,7 @@ class Text:
             allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
             wanted = ", or ".join(words for name, words in _EXPECTED.items() if name in allowed) or "nothing more"
             word = "the file ends" if ended else f'"{text[at:].split()[0][:30]}" stands'
-            cure = " Commands go before the query, each on its own line." * word.endswith(':" stands')
+            cure = " Commands go before the query, each on its own line." if word.endswith(':" stands') else ""
             raise self.error(at, f"{word} where this is expected: {wanted}.{cure}") from None
 
     def _blank(self, found: re.Match[str]) -> str:

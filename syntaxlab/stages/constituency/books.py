@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from syntaxlab.corpora.eebo import read_book
+from syntaxlab.corpora.eebo import OUTSIDE, read_book
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import name_parts
 from syntaxlab.logs import log
@@ -107,7 +107,8 @@ def _read(overrides: Overrides, limit: int, shard: pd.DataFrame) -> pd.DataFrame
             )
             continue
         about: dict = book.more | {"book": book.name, "title": book.title, "author": book.author, "year": book.year}
-        about |= {f"words {'in ' * (' ' not in key)}{key}": words for key, words in sorted(book.left_out.items())}
+        for key, words in sorted(book.left_out.items()):
+            about[f"words {key}" if key == OUTSIDE else f"words in {key}"] = words
         about |= {"file": str(file), "note": "", "more": book.more, "characters": Counter("".join(book.paragraphs))}
         rows.append((json.dumps(about), "", "", 0))
         sentences = (sentence for paragraph in book.paragraphs for sentence in emode.sentences_in(paragraph))

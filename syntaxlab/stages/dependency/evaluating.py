@@ -162,7 +162,7 @@ class Evaluation:
                     :limit
                 ]
                 if not changed:
-                    cure = " Give the corpus a table of `old_spellings`." * (kind == "spelling")
+                    cure = " Give the corpus a table of `old_spellings`." if kind == "spelling" else ""
                     log.info(f'{name}: the attack "{kind}" changes no sentence ({against}).{cure}')
                     continue
                 sets[against, kind] = [pair[0] for pair in changed], [pair[1] for pair in changed]

@@ -68,8 +68,8 @@ def check_names(panel: Panel) -> None:
 
 
 def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
-    for corpus in set(sample.corpus) - set(described.corpus):
-        raise UserError(f"The corpus {corpus} has no parser. Add one to its `parsers`.")
+    if lacking := set(sample.corpus) - set(described.corpus):
+        raise UserError(f"The corpus {min(lacking)} has no parser. Add one to its `parsers`.")
     if described.scheme.nunique() > 1:
         schemes = ", ".join(f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples())
         log.warning(

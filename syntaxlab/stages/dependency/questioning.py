@@ -147,11 +147,9 @@ class Questions(Checks):
     def _holds(self, verdicts: pd.DataFrame) -> pd.DataFrame:
         """Whether most parsers' unadjusted p shows the same trend, and whether they could test it."""
         voters = self._voters(verdicts)
-        marks = voters[CELL].assign(
-            sign=np.sign(voters.slope) * (voters.p < self._params.alpha), tested=voters.p.notna()
-        )
-        shares = marks.assign(up=marks.sign > 0, down=marks.sign < 0).groupby(CELL)[["up", "down", "tested"]].mean()
-        found = self._with(shares.reset_index())
+        slopes = voters.slope.where(voters.p < self._params.alpha)
+        marks = voters[CELL].assign(up=slopes > 0, down=slopes < 0, tested=voters.p.notna())
+        found = self._with(marks.groupby(CELL).mean().reset_index())
         return pd.DataFrame({"holds": found.up.where(self._signs > 0, found.down) > 0.5, "known": found.tested > 0.5})
 
     def _with(self, evidence: pd.DataFrame) -> pd.DataFrame:

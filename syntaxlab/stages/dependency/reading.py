@@ -38,10 +38,10 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
     params, tables = study.params, tables or {}
     if not params.corpora:
         raise UserError("The study has no `corpora`. Add one, as in params/quickstart.yml.")
-    for name in (name for name, corpus in params.corpora.items() if not corpus.source):
-        raise UserError(f"The corpus {name} has no `source`. Name its files, or run only notebook 04.")
-    for name in set(tables) - set(params.corpora):
-        raise UserError(f'The study has no corpus "{name}". {suggest(name, params.corpora)}')
+    if lacking := [name for name, corpus in params.corpora.items() if not corpus.source]:
+        raise UserError(f"The corpus {lacking[0]} has no `source`. Name its files, or run only notebook 04.")
+    if unknown := [name for name in tables if name not in params.corpora]:
+        raise UserError(f'The study has no corpus "{unknown[0]}". {suggest(unknown[0], params.corpora)}')
     # Every file and model is opened before the long work begins, so that a mistake shows at once.
     corpora = {name: Extraction(params, name, tables.get(name), study.folder) for name in params.corpora}
     given = {name: corpus.survey.scheme for name, corpus in corpora.items() if corpus.survey.parsed}
