@@ -23,9 +23,9 @@ from edist.ted import standard_ted
 
 from syntaxlab.metrics import Tree, measure, read_conllu
 from syntaxlab.metrics.edit_distance import compiled_distances, zss_distances
-from syntaxlab.metrics.flat import Forest, flatten
+from syntaxlab.metrics.flat import FlatTrees, flatten
 from syntaxlab.metrics.measuring import all_metrics
-from syntaxlab.metrics.random_trees import random_forest
+from syntaxlab.metrics.random_trees import random_trees
 from syntaxlab.trends import mann_kendall
 
 Row = tuple[str, str, str, str, str]  # the task, our time, the peer's, the ratio, the target
@@ -55,12 +55,12 @@ def verdict(target: str, met: bool) -> str:
     return f"{target}, {'met' if met else 'MISSED'}"
 
 
-def forests(trees: list[Tree]) -> tuple[Forest, Forest]:
+def forests(trees: list[Tree]) -> tuple[FlatTrees, FlatTrees]:
     heads, _, offsets = flatten(trees)
-    return Forest(heads, offsets), random_forest([tree.sent_id for tree in trees], offsets, seed=0)
+    return FlatTrees(heads, offsets), random_trees([tree.sent_id for tree in trees], offsets, seed=0)
 
 
-def for_edist(forest: Forest) -> Iterator[tuple[list[int], list[list[int]]]]:
+def for_edist(forest: FlatTrees) -> Iterator[tuple[list[int], list[list[int]]]]:
     """Each tree as edist wants it: the labels and the children's indices, in pre-order."""
     for heads in np.split(forest.heads, forest.offsets[1:-1]):
         children = [(np.flatnonzero(heads == word) + 1).tolist() for word in range(len(heads) + 1)]
@@ -89,7 +89,7 @@ def metrics_rows(path: Path) -> Iterator[Row]:
         found = zss_distances(*part)
         zss += time.perf_counter() - start
         assert (found == expected[tenth::10]).all()
-        fresh = Forest(real.heads, real.offsets)
+        fresh = FlatTrees(real.heads, real.offsets)
         kernels += best(partial(all_metrics, fresh, punct, sent_ids, seed=0, distances=compiled_distances), 1) / 10
         whole += best(lambda: measure(trees, threads=1), 1) / 10
     yield row(f"All 15 metrics on one thread, {what}", kernels, "zss, the distance only", zss, 1000)
@@ -98,7 +98,9 @@ def metrics_rows(path: Path) -> Iterator[Row]:
     pairs = [(*a, *b) for a, b in zip(for_edist(real), for_edist(other), strict=True)]
     assert [standard_ted(*pair) for pair in pairs] == expected.tolist()
     # Ours starts from the heads each time; edist is handed its trees ready made.
-    ours = best(lambda: compiled_distances(Forest(real.heads, real.offsets), Forest(other.heads, other.offsets)), 30)
+    ours = best(
+        lambda: compiled_distances(FlatTrees(real.heads, real.offsets), FlatTrees(other.heads, other.offsets)), 30
+    )
     yield row("Tree edit distance, the same trees", ours, "edist", best(lambda: [standard_ted(*p) for p in pairs]), 3)
 
     def opened() -> IO[str]:

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from syntaxlab import UserError
 from syntaxlab.metrics import METRICS, measure, read_conllu
 from syntaxlab.metrics.edit_distance import compiled_distances, zss_distances
-from syntaxlab.metrics.flat import Forest, find_faults
-from syntaxlab.metrics.random_trees import random_forest
+from syntaxlab.metrics.flat import FlatTrees, find_faults
+from syntaxlab.metrics.random_trees import random_trees
 from tests.helpers import EXAMPLE, head_lists, tree
 
 
@@ -90,21 +90,21 @@ def test_kernels_follow_the_definitions(heads, draws):
 @settings(max_examples=300)
 @given(st.integers(1, 18).flatmap(lambda n: st.tuples(head_lists(n), head_lists(n))))
 def test_tree_edit_distance_equals_zss(pair):
-    first, second = (Forest(np.array(heads), np.array([0, len(heads)])) for heads in pair)
+    first, second = (FlatTrees(np.array(heads), np.array([0, len(heads)])) for heads in pair)
     assert compiled_distances(first, second) == zss_distances(first, second)
     assert compiled_distances(first, first) == 0
 
 
 def test_engines_agree_on_long_sentences():
     offsets = np.array([0, 70, 115])
-    heads = random_forest("ab", offsets, seed=5).heads
+    heads = random_trees("ab", offsets, seed=5).heads
     trees = [tree(list(heads[:70])), tree(list(heads[70:])), tree(list(range(60)))]
     pd.testing.assert_frame_equal(measure(trees).table, measure(trees, engine="zss").table)
 
 
 def test_random_trees_are_valid_and_uniform():
     count = 6000
-    forest = random_forest(map(str, range(count)), np.arange(count + 1) * 3, seed=0)
+    forest = random_trees(map(str, range(count)), np.arange(count + 1) * 3, seed=0)
     assert not find_faults(forest.heads, forest.offsets, 3).any()
     shares = pd.DataFrame(forest.heads.reshape(-1, 3)).value_counts(normalize=True)
     # Of 6 orders and 2 choices of head, each chain arises once and each fork twice.

@@ -12,8 +12,9 @@ from syntaxlab.commands.lines import numbered_lines
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.metadata import text_key
 from syntaxlab.parsers.constituency import ConstituencyParser
-from syntaxlab.penn import Tree, write_psd
+from syntaxlab.penn import write_psd
 from syntaxlab.penn.marks import marked
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.penn.words import plain_word
 from syntaxlab.text.emode import tokenize
 
@@ -25,7 +26,7 @@ def parse_to_psd(path: Path, out: Path, *, folder: Path, tokenized: bool, device
     parser, counts = ConstituencyParser(folder, device=device), Counter[str]()
     name, mark = text_key(path.name).removesuffix(".txt").replace(",", "_"), [marked(parser.function_tags)]
 
-    def trees() -> Iterator[Tree]:
+    def trees() -> Iterator[PennTree]:
         lines = numbered_lines(path, counts)
         while batch := list(islice(lines, _LINES)):
             if not counts["sentences"] and batch[0][1].startswith(("( (", "((")):

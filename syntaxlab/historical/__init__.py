@@ -2,7 +2,7 @@
 
 from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.counting import Counts
-from syntaxlab.stages.constituency.evaluating import Evaluation
+from syntaxlab.stages.constituency.evaluating import BracketEvaluation as Evaluation
 from syntaxlab.stages.constituency.parsing import parse_books
 from syntaxlab.stages.constituency.reviewing import Review
 from syntaxlab.stages.constituency.training import describe_constituency as describe_models

@@ -17,17 +17,17 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from syntaxlab.metrics.flat import Forest, Ints
+from syntaxlab.metrics.flat import FlatTrees, Ints
 
 Scores = NDArray[np.float32]
 Indices = NDArray[np.uint32]  # unsigned, so that Numba leaves out its checks for negative indices
 
 
-def compiled_distances(first: Forest, second: Forest) -> Ints:
+def compiled_distances(first: FlatTrees, second: FlatTrees) -> Ints:
     return _distances(first.heads, first.order, second.heads, second.order, first.offsets)
 
 
-def zss_distances(first: Forest, second: Forest) -> Ints:
+def zss_distances(first: FlatTrees, second: FlatTrees) -> Ints:
     """The reference engine: the `zss` package, which the paper used."""
     import zss
 

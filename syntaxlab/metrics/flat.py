@@ -17,7 +17,7 @@ FAULTS = ("", "head outside the sentence", "several roots", "cycle", "no words",
 
 
 @dataclass(frozen=True)
-class Forest:
+class FlatTrees:
     """Valid trees end to end: tree t owns the slice offsets[t]:offsets[t + 1] of each array."""
 
     heads: Ints

@@ -17,15 +17,15 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.metrics import kernels
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
 from syntaxlab.metrics.edit_distance import ENGINES
-from syntaxlab.metrics.flat import FAULTS, Forest, Ints, find_faults, flatten
+from syntaxlab.metrics.flat import FAULTS, FlatTrees, Ints, find_faults, flatten
 from syntaxlab.metrics.more import more_metrics
-from syntaxlab.metrics.random_trees import random_forest
+from syntaxlab.metrics.random_trees import random_trees
 from syntaxlab.names import BASELINES, MAX_WORDS, METRICS, MORE_METRICS
 
 ONE_WORD = "one word"
 Problem = tuple[str, str, bool, str]
 Result = tuple[list[Tree], dict[str, Any], list[Problem]]  # a batch's valid trees, their columns, its problems
-Engine = Callable[[Forest, Forest], Ints]
+Engine = Callable[[FlatTrees, FlatTrees], Ints]
 
 _BATCH = 4000
 _PROBLEMS = {"sent_id": object, "problem": object, "left_out": bool, "place": object}
@@ -119,7 +119,7 @@ def _measure_batch(trees: list[Tree], *, seed: int, distances: Engine, max_words
         kept, measured = np.repeat(valid, lengths), list(compress(trees, valid))
         heads, punct, offsets = heads[kept], punct[kept], np.concatenate([[0], np.cumsum(lengths[valid])])
     sent_ids = [tree.sent_id for tree in measured]
-    values = all_metrics(Forest(heads, offsets), punct, sent_ids, seed=seed, distances=distances)
+    values = all_metrics(FlatTrees(heads, offsets), punct, sent_ids, seed=seed, distances=distances)
 
     names = [*(fault.format(max_words) for fault in FAULTS), ONE_WORD]
     faults[np.flatnonzero(valid)[np.isnan(values["mdd"])]] = len(FAULTS)
@@ -132,10 +132,10 @@ def _measure_batch(trees: list[Tree], *, seed: int, distances: Engine, max_words
 
 
 def all_metrics(
-    forest: Forest, punct: kernels.Flags, sent_ids: list[str], *, seed: int, distances: Engine
+    trees: FlatTrees, punct: kernels.Flags, sent_ids: list[str], *, seed: int, distances: Engine
 ) -> dict[str, Any]:
     """The 15 columns for valid trees in flat arrays."""
-    rows = kernels.tree_metrics(forest.heads, punct, forest.order, forest.offsets)
+    rows = kernels.tree_metrics(trees.heads, punct, trees.order, trees.offsets)
     values: dict[str, Any] = dict(zip(kernels.COLUMNS, rows.T, strict=True))
-    values["random_tree_distance"] = distances(forest, random_forest(sent_ids, forest.offsets, seed=seed))
+    values["random_tree_distance"] = distances(trees, random_trees(sent_ids, trees.offsets, seed=seed))
     return {name: values[name] for name in METRICS}

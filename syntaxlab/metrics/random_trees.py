@@ -13,18 +13,18 @@ from numba import njit
 from numpy.typing import NDArray
 
 from syntaxlab.errors import UserError
-from syntaxlab.metrics.flat import Forest, Ints
+from syntaxlab.metrics.flat import FlatTrees, Ints
 
 States = NDArray[np.uint64]
 
 
-def random_forest(sent_ids: Iterable[str], offsets: Ints, *, seed: int) -> Forest:
+def random_trees(sent_ids: Iterable[str], offsets: Ints, *, seed: int) -> FlatTrees:
     """Shuffle the positions; the last is the root, and each other takes a later one as its head."""
     names = bytearray("\n".join([*sent_ids, ""]).encode(errors="replace"))
     if names.count(b"\n") != len(offsets) - 1:
         raise UserError("A sentence's id holds a line break. Take it out.")
     start = np.uint64(int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8]))
-    return Forest(_random_heads(_states(np.frombuffer(names, np.uint8), len(offsets) - 1, start), offsets), offsets)
+    return FlatTrees(_random_heads(_states(np.frombuffer(names, np.uint8), len(offsets) - 1, start), offsets), offsets)
 
 
 @njit(cache=True, nogil=True)

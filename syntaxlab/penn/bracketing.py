@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from syntaxlab.penn.forest import DEEPEST
-from syntaxlab.penn.trees import Node, Tree
+from syntaxlab.penn.trees import Node, PennTree
 from syntaxlab.penn.words import as_leaf, is_empty
 
 
@@ -30,7 +30,7 @@ class Bracketing:
     def __len__(self) -> int:
         return len(self.words)
 
-    def tree(self, about: Sequence[Node] = ()) -> Tree:
+    def tree(self, about: Sequence[Node] = ()) -> PennTree:
         """With its ID, after any nodes `about` it."""
         stack: list[tuple[Span, list[Node | str]]] = [(Span(0, -1, ""), list(about))]
         waiting = list(reversed(self.spans))
@@ -44,7 +44,7 @@ class Bracketing:
                 span, children = stack.pop()
                 stack[-1][1].append(Node(span.label, tuple(children)))
         name = [Node("ID", (as_leaf(self.sent_id),))] if self.sent_id else []
-        return Tree(Node("", (*stack[0][1], *name)), self.place)
+        return PennTree(Node("", (*stack[0][1], *name)), self.place)
 
 
 def families(sentence: Bracketing, *, top: str) -> Iterator[tuple[str, list[str], list[str]]]:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from syntaxlab.errors import UserError
-from syntaxlab.penn.trees import Node, Tree
+from syntaxlab.penn.trees import Node, PennTree
 
 Numbers = NDArray[Any]
 Flags = NDArray[np.bool_]
@@ -114,12 +114,12 @@ class Forest:
             children.setdefault(parents[at], []).append(child)
         return Node(texts[0], tuple(reversed(children.get(0, ()))))
 
-    def tree(self, index: int) -> Tree:
+    def tree(self, index: int) -> PennTree:
         after = self.comments.get(len(self), "") if index == len(self) - 1 else ""
         place = f"{self.file}, line {self.lines[index]}"
-        return Tree(self.node(self.tops[index]), place, self.comments.get(index, ""), after)
+        return PennTree(self.node(self.tops[index]), place, self.comments.get(index, ""), after)
 
-    def __iter__(self) -> Iterator[Tree]:
+    def __iter__(self) -> Iterator[PennTree]:
         return map(self.tree, range(len(self)))
 
 

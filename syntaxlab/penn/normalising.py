@@ -8,7 +8,7 @@ from syntaxlab.files import File
 from syntaxlab.names import FUNCTION_TAGS
 from syntaxlab.penn.bracketing import Bracketing, Span, category, function_tags
 from syntaxlab.penn.reading import read_forests
-from syntaxlab.penn.trees import ABOUT, Node, Tree
+from syntaxlab.penn.trees import ABOUT, Node, PennTree
 from syntaxlab.penn.words import is_empty, plain_word, without_lemma
 
 NO_WORDS, EMPTY_TREE = "no words (CODE only)", "empty"
@@ -19,7 +19,7 @@ _INDEX = re.compile(r"([-=]\d+)+$")
 _PIECE = re.compile(r"(?<=[A-Z$])[2-9][1-9]$")  # ADJ21 is the first of two pieces of an adjective
 
 
-def normalise(tree: Tree, *, keep: Collection[str] = FUNCTION_TAGS, lemmas: bool = False) -> tuple[Bracketing, str]:
+def normalise(tree: PennTree, *, keep: Collection[str] = FUNCTION_TAGS, lemmas: bool = False) -> tuple[Bracketing, str]:
     """The sentence with the function tags to `keep`, and the reason why training leaves it out, or ""."""
     words: list[str] = []
     tags: list[str] = []

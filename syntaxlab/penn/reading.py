@@ -14,7 +14,7 @@ from syntaxlab.files import File, name_parts, open_text
 from syntaxlab.logs import log
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
 from syntaxlab.penn.forest import Forest, Symbols, parse_block
-from syntaxlab.penn.trees import Tree
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.sources import on_disk, walk
 
 Sources = str | Path | Sequence[str | Path]
@@ -61,7 +61,7 @@ def is_bracketed(path: Path) -> bool:
     return start.startswith(("(", "/*", "/~*", "//")) or (not start and name_parts(path)[1] in _ENDINGS)
 
 
-def read_psd(sources: Sources) -> Iterator[Tree]:
+def read_psd(sources: Sources) -> Iterator[PennTree]:
     """Every tree of the files, folders or patterns, CODE trees too. Writing them again loses only the layout."""
     for forest in stream_forests(sources):
         yield from forest

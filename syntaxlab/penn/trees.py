@@ -40,7 +40,7 @@ class Node(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tree:
+class PennTree:
     """One outermost bracket of a file: `top` holds the sentence, with any ID, METADATA and CODE nodes.
 
     `place` is its file and line. `before` and `after` are the comments round it, as the file has them.
@@ -68,7 +68,7 @@ class Tree:
         return "\n".join(filter(None, [self.before, str(self.top), self.after]))
 
 
-def write_psd(trees: Iterable[Tree], path: str | Path) -> None:
+def write_psd(trees: Iterable[PennTree], path: str | Path) -> None:
     """Write the trees, indented as in the Penn corpora. A name that ends in .gz is gzipped."""
     with atomic_text(Path(path)) as file:
         for tree in trees:

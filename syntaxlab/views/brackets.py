@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from IPython.display import HTML
 
-from syntaxlab.penn.trees import ABOUT, WRAPPERS, Node, Tree
+from syntaxlab.penn.trees import ABOUT, WRAPPERS, Node, PennTree
 from syntaxlab.penn.words import is_empty, plain_word
 from syntaxlab.views.chart import BLUE, INK, VERMILION
 from syntaxlab.views.html import as_html
@@ -97,7 +97,7 @@ def _drawn(box: _Box, left: float, depth: int, marked: Collection[int], boundary
 
 
 def draw_brackets(
-    tree: Tree,
+    tree: PennTree,
     *,
     marked: Collection[int] = (),
     boundary: int = -1,
@@ -122,7 +122,7 @@ def draw_brackets(
     )
 
 
-def hit_html(tree: Tree, hit: pd.Series, *, whole: bool = False) -> str:
+def hit_html(tree: PennTree, hit: pd.Series, *, whole: bool = False) -> str:
     marked = [int(node) for node in hit.matched_nodes.split()]
     part = {} if whole else {"words": (int(hit.start), int(hit.stop)), "depth": 1}
     drawing = draw_brackets(tree, marked=marked, boundary=int(hit.node), **part)  # type: ignore[arg-type]
@@ -133,7 +133,7 @@ def hit_html(tree: Tree, hit: pd.Series, *, whole: bool = False) -> str:
     return f'{caption}<div style="overflow-x:auto">{drawing}</div>'
 
 
-def hit_tree(tree: Tree, hit: pd.Series, *, whole: bool = False) -> HTML:
+def hit_tree(tree: PennTree, hit: pd.Series, *, whole: bool = False) -> HTML:
     """A hit's clause, framed, with the nodes that the query matched in orange; or the `whole` tree, unfolded."""
     return HTML(hit_html(tree, hit, whole=whole))
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from syntaxlab.penn.bracketing import category
 from syntaxlab.penn.forest import Forest, Numbers
-from syntaxlab.penn.trees import ABOUT, Node, Tree
+from syntaxlab.penn.trees import ABOUT, Node, PennTree
 from syntaxlab.query.corpussearch.model import Query
 
 
-def printed(forest: Forest, query: Query, boundary: Numbers, codes: list[str] | None = None) -> Iterator[Tree]:
+def printed(forest: Forest, query: Query, boundary: Numbers, codes: list[str] | None = None) -> Iterator[PennTree]:
     """Each tree with a hit; with `nodes_only`, each hit. For a coding query, every tree, with its `codes`."""
     owners = forest.tree_of(boundary)
     for index in range(len(forest)) if query.columns else np.unique(owners).tolist():
@@ -19,18 +19,18 @@ def printed(forest: Forest, query: Query, boundary: Numbers, codes: list[str] | 
         nodes = (boundary[own] - forest.tops[index]).tolist()
         if query.columns:
             coded = _coded(tree.top, dict(zip(nodes, (codes or [])[own], strict=True)), count())
-            yield Tree(coded, tree.place)
+            yield PennTree(coded, tree.place)
         elif not query.nodes_only:
-            yield Tree(tree.top, tree.place)
+            yield PennTree(tree.top, tree.place)
         else:
             about = [child for child in tree.top.children if isinstance(child, Node) and child.label in ABOUT]
             for node in map(forest.node, boundary[own]):
                 node = _pruned(node, category(node.label)) if query.remove_nodes else node
                 before, after = ([one for one in about if one.label == label] for label in ("METADATA", "ID"))
-                yield Tree(node if not node.label else Node("", (*before, node, *after)), tree.place)
+                yield PennTree(node if not node.label else Node("", (*before, node, *after)), tree.place)
 
 
-def complement(forest: Forest, boundary: Numbers) -> Iterator[Tree]:
+def complement(forest: Forest, boundary: Numbers) -> Iterator[PennTree]:
     return map(forest.tree, np.setdiff1d(np.arange(len(forest)), forest.tree_of(boundary)).tolist())
 
 

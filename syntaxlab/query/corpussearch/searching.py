@@ -14,7 +14,7 @@ from syntaxlab.penn.forest import Forest, Numbers, Symbols
 from syntaxlab.penn.metadata import describe
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
 from syntaxlab.penn.surface import surface_of
-from syntaxlab.penn.trees import Tree
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.query.corpussearch.commands import read_query
 from syntaxlab.query.corpussearch.hits import columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
@@ -38,13 +38,13 @@ class Found:
     def __repr__(self) -> str:
         return f"{count_of(self.hits, 'hit')} in {count_of(self.tokens, 'sentence')}, of {count_of(self.total, 'tree')}"
 
-    def trees(self) -> Iterator[Tree]:
+    def trees(self) -> Iterator[PennTree]:
         """What CorpusSearch would print, under the query's `nodes_only` and `remove_nodes`."""
         codes, done = self.table.get("coding", pd.Series()).tolist(), 0
         for forest, boundary in self._nodes:
             yield from printed(forest, self._query, boundary, codes[done : (done := done + len(boundary))])
 
-    def complement(self) -> Iterator[Tree]:
+    def complement(self) -> Iterator[PennTree]:
         """The trees without a hit."""
         return (tree for forest, boundary in self._nodes for tree in complement(forest, boundary))
 
@@ -78,7 +78,7 @@ class Treebank:
         files = len({forest.file for forest in self._forests})
         return f"Treebank of {count_of(len(self), 'tree')} in {count_of(files, 'file')}"
 
-    def tree(self, sent_id: str, *, sentence: str | None = None) -> Tree:
+    def tree(self, sent_id: str, *, sentence: str | None = None) -> PennTree:
         """The tree with this ID. Where several share it, the one whose words are `sentence`, as a hit gives them."""
         found = []
         for row in np.flatnonzero(self.table.sent_id == sent_id):

@@ -10,8 +10,8 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import numbered_paths
 from syntaxlab.hashing import digest_files
 from syntaxlab.logs import log
-from syntaxlab.penn import Tree
 from syntaxlab.penn.reading import psd_paths
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.query import Treebank, exclude_verbs, read_rejected
 from syntaxlab.saving import from_cell, write_csv, write_parquet
 from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
@@ -90,7 +90,7 @@ class Counts(Rates):
             {name: rows.groupby(keys).size().reindex(index, fill_value=0) for name, rows in sets.items()}
         ).reset_index()
 
-    def tree(self, hit: pd.Series) -> Tree:
+    def tree(self, hit: pd.Series) -> PennTree:
         """The tree of a row of `hits`."""
         return Treebank(hit.path).tree(hit.sent_id, sentence=hit.sentence)
 

@@ -36,7 +36,7 @@ from syntaxlab.trends.powered import corrected_coverage
 _LEAST_TOKENS = 30  # of a period, for its true rate to be known
 
 
-class Evaluation:
+class BracketEvaluation:
     """Making it parses the test part with each model, into treebank/test.MODEL.psd.
 
     `models` names them, and the imported trees. The first is the study's parser, which a method uses unless told.

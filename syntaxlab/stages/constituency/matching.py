@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.evaluation.brackets import places, shares
-from syntaxlab.penn import Tree
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.segments import joined
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.stages.constituency.contexts import Contexts, as_treebank, classified
 from syntaxlab.trends.rates import wilson
 
@@ -27,8 +27,8 @@ class Mistake:
     kind: str
     query: str
     sent_id: str
-    gold: Tree
-    parsed: Tree
+    gold: PennTree
+    parsed: PennTree
     matched: list[int]
     words: tuple[int, int]
 

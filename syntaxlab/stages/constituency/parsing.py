@@ -12,10 +12,11 @@ from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_value
 from syntaxlab.logs import log, progress_bar
 from syntaxlab.parsers.constituency import ConstituencyParser
-from syntaxlab.penn import Tree, write_psd
+from syntaxlab.penn import write_psd
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.marks import marked
 from syntaxlab.penn.segments import clauses
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.stages.constituency.treebank import as_rows, from_rows
@@ -67,7 +68,7 @@ def parse_books(study: Study) -> pd.DataFrame:
                 waiting.append((about, shard, shard is own[-1]))
                 yield shard[["words"]]
 
-    rows, crashed, trees, counts = [], [], list[Tree](), Counter[str]()
+    rows, crashed, trees, counts = [], [], list[PennTree](), Counter[str]()
     with progress_bar(f"Parsing the books with {parser.name}", int(books.filtered().words.iloc[0])) as progress:
         for found in _stored(study, parser, False).map(shards()):
             about, shard, last = waiting.popleft()
@@ -108,7 +109,7 @@ def made_from(study: Study, parser: ConstituencyParser, books: Books) -> str:
     return digest_value(inputs)
 
 
-def _trees(about: dict, shard: pd.DataFrame, found: pd.DataFrame, parser: ConstituencyParser) -> Iterator[Tree]:
+def _trees(about: dict, shard: pd.DataFrame, found: pd.DataFrame, parser: ConstituencyParser) -> Iterator[PennTree]:
     known = {"author": about["author"], "year": about["year"], "title": " ".join(about["title"].split()[:8])}
     mark = [marked(parser.function_tags, about["more"] | known)]
     for number, row, error in zip(shard.number, from_rows(found), found.error, strict=True):

@@ -10,9 +10,10 @@ import pandas as pd
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import numbered_paths
 from syntaxlab.logs import log
-from syntaxlab.penn import Tree, read_psd, write_psd
+from syntaxlab.penn import read_psd, write_psd
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.normalising import normalise
+from syntaxlab.penn.trees import PennTree
 from syntaxlab.query import Query, Treebank, exclude_verbs
 from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, named_query
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
@@ -79,8 +80,8 @@ class Review:
                 tables[context] = corrected_rates(table.assign(period=self._frame.year.astype(int) // width * width))
         return stacked(tables, "context", columns=["period", "parsed", "gold", "corrected"])
 
-    def _trees(self, names: Sequence[str]) -> list[Tree]:
-        found: dict[str, Tree] = {}
+    def _trees(self, names: Sequence[str]) -> list[PennTree]:
+        found: dict[str, PennTree] = {}
         for path, own in self._frame.loc[list(names)].groupby("path"):
             treebank = Treebank(path)
             found |= {name: treebank.tree(name) for name in own.index}
