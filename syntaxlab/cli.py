@@ -204,60 +204,22 @@ def _parser() -> argparse.ArgumentParser:
     add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument
     add("files", nargs="+", type=Path, metavar="FILE.conllu", help="plain or gzipped")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a tree")
-    add(
-        "--problems",
-        type=Path,
-        metavar="F.csv",
-        help="also list every sentence that is left out or has one word",
-    )
+    add("--problems", type=Path, metavar="F.csv", help="also list every sentence that is left out or has one word")
     add("--more", action="store_true", help="also Omega, its baselines, hierarchical distance and adjacent arcs")
     add("--seed", type=int, default=0, help="for the random trees (default: %(default)s)")
-    add(
-        "--max-words",
-        type=int,
-        default=MAX_WORDS,
-        metavar="N",
-        help="skip longer sentences (default: %(default)s)",
-    )
-    add(
-        "--engine",
-        choices=["numba", "zss"],
-        default="numba",
-        help="for tree edit distance (default: %(default)s)",
-    )
+    add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="skip longer sentences (default: %(default)s)")
+    add("--engine", choices=["numba", "zss"], default="numba", help="for tree edit distance (default: %(default)s)")
 
     add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.").add_argument
-    add(
-        "table",
-        type=Path,
-        metavar="TABLE",
-        help="CSV, TSV, xlsx or Parquet: document, date, length and metrics",
-    )
+    add("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet: document, date, length and metrics")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus, parser, metric and bin")
     add("--method", choices=METHODS, default="clustered", help="the test (default: %(default)s)")
     add("--cluster", default="document", metavar="COLUMN", help="the unit, such as speaker (default: %(default)s)")
     add("--by", metavar="COLUMN", help="test each value of this column apart, such as party")
-    add(
-        "--metrics",
-        type=lambda text: text.split(","),
-        default=[],
-        metavar="A,B",
-        help="default: all numeric columns",
-    )
-    add(
-        "--length-bins",
-        type=_numbers,
-        metavar="5,10",
-        help="lower bounds (default: the table's, else the paper's)",
-    )
+    add("--metrics", type=lambda text: text.split(","), default=[], metavar="A,B", help="default: all numeric columns")
+    add("--length-bins", type=_numbers, metavar="5,10", help="lower bounds (default: the table's, else the paper's)")
     add("--bin-width", type=int, metavar="N", help=f"in words (default: {PAPER_BIN_WIDTH})")
-    add(
-        "--periods",
-        type=_numbers,
-        default=[],
-        metavar="1860,1880",
-        help="first years, for the tests on means",
-    )
+    add("--periods", type=_numbers, default=[], metavar="1860,1880", help="first years, for the tests on means")
     add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
     add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
 

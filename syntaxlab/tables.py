@@ -19,23 +19,7 @@ Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and i
 Needs = Sequence[Sequence[str]]  # for each column that must be there, the names that it may have
 
 #: What spreadsheets, R and people write in a cell that has no value, in lower case.
-MISSING = (
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "-",
-    "–",
-    "—",
-    "?",
-    "n.d.",
-    "unknown",
-)
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "–", "—", "?", "n.d.", "unknown")
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50

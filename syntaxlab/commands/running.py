@@ -50,11 +50,7 @@ def _run(study: Study, notebooks: list[Path]) -> None:
     for number, notebook in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)
         RunFolder(study).forget_figures(f"{notebook.stem.partition('_')[0]}_")
-        _execute(
-            notebook,
-            study.folder / "notebooks" / notebook.name,
-            {"params": str(used), "out": str(study.folder)},
-        )
+        _execute(notebook, study.folder / "notebooks" / notebook.name, {"params": str(used), "out": str(study.folder)})
 
 
 def _find(name: str, folders: list[Path], study: Study) -> Path:

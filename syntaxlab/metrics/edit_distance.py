@@ -140,10 +140,7 @@ def _distance(a_heads: Ints, a_order: Ints, b_heads: Ints, b_order: Ints) -> int
     n = len(a_heads)
     a_node_at, a_parent, a_leftmost = _describe(a_heads, a_order)
     b_node_at, b_parent, b_leftmost = _describe(b_heads, b_order)
-    (a_straight, a_mirrored), (b_straight, b_mirrored) = (
-        _work(a_parent, a_leftmost),
-        _work(b_parent, b_leftmost),
-    )
+    (a_straight, a_mirrored), (b_straight, b_mirrored) = (_work(a_parent, a_leftmost), _work(b_parent, b_leftmost))
     if a_mirrored * b_mirrored < a_straight * b_straight:
         a_order, b_order = _mirror(a_order, a_parent, a_leftmost), _mirror(b_order, b_parent, b_leftmost)
         a_node_at, a_parent, a_leftmost = _describe(a_heads, a_order)

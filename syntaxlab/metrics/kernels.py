@@ -93,11 +93,7 @@ def _depths(heads: Ints, punct: Flags, order: Ints, size: int) -> tuple[int, int
 def _degrees(heads: Ints, punct: Flags, size: int) -> tuple[int, float, float, int, float]:
     """The maximum, mean and variance of degree over W, the leaves, and the head-final ratio."""
     n = len(heads)
-    children, dependents, before = (
-        np.zeros(n + 1, np.int64),
-        np.zeros(n + 1, np.int64),
-        np.zeros(n + 1, np.int64),
-    )
+    children, dependents, before = (np.zeros(n + 1, np.int64), np.zeros(n + 1, np.int64), np.zeros(n + 1, np.int64))
     for i in range(n):
         children[heads[i]] += 1
         if not punct[i]:

@@ -104,10 +104,7 @@ def setting_pairs(settings: Settings) -> Iterator[tuple[str, Any]]:
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or not key:
             raise UserError(f'The setting "{setting}" is not key=value. Write it like per_cell=100.')
-        yield (
-            key,
-            _yaml(value, f'The setting "{setting}"') if value.startswith(("[", "{", "'", '"')) else value,
-        )
+        yield (key, _yaml(value, f'The setting "{setting}"') if value.startswith(("[", "{", "'", '"')) else value)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -87,10 +87,7 @@ def summary(table: pd.DataFrame, results: pd.DataFrame, bins: LengthBins | None)
         f"Tested {tested.sum():,} of {count_of(len(table), 'row')} on {', '.join(results.metric.unique())}.",
         f"{count_of(len(results), 'cell')}: {verdicts}.",
     ]
-    left_out = {
-        "no date": ~dated,
-        "no length, or a length outside the bins": dated & ~tested,
-    }
+    left_out = {"no date": ~dated, "no length, or a length outside the bins": dated & ~tested}
     for reason, rows in left_out.items():
         if rows.any():
             lines.append(f"Left out for {reason}: {count_of(rows.sum(), 'row')}; the first is row {rows.idxmax()}.")

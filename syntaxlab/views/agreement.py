@@ -26,10 +26,7 @@ _KAPPA = "1 is full agreement on rise, fall or no trend, and 0 is what chance wo
 @styled
 def cohen_kappa(kappas: pd.DataFrame) -> Chart:
     """`trends.cohen_kappa`'s table: the counterpart of the paper's Figure 9."""
-    title, corpora = (
-        "Agreement between parsers on trends (Cohen's kappa)",
-        kappas.groupby("corpus", sort=False),
-    )
+    title, corpora = ("Agreement between parsers on trends (Cohen's kappa)", kappas.groupby("corpus", sort=False))
     if kappas.empty:
         return nothing_to_draw(title, _ONE_PARSER, kappas)
     most = corpora.parser.nunique().max()
@@ -42,15 +39,7 @@ def cohen_kappa(kappas: pd.DataFrame) -> Chart:
         labels = values.map(lambda kappa: "n/a" if pd.isna(kappa) else f"{kappa:.2f}")
         for parser in parsers:
             labels.loc[parser, parser] = ""
-        grid(
-            axes,
-            values,
-            labels,
-            cmap=sns.light_palette(BLUE, as_cmap=True),
-            vmin=0,
-            vmax=1,
-            fontsize=10,
-        )
+        grid(axes, values, labels, cmap=sns.light_palette(BLUE, as_cmap=True), vmin=0, vmax=1, fontsize=10)
         axes.axhline(len(parsers), color="white", linewidth=6)
         axes.set_title(corpus)
     return Chart(figure=figure, table=kappas)
@@ -59,10 +48,7 @@ def cohen_kappa(kappas: pd.DataFrame) -> Chart:
 @styled
 def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
     """`trends.fleiss_kappa`'s table: the counterpart of the paper's Figure 10."""
-    title, corpora = (
-        "Agreement among parsers for each metric (Fleiss' kappa)",
-        kappas.groupby("corpus", sort=False),
-    )
+    title, corpora = ("Agreement among parsers for each metric (Fleiss' kappa)", kappas.groupby("corpus", sort=False))
     if kappas.empty:
         return nothing_to_draw(title, _ONE_PARSER, kappas)
     metrics, styles = list(kappas.metric.unique()), series_styles(kappas.corpus)

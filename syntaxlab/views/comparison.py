@@ -6,17 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.views.chart import (
-    BLUE,
-    GREY,
-    INK,
-    VERMILION,
-    Chart,
-    metric_label,
-    nothing_to_draw,
-    page,
-    styled,
-)
+from syntaxlab.views.chart import BLUE, GREY, INK, VERMILION, Chart, metric_label, nothing_to_draw, page, styled
 
 _COLOURS = {"same": BLUE, "different": VERMILION, "incomparable": GREY}
 _NOTE = "Same or different: a trend stands in both corpora. Incomparable: at least one has no trend."

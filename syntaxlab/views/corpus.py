@@ -31,15 +31,7 @@ def filter_counts(counts: pd.DataFrame) -> Chart:
         wide = rows.pivot(index="filter", columns="period").reindex(list(names)).rename(index=names)
         order = rows.period.unique()
         darkest = max(10, counts.percent.max())
-        grid(
-            axes,
-            wide.percent[order],
-            wide.label[order],
-            cmap="Blues",
-            vmin=0,
-            vmax=darkest,
-            fontsize=7.5,
-        )
+        grid(axes, wide.percent[order], wide.label[order], cmap="Blues", vmin=0, vmax=darkest, fontsize=7.5)
         axes.set(title=corpus, xlabel=_PERIOD_AXIS)
     return Chart(figure=figure, table=counts)
 

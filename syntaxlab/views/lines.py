@@ -88,13 +88,7 @@ def parser_lines(means: pd.DataFrame, *, metric: str, words: str) -> Chart:
 
 
 def _panels(
-    title: str,
-    note: str,
-    means: pd.DataFrame,
-    titles: dict[tuple[str, int], str],
-    *,
-    unit: str = "",
-    columns: int = 3,
+    title: str, note: str, means: pd.DataFrame, titles: dict[tuple[str, int], str], *, unit: str = "", columns: int = 3
 ) -> Chart:
     if means.empty:
         return nothing_to_draw(title, "No sentence falls in both a period and a length bin.", means)
