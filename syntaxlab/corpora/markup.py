@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 from lxml import etree
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, open_bytes, open_text
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 PARAGRAPH = "\u2029"
 _BLOCK, _DEEPEST = 1 << 16, 200
 _TOO_DEEP = etree.XPath("/".join("*" * _DEEPEST))

@@ -53,7 +53,7 @@ def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, A
     return summarise(count(pairs), seed=seed)
 
 
-def read_gold(path: Path) -> list[Tree]:
+def read_gold(path: Path) -> Sequence[Tree]:
     gold = read_treebank(path)
     for parsed, fault in zip(gold, faults_of(gold), strict=True):
         if fault:
@@ -126,7 +126,7 @@ def summarise(counts: pd.DataFrame, *, seed: int) -> dict[str, float]:
 
 def summarise_change(before: pd.DataFrame, after: pd.DataFrame, *, seed: int) -> dict[str, float]:
     """`count`'s rows for the same sentences before and after an attack: each score's drop, in points."""
-    counts, result = before.join(after, rsuffix="_after"), {}
+    counts, result = before.join(after, rsuffix="_after"), dict[str, float]()
 
     def drops(sums: Any) -> dict[str, Any]:
         return {f"{name}_drop": _percents(sums)[name] - _percents(sums, side="_after")[name] for name in SCORES}

@@ -49,7 +49,8 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
         return round(sum(losses) / len(losses), 3)
 
     before, learner = held_out_loss(), LibraryLearner(model, masker.loss)
-    plan = Settings(epochs=1, checks_per_epoch=5, learning_rate=_RATE, batch_words=1200 if device == "cpu" else 16_000)
+    words = 1200 if device == "cpu" else 16_000
+    plan = Settings.model_validate({"epochs": 1, "checks_per_epoch": 5, "learning_rate": _RATE, "batch_words": words})
 
     def check(_: Curve) -> dict[str, float]:
         return {"held-out loss": held_out_loss()}
@@ -80,9 +81,8 @@ class _Masker:
 
     def loss(self, rows: Sequence[list[int]]) -> torch.Tensor:
         tokenizer, device = self._tokenizer, self._device
-        ids = padded(
-            [[tokenizer.cls_token_id, *row, tokenizer.sep_token_id] for row in rows], device, tokenizer.pad_token_id
-        )
+        marked = [[tokenizer.cls_token_id, *row, tokenizer.sep_token_id] for row in rows]
+        ids = padded(marked, device, tokenizer.pad_token_id)
         text = padded([[0, *[1] * len(row), 0] for row in rows], device).bool()
         draws = torch.rand(ids.shape, device=device).masked_fill(~text, 1)
         self._chosen = draws <= max(_MASKED, draws.min().item())
