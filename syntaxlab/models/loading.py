@@ -12,18 +12,16 @@ from syntaxlab.models.folder import ENCODER, VOCABULARY, Card, intact, read_json
 from syntaxlab.models.graph import Biaffine, Crf2o
 from syntaxlab.models.network import Network
 from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.models.spans import SpanParser
 from syntaxlab.models.stackptr import StackPointer
 from syntaxlab.models.vocabulary import Vocabulary
 
 
 def build(card: Card, vocabulary: Vocabulary, folder: Path = Path()) -> Any:
     if card.kind == CONSTITUENCY:
-        from syntaxlab.models.spans import SpanParser
-
-        own = {"encoder": str(folder / ENCODER)} if card.data["pretraining"] == "adapted" else {}
-        return SpanParser(
-            vocabulary, card.settings.model_copy(update=own), pretrained=card.data["pretraining"] != "none"
-        )
+        pretraining = card.data["pretraining"]
+        own = {"encoder": str(folder / ENCODER)} if pretraining == "adapted" else {}
+        return SpanParser(vocabulary, card.settings.model_copy(update=own), pretrained=pretraining != "none")
     if card.kind == "towerparse":
         return Biaffine(vocabulary, card.settings, pretrained=True)
     kinds = {"biaffine": Biaffine, "crf2o": Crf2o, "stackptr": StackPointer, "text": Network}

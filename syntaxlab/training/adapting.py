@@ -15,7 +15,7 @@ from syntaxlab.models.folder import CHECKPOINT, read_json, write_json
 from syntaxlab.models.pretrained import loading_encoder
 from syntaxlab.models.settings import Settings
 from syntaxlab.training.loop import Curve, fit, seed_all
-from syntaxlab.training.torch_learner import LibraryLearner
+from syntaxlab.training.torch_learner import TorchLearner
 
 RECORD = "adapted.json"
 
@@ -48,7 +48,7 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
             losses = [masker.loss([held[i] for i in batch]).item() for batch in batches]
         return round(sum(losses) / len(losses), 3)
 
-    before, learner = held_out_loss(), LibraryLearner(model, masker.loss)
+    before, learner = held_out_loss(), TorchLearner(model, masker.loss)
     words = 1200 if device == "cpu" else 16_000
     plan = Settings.model_validate({"epochs": 1, "checks_per_epoch": 5, "learning_rate": _RATE, "batch_words": words})
 

@@ -9,10 +9,12 @@ import numpy as np
 
 from syntaxlab import __version__
 from syntaxlab.errors import UserError
+from syntaxlab.evaluation.brackets import count_brackets, shares
 from syntaxlab.models.folder import CHECKPOINT, Card, is_model, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.training.data import Data
 from syntaxlab.training.loop import Curve, Learner, fit, seed_all
+from syntaxlab.training.torch_learner import NetworkLearner, projective
 
 
 class ModelLearner(Learner, Protocol):
@@ -62,10 +64,8 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
             learner.save(folder)
         return scores
 
-    settings, seed = card.settings, card.seed
-    for curve in fit(
-        folder, learner, train, name=folder.name, settings=settings, seed=seed, device=device, check=check
-    ):
+    plan, seed = card.settings, card.seed
+    for curve in fit(folder, learner, train, name=folder.name, settings=plan, seed=seed, device=device, check=check):
         card.curve = curve
         write_card(folder, card)
     card.finished = True
@@ -75,10 +75,7 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
 
 
 def _learner(card: Card, data: Data, device: str, folder: Path) -> tuple[ModelLearner, list[Any]]:
-    if card.kind == CONSTITUENCY:
-        from syntaxlab.training.span_learner import SpanLearner
 
-        return SpanLearner(card, data.train, device, folder), data.train
     if card.kind == "spacy":
         from syntaxlab.training.spacy_learner import SpacyLearner
 
@@ -87,17 +84,15 @@ def _learner(card: Card, data: Data, device: str, folder: Path) -> tuple[ModelLe
         from syntaxlab.training.stanza_learner import StanzaLearner
 
         return StanzaLearner(card, data.train, device), data.train
-    from syntaxlab.training.torch_learner import TorchLearner, projective
-
-    return TorchLearner(card, data.train, device), projective(data.train) if card.kind == "crf2o" else data.train
+    train = projective(data.train) if card.kind == "crf2o" else data.train
+    return NetworkLearner(card, data.train, device, folder), train
 
 
 def _scores(predictions: Sequence[Any], dev: Sequence[Any], *, kind: str) -> dict[str, float]:
     """In percent, on the treebank's own words, punctuation included and subtypes ignored. The first picks the model."""
     if kind == CONSTITUENCY:
-        from syntaxlab.training.span_learner import span_scores
-
-        return span_scores(predictions, dev)
+        found = shares(count_brackets(zip(dev, predictions, strict=True))[0].sum())
+        return {name: round(float(found[name]), 2) for name in ("f1", "pos")}
     pairs = list(zip(predictions, dev, strict=True))
     if kind == "text":
         right = {"upos": [a == b for tags, gold in pairs for a, b in zip(tags, gold.tags, strict=True)]}

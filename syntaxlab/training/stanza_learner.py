@@ -17,12 +17,12 @@ from syntaxlab.models.batches import in_batches
 from syntaxlab.models.folder import Card, write_json
 from syntaxlab.parsers.stanza_parser import STANZA_FILE, untagged
 from syntaxlab.text.stanza_models import quiet
-from syntaxlab.training.torch_learner import LibraryLearner
+from syntaxlab.training.torch_learner import TorchLearner
 
 _ALL = 10**9  # words in a batch: ours are made already
 
 
-class StanzaLearner(LibraryLearner):
+class StanzaLearner(TorchLearner):
     def __init__(self, card: Card, train: Sequence[Tree], device: str) -> None:
         quiet()
         settings, self._device = card.settings, device
@@ -72,12 +72,8 @@ class StanzaLearner(LibraryLearner):
 
 
 def _document(sentences: Sequence[Tree]) -> Document:
-    return Document(
-        [
-            [
-                word | {"head": head, "deprel": relation}
-                for word, head, relation in zip(untagged(p.forms), p.heads, p.relations, strict=True)
-            ]
-            for p in sentences
-        ]
-    )
+    def words(tree: Tree) -> list[dict[str, Any]]:
+        arcs = zip(untagged(tree.forms), tree.heads, tree.relations, strict=True)
+        return [word | {"head": head, "deprel": relation} for word, head, relation in arcs]
+
+    return Document(list(map(words, sentences)))

@@ -1,4 +1,4 @@
-"""Training our PyTorch networks: Biaffine, CRF2o, StackPointer, TowerParse-style, and the tagger."""
+"""Training PyTorch models: our own networks, and those of other libraries."""
 
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import replace
@@ -15,6 +15,8 @@ from syntaxlab.models.batches import unless_out_of_memory
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
 from syntaxlab.models.loading import build, run
 from syntaxlab.models.pretrained import PretrainedEmbedding
+from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.models.spans import span_vocabulary
 from syntaxlab.models.vocabulary import vocabulary_of
 from syntaxlab.text.trained import save_tokenizer
 from syntaxlab.training.tokenizer import learn_tokenizer
@@ -59,58 +61,45 @@ class Updater:
         return mean
 
 
-class LibraryLearner:
-    """Trains another library's `model` on `loss`. Checkpoints hold all of its weights."""
+class TorchLearner:
+    """Trains a `model` on `loss`. Checkpoints hold the weights that are trained, and the optimizer."""
 
     def __init__(self, model: Any, loss: Callable[[Any], torch.Tensor]) -> None:
         self._model, self._batch_loss, self._update = model, loss, Updater(model.named_parameters())
+        self._weights = {name: weight.detach() for name, weight in model.named_parameters() if weight.requires_grad}
 
     def learn(self, batch: Sequence[Sized], rate: float) -> float:
         self._model.train()
         return self._update(self._batch_loss, batch, rate)
 
     def state(self) -> dict[str, Any]:
-        return {"weights": self._model.state_dict(), "optimizer": self._update.optimizer.state_dict()}
+        return {"weights": self._weights, "optimizer": self._update.optimizer.state_dict()}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._model.load_state_dict(state["weights"])
+        for name, weight in self._weights.items():
+            weight.copy_(state["weights"][name])
         self._update.optimizer.load_state_dict(state["optimizer"])
 
 
-class NetworkLearner:
-    def __init__(self, network: Any) -> None:
-        self._network, self._update = network, Updater(network.named_parameters())
+class NetworkLearner(TorchLearner):
+    """Trains one of our networks, for either kind of tree. A `text` model also learns its tokenizer."""
+
+    def __init__(self, card: Card, train: Sequence[Any], device: str, folder: Path) -> None:
+        self._bracketed, self._tokenizer = card.kind == CONSTITUENCY, None
+        network = build(card, span_vocabulary(train) if self._bracketed else vocabulary_of(train), folder).to(device)
+        super().__init__(network, network.loss)
         for module in network.modules():
             if isinstance(module, PretrainedEmbedding):
                 module.remember = True
+        if card.kind == "text":
+            self._tokenizer = learn_tokenizer([tree.sentence for tree in train], language=card.language)
 
-    def learn(self, batch: Sequence[Sized], rate: float) -> float:
-        return self._update(self._network.train().loss, batch, rate)
-
-    def save(self, folder: Path) -> None:
-        write_json(folder / VOCABULARY, self._network.vocabulary)
-        write_weights(folder, self._network.weights(), precision=self._network.settings.precision)
-
-    def state(self) -> dict[str, Any]:
-        weights = {name: torch.from_numpy(array) for name, array in self._network.weights().items()}
-        return {"weights": weights, "optimizer": self._update.optimizer.state_dict()}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self._network.set_weights({name: tensor.numpy() for name, tensor in state["weights"].items()})
-        self._update.optimizer.load_state_dict(state["optimizer"])
-
-
-class TorchLearner(NetworkLearner):
-    def __init__(self, card: Card, train: Sequence[Tree], device: str) -> None:
-        super().__init__(build(card, vocabulary_of(train)).to(device))
-        sentences = [parsed.sentence for parsed in train]
-        self._tokenizer = learn_tokenizer(sentences, language=card.language) if card.kind == "text" else None
-
-    def predict(self, sentences: Sequence[Tree]) -> Sequence[Any]:
-        return run(self._network, [parsed.forms for parsed in sentences])
+    def predict(self, sentences: Sequence[Any]) -> Sequence[Any]:
+        return run(self._model, [one.words if self._bracketed else one.forms for one in sentences])
 
     def save(self, folder: Path) -> None:
-        super().save(folder)
+        write_json(folder / VOCABULARY, self._model.vocabulary)
+        write_weights(folder, self._model.weights(), precision=self._model.settings.precision)
         if self._tokenizer:
             save_tokenizer(self._tokenizer, folder)
 
