@@ -36,6 +36,8 @@ def contests(sentences: list[Sentence], train: Path) -> Iterator[tuple[str, Any,
     import torch
     from spacy.tokens import Doc
 
+    from syntaxlab.models.folder import read_card, starter_folder
+    from syntaxlab.models.spacy_network import load_pipeline
     from syntaxlab.parsers.stanza_parser import STANZA_FILE, untagged
 
     words, folder = [list(sentence.words) for sentence in sentences], train.parent
@@ -48,7 +50,12 @@ def contests(sentences: list[Sentence], train: Path) -> Iterator[tuple[str, Any,
     name = "spacy:en_core_web_sm"
     yield name, load_parser(name, language="en"), "`nlp.pipe`", piped(spacy.load("en_core_web_sm"))
     starter: Any = load_parser("starter-spacy", language="en")
-    yield "starter-spacy", starter, "`nlp.pipe`", piped(starter._nlp)
+    yield (
+        "starter-spacy",
+        starter,
+        "`nlp.pipe`",
+        piped(load_pipeline(own := starter_folder("starter-spacy", "en"), read_card(own))),
+    )
 
     sizes = {"n_lstm_hidden": 200, "n_lstm_layers": 2, "n_arc_mlp": 200, "n_rel_mlp": 64, "n_sib_mlp": 64}
     brief = {"language": "en", "treebank": train.name, "settings": {"epochs": 1}}

@@ -1,4 +1,4 @@
-"""What syntaxlab asks of a dependency parser."""
+"""The interface of a dependency parser."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

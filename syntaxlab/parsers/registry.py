@@ -1,4 +1,4 @@
-"""From a parser's name in a parameter file to its adapter. Each library is imported only when it is named."""
+"""Loading a parser by its name in a parameter file. Each library is imported only when it is named."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import check_language, is_model, read_card, starter_folder
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import STARTERS
+from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import Parser
 
 _LIBRARIES = ("spacy", "stanza", "supar", "stackptr", "towerparse", "corenlp", "conllu")
@@ -31,24 +32,22 @@ def load_parser(name: str, *, language: str, any_language: bool = False, device:
 
         return CoreNlpParser(model, language=language)
     if library == "stanza" and not ("/" in model and is_model(path)):
-        from syntaxlab.parsers.stanza_parser import pretrained
+        from syntaxlab.parsers import stanza_parser
 
-        return pretrained(model or "default", language=language, device=device)
+        return stanza_parser.pretrained(model or "default", language=language, device=device)
     if not model:
         example = {"spacy": "en_core_web_sm", "conllu": "./parses.conllu"}.get(library, "./folder")
         raise UserError(f'The parser "{name}" needs a library and a model. Write it like {library}:{example}.')
     if library == "spacy" and not ("/" in model and is_model(path)):
-        from syntaxlab.parsers.spacy_parser import SpacyParser
+        from syntaxlab.parsers import spacy_parser
 
-        return SpacyParser(model, language=language, any_language=any_language)
+        return spacy_parser.pretrained(model, language=language, any_language=any_language)
     if library == "conllu":
-        from syntaxlab.parsers.imported import ImportedParser
-
         return ImportedParser(path)
     if library == "supar" and path.is_file():
-        from syntaxlab.parsers.supar_parser import SuparCheckpoint
+        from syntaxlab.parsers import supar_parser
 
-        return SuparCheckpoint(path, device=resolve_device(device))
+        return supar_parser.checkpoint(path, device=resolve_device(device))
     return _trained(path.name, path, language, any_language, device)
 
 
@@ -69,13 +68,13 @@ def _trained(name: str, folder: Path, language: str, any_language: bool, device:
         raise UserError(f"{folder} gives bracketed trees, not dependencies. Name it under historical.parser.")
     check_language(folder, card, language, only_warn=any_language)
     if card.kind == "spacy":
-        from syntaxlab.parsers.spacy_parser import TrainedSpacy
+        from syntaxlab.parsers import spacy_parser
 
-        return TrainedSpacy(name, folder, card)
+        return spacy_parser.trained(name, folder, card)
     if card.kind == "stanza":
-        from syntaxlab.parsers.stanza_parser import trained
+        from syntaxlab.parsers import stanza_parser
 
-        return trained(name, folder, language=card.language, device=resolve_device(device))
-    from syntaxlab.parsers.torch_parser import TorchParser
+        return stanza_parser.trained(name, folder, language=card.language, device=resolve_device(device))
+    from syntaxlab.parsers import torch_parser
 
-    return TorchParser(name, folder, card, device=resolve_device(device))
+    return torch_parser.trained(name, folder, card, device=resolve_device(device))

@@ -1,6 +1,7 @@
-"""What makes every adapter return a valid tree, for a sentence of any length."""
+"""The adapter that turns a library's arcs into a valid tree, for a sentence of any length."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from syntaxlab.dependency.sentences import Sentence
@@ -9,6 +10,21 @@ from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse
 
 Arcs = tuple[Sequence[int], Sequence[str]]
+
+
+@dataclass(kw_only=True, eq=False)
+class Adapter:
+    """A `Parser` over a library's function `arcs`, which is given sentences of up to `max_words`."""
+
+    name: str
+    scheme: str
+    fingerprint: str
+    arcs: Callable[[list[Sentence]], Sequence[Arcs]] = field(repr=False)
+    crossing_arcs: bool = True
+    max_words: int = MAX_WORDS
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        return valid_trees(self.arcs, sentences, limit=self.max_words)
 
 
 def valid_trees(

@@ -7,8 +7,8 @@ from typing import Any
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.folder import intact
 from syntaxlab.models.vocabulary import plain
-from syntaxlab.parsers.protocol import Parse, scheme_of
-from syntaxlab.parsers.repair import Arcs, valid_trees
+from syntaxlab.parsers.protocol import scheme_of
+from syntaxlab.parsers.repair import Adapter, Arcs
 from syntaxlab.text.stanza_models import StanzaModel, annotate, fingerprint_of, quiet
 
 STANZA_FILE = "parser.pt"
@@ -20,34 +20,27 @@ def untagged(words: Sequence[str]) -> list[dict[str, Any]]:
     return [{"id": (i,), "text": form, "lemma": form, "upos": "X", "xpos": "X"} for i, form in enumerate(forms, 1)]
 
 
-class StanzaParser:
-    """A `Parser`. A pretrained one tags and lemmatizes the shared words itself, as it was trained."""
+def _adapter(name: str, pipeline: Any, *, own: bool) -> Adapter:
+    """A pretrained pipeline tags and lemmatizes the shared words itself, as it was trained."""
 
-    crossing_arcs = True
-
-    def __init__(self, name: str, pipeline: Any, *, own: bool) -> None:
-        self._pipeline, self._own = pipeline, own
-        self.name, self.fingerprint = name, fingerprint_of(pipeline)
-        self.scheme = scheme_of(pipeline.processors["depparse"].get_known_relations())
-
-    def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        return valid_trees(self._arcs, sentences)
-
-    def _arcs(self, sentences: list[Sentence]) -> list[Arcs]:
-        given = [untagged(sentence.words) if self._own else sentence.words for sentence in sentences]
+    def arcs(sentences: list[Sentence]) -> list[Arcs]:
+        given = [untagged(sentence.words) if own else sentence.words for sentence in sentences]
         return [
             ([word.head for word in found.words], ["dep" if "<" in w.deprel else w.deprel for w in found.words])
-            for found in annotate(self._pipeline, given)
+            for found in annotate(pipeline, given)
         ]
 
+    scheme = scheme_of(pipeline.processors["depparse"].get_known_relations())
+    return Adapter(name=name, scheme=scheme, fingerprint=fingerprint_of(pipeline), arcs=arcs)
 
-def pretrained(model: str, *, language: str, device: str) -> StanzaParser:
+
+def pretrained(model: str, *, language: str, device: str) -> Adapter:
     name = Path(model).name if "/" in model else "stanza" if model == "default" else f"stanza-{model}"
     stanza = StanzaModel(model, language=language, device=device)
-    return StanzaParser(name, stanza.load("tokenize,pos,lemma,depparse", tokenize_pretokenized=True), own=False)
+    return _adapter(name, stanza.load("tokenize,pos,lemma,depparse", tokenize_pretokenized=True), own=False)
 
 
-def trained(name: str, folder: Path, *, language: str, device: str) -> StanzaParser:
+def trained(name: str, folder: Path, *, language: str, device: str) -> Adapter:
     import stanza
 
     quiet()
@@ -56,4 +49,4 @@ def trained(name: str, folder: Path, *, language: str, device: str) -> StanzaPar
         pipeline = stanza.Pipeline(
             language, str(folder), processors="depparse", download_method=None, allow_unknown_language=True, **options
         )
-    return StanzaParser(name, pipeline, own=True)
+    return _adapter(name, pipeline, own=True)

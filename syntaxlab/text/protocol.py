@@ -1,4 +1,4 @@
-"""What a library must offer to split text into sentences and words, and to tag them."""
+"""The interface of a model that splits text into sentences and words, and tags them."""
 
 from collections.abc import Iterable, Iterator
 from typing import Protocol
@@ -7,13 +7,8 @@ from syntaxlab.dependency.sentences import Sentence
 
 
 class TextPipeline(Protocol):
-    @property
-    def fingerprint(self) -> str:
-        """Changes whenever the results could: with the model, or its library."""
-
-    @property
-    def can_tag(self) -> bool:
-        """If not, `tag` gives "_" for every word."""
+    fingerprint: str  #: changes whenever the results could: with the model, or its library
+    can_tag: bool  #: if not, `tag` gives "_" for every word
 
     def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
         """The tokenized sentences of each paragraph, which together hold all of its text."""

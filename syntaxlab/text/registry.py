@@ -1,4 +1,4 @@
-"""From the name of a corpus's `model` to what segments and tags it."""
+"""Loading the model that segments and tags a corpus, by its name."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,5 +37,4 @@ def load_text_model(model: str, *, language: str, device: str) -> TextPipeline:
         pipeline = TrainedText(folder, device=device)
         check_language(folder, pipeline.card, language, only_warn=True)
         return pipeline
-    model = model.removeprefix("spacy:")
-    return SpacyText(str(Path(model).absolute()) if "/" in model else model, language=language, any_language=True)
+    return SpacyText(model.removeprefix("spacy:"), language=language, any_language=True)

@@ -64,15 +64,15 @@ class SpacyModel:
     def __init__(self, name: str, *, language: str, any_language: bool = False) -> None:
         import spacy
 
-        self.name = name
+        self.name = name = str(Path(name).absolute()) if "/" in name else name
         self.nlp = _blank(language) if name == RULES else _load(name)
         if self.nlp.lang not in (language, "xx"):
-            problem = (
-                f'The spaCy model "{name}" is for the language "{self.nlp.lang}", but the corpus is in "{language}".'
-            )
+            problem = f'The spaCy model "{name}" is for the language "{self.nlp.lang}", '
+            problem += f'but the corpus is in "{language}".'
             if not any_language:
                 raise UserError(f"{problem} Give that corpus its own `parsers`.")
             log.warning(problem)
+        self.can_tag = bool({"tagger", "morphologizer"} & set(self.nlp.pipe_names))
         files = digest_folder(self.nlp.path) if self.nlp.path else f"{name} {self.nlp.lang}"
         self.fingerprint = f"spacy {spacy.__version__} {files}"
 
@@ -105,21 +105,14 @@ class SpacyText(SpacyModel):
 
     def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
         segmenter = self.require("split sentences", "senter", "sentencizer", "parser")
-        encoders = [
-            name
-            for name in ENCODERS
-            if name in self.nlp.pipe_names and segmenter in getattr(self.nlp.get_pipe(name), "listening_components", ())
-        ]
+        present = {name: pipe for name, pipe in self.nlp.pipeline if name in ENCODERS}
+        encoders = [name for name, pipe in present.items() if segmenter in getattr(pipe, "listening_components", ())]
         for doc in self.run(paragraphs, [*encoders, segmenter]):
             yield [Sentence(text=span.text, words=[token.text for token in span]) for span in doc.sents]
 
     def tokenize(self, texts: Iterable[str]) -> Iterator[Sentence]:
         for text in texts:
             yield Sentence(text=text, words=[token.text for token in self.nlp.make_doc(text) if not token.is_space])
-
-    @property
-    def can_tag(self) -> bool:
-        return bool({"tagger", "morphologizer"} & set(self.nlp.pipe_names))
 
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
         for doc in self.run(map(self.doc, sentences), [*ENCODERS, "tagger", "morphologizer", "attribute_ruler"]):
