@@ -5,12 +5,12 @@ import io
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from syntaxlab import __version__
 from syntaxlab.errors import NotebookError, UserError
-from syntaxlab.names import EMODE, MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
+from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
 
 _CORPUS_FLAGS = {
     "text_column": "in a table (default: guessed from usual names)",
@@ -68,22 +68,10 @@ def _sentences(options: argparse.Namespace) -> None:
 
 
 def _parse(options: argparse.Namespace) -> None:
-    from syntaxlab.commands.lines import parse_lines
-    from syntaxlab.files import check_output
-    from syntaxlab.models.folder import is_model, read_card
+    from syntaxlab.commands.lines import parse_file
 
-    check_output(options.out, [options.file])
-    if is_model(folder := Path(options.parser)) and read_card(folder).kind == "constituency":
-        from syntaxlab.commands.bracket_lines import parse_to_psd
-
-        parse_to_psd(options.file, options.out, folder=folder, tokenized=options.tokenized, device=options.device)
-        return
-    if options.language.lower() == EMODE:
-        raise UserError(
-            f"{options.parser} is no constituency model, which {EMODE} needs. Name a folder from notebook 12."
-        )
     keys = ("parser", "language", "model", "tokenized", "device")
-    parse_lines(options.file, options.out, **{key: getattr(options, key) for key in keys})
+    parse_file(options.file, options.out, **{key: getattr(options, key) for key in keys})
 
 
 def _score(options: argparse.Namespace) -> None:
@@ -157,21 +145,22 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"syntaxlab {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, action: object, purpose: str) -> argparse.ArgumentParser:
+    def command(name: str, action: object, purpose: str) -> Callable[..., object]:
+        """Add a command, and return the function that adds its arguments."""
         # Abbreviated flags would stop working when a later release adds a similar one.
         added = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         added.set_defaults(command=action)
-        return added
+        return added.add_argument
 
-    add = command("run", _run, "Run a study's notebooks, from dated text to trend figures.").add_argument
+    add = command("run", _run, "Run a study's notebooks, from dated text to trend figures.")
     add("params", nargs="?", type=Path, metavar="PARAMS.yml", help="the study (default: the quick start)")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
 
-    add = command("init", _init, "Copy the notebooks and the parameter files, to edit them.").add_argument
+    add = command("init", _init, "Copy the notebooks and the parameter files, to edit them.")
     add("folder", type=Path, metavar="DIR", help="a new or an existing folder")
 
-    add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.").add_argument
+    add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.")
     add("paths", nargs="+", metavar="PATH", help="files, folders, patterns, .gz or .zip; the format is detected")
     add("--language", required=True, metavar="L", help="a code such as en or de; emode for Early Modern English")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a kept sentence")
@@ -179,7 +168,7 @@ def _parser() -> argparse.ArgumentParser:
         add(f"--{key.replace('_', '-')}", metavar="X", help=purpose)
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="such as cleaning.hyphens=false")
 
-    add = command("parse", _parse, "Parse a file that has one sentence a line, into CoNLL-U or .psd.").add_argument
+    add = command("parse", _parse, "Parse a file that has one sentence a line, into CoNLL-U or .psd.")
     add("file", type=Path, metavar="FILE", help="plain or gzipped text")
     add("--parser", required=True, metavar="NAME", help="such as starter-biaffine, stanza, or a trained model's folder")
     add("--language", required=True, metavar="L", help="a code such as en or de; emode for Early Modern English")
@@ -194,14 +183,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--model", default="auto", metavar="NAME", help="what tokenizes and tags (default: one that suits the parser)")
     add("--device", default="auto", metavar="D", help="auto, cpu or cuda (default: %(default)s)")
 
-    add = command(
-        "score", _score, "Score parses against gold trees, as CoNLL 2018 or evalb does, and print JSON."
-    ).add_argument
+    add = command("score", _score, "Score parses as CoNLL 2018 or evalb does, and print JSON.")
     add("gold", type=Path, metavar="GOLD", help="CoNLL-U or .psd, plain or gzipped")
     add("system", type=Path, metavar="SYSTEM", help="the same text; in CoNLL-U its tokens may differ")
     add("--seed", type=_seed, default=0, help="for the intervals (default: %(default)s)")
 
-    add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.").add_argument
+    add = command("measure", _measure, "Compute the 15 metrics for each tree of CoNLL-U files.")
     add("files", nargs="+", type=Path, metavar="FILE.conllu", help="plain or gzipped")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a tree")
     add("--problems", type=Path, metavar="F.csv", help="also list every sentence that is left out or has one word")
@@ -210,7 +197,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="skip longer sentences (default: %(default)s)")
     add("--engine", choices=["numba", "zss"], default="numba", help="for tree edit distance (default: %(default)s)")
 
-    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.").add_argument
+    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.")
     add("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet: document, date, length and metrics")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus, parser, metric and bin")
     add("--method", choices=METHODS, default="clustered", help="the test (default: %(default)s)")
@@ -223,7 +210,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
     add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
 
-    add = command("search", _search, "Search bracketed trees with a CorpusSearch query or coding file.").add_argument
+    add = command("search", _search, "Search bracketed trees with a CorpusSearch query or coding file.")
     add("query", type=Path, metavar="QUERY", help="a .q or .c file")
     add("paths", nargs="+", metavar="PATH", help=".psd files, folders or patterns, or pceec2")
     add("--out", type=Path, metavar="F.csv", help="one row a hit (default: printed); F.psd for the trees")

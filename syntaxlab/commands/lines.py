@@ -1,26 +1,35 @@
-"""Parsing a file that has one sentence a line, without a study."""
+"""`syntaxlab parse`: a tree for each line of a file, without a study."""
 
 import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.files import open_text
+from syntaxlab.files import check_output, open_text
 from syntaxlab.logs import log
+from syntaxlab.metadata import text_key
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.models.devices import resolve_device
-from syntaxlab.names import MAX_WORDS
+from syntaxlab.models.folder import is_model, read_card
+from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.names import EMODE, MAX_WORDS
 from syntaxlab.parsers import Parse, Parser, load_parser
+from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.parsers.protocol import closing
+from syntaxlab.penn import write_psd
+from syntaxlab.penn.marks import marked
+from syntaxlab.penn.trees import PennTree
+from syntaxlab.penn.words import plain_word
 from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.study.schema import language_code
+from syntaxlab.text.emode import tokenize
 from syntaxlab.text.protocol import TextPipeline
 from syntaxlab.text.registry import default_model, load_text_model
 from syntaxlab.text.spacy_models import RULES, models_for
@@ -28,46 +37,39 @@ from syntaxlab.text.spacy_models import RULES, models_for
 _LINES = 2000  # at a time, so that memory stays flat
 
 
-def parse_lines(path: Path, out: Path, *, parser: str, language: str, model: str, tokenized: bool, device: str) -> None:
-    """Write CoNLL-U. A sentence's id is its line's number; empty lines are counted and skipped."""
+def parse_file(path: Path, out: Path, *, parser: str, language: str, model: str, tokenized: bool, device: str) -> None:
+    """Write .psd with a constituency model, and else CoNLL-U. Empty lines are counted and skipped."""
+    check_output(out, [path])
+    counts: Counter[str] = Counter()
+    if is_model(Path(parser)) and read_card(Path(parser)).kind == CONSTITUENCY:
+        brackets = ConstituencyParser(parser, device=device)
+        write_psd(_bracketed(path, brackets, counts, tokenized=tokenized), out)
+        _report(counts, brackets.name)
+        return
+    if language.lower() == EMODE:
+        raise UserError(f"{parser} is no constituency model, which {EMODE} needs. Name a folder from notebook 12.")
     try:
         language = language_code(language)
     except ValueError as error:
         raise UserError(f"--language: {error}") from None
     if device != "auto":
         resolve_device(device)
-    counts: Counter[str] = Counter()
-    lines = numbered_lines(path, counts)
-    first = list(islice(lines, _LINES))
-    if not first:
-        raise UserError(f"{path} holds no text. Write one sentence a line.")
-    if sum(line.count("\t") == 9 for _, line in first[:20]) > 1:
+    batches = _batches(path, counts)
+    first = next(batches)
+    if sum(line.count("\t") == 9 for line in islice(first.values(), 20)) > 1:
         raise UserError(f"{path} looks like CoNLL-U. Name a file with one sentence a line.")
     loaded = load_parser(parser, language=language, device=device)
     pipeline = load_text_model(_model(model, parser, language), language=language, device=device)
 
     def parsed() -> Iterator[Tree]:
-        batch = first
-        while batch:
-            texts = [unicodedata.normalize("NFC", " ".join(line.split())) for _, line in batch]
-            sentences = (
-                [Sentence(text=t, words=t.split()) for t in texts] if tokenized else list(pipeline.tokenize(texts))
-            )
-            yield from _parse(loaded, pipeline, [number for number, _ in batch], sentences, counts)
-            batch = list(islice(lines, _LINES))
+        for batch in chain([first], batches):
+            texts = [" ".join(line.split()) for line in batch.values()]
+            sentences = [Sentence(text=t, words=t.split()) for t in texts] if tokenized else pipeline.tokenize(texts)
+            yield from _parse(loaded, pipeline, list(batch), list(sentences), counts)
 
     with closing(loaded):
         write_treebank(parsed(), out)
-    notes = {
-        "empty": "Empty lines skipped",
-        "long": f"Sentences of over {getattr(loaded, 'max_words', MAX_WORDS)} words, parsed in pieces",
-        "invalid": "Sentences without a valid tree",
-    }
-    print(
-        f"Parsed {count_of(counts['sentences'], 'sentence')}, {count_of(counts['words'], 'word')}, with {loaded.name}.",
-        *(f"{note}: {counts[key]:,}." for key, note in notes.items() if counts[key]),
-        file=sys.stderr,
-    )
+    _report(counts, loaded.name, getattr(loaded, "max_words", MAX_WORDS))
     if loaded.scheme != "UD":
         log.warning(f"the scheme of {loaded.name} is {loaded.scheme}, not Universal Dependencies.")
 
@@ -83,21 +85,48 @@ def _model(model: str, parser: str, language: str) -> str:
     return model
 
 
-def numbered_lines(path: Path, counts: Counter[str]) -> Iterator[tuple[int, str]]:
+def _batches(path: Path, counts: Counter[str]) -> Iterator[dict[int, str]]:
+    """The lines that hold text, by their numbers."""
     with open_text(path) as file:
-        for number, line in enumerate(file, 1):
-            if line := line.replace("\ufeff", "").strip():
-                yield number, line
-            else:
-                counts["empty"] += 1
+        lines = enumerate((unicodedata.normalize("NFC", line.replace("\ufeff", "").strip()) for line in file), 1)
+        while batch := dict(islice(lines, _LINES)):
+            filled = {number: line for number, line in batch.items() if line}
+            counts.update(sentences=len(filled), empty=len(batch) - len(filled))
+            if filled:
+                yield filled
+    if not counts["sentences"]:
+        raise UserError(f"{path} holds no text. Write one sentence a line.")
+
+
+def _report(counts: Counter[str], parser: str, max_words: int = MAX_WORDS) -> None:
+    notes = {
+        "empty": "Empty lines skipped",
+        "long": f"Sentences of over {max_words} words, parsed in pieces",
+        "invalid": "Sentences without a valid tree",
+    }
+    done = f"Parsed {count_of(counts['sentences'], 'sentence')}, {count_of(counts['words'], 'word')}, with {parser}."
+    print(done, *(f"{note}: {counts[key]:,}." for key, note in notes.items() if counts[key]), file=sys.stderr)
+
+
+def _bracketed(path: Path, parser: ConstituencyParser, counts: Counter[str], *, tokenized: bool) -> Iterator[PennTree]:
+    """A tree a line, whose ID is the file's name and the line's number."""
+    name, mark = text_key(path.name).removesuffix(".txt").replace(",", "_"), [marked(parser.function_tags)]
+    for batch in _batches(path, counts):
+        if not counts["words"] and batch[min(batch)].startswith(("( (", "((")):
+            raise UserError(f"{path} looks like bracketed trees. Name a file with one sentence a line.")
+        sentences = [text.split() if tokenized else tokenize(text.replace("ſ", "s")) for text in batch.values()]
+        counts.update(words=sum(map(len, sentences)))
+        # The model reads a treebank's y=e= as ye; the tree keeps the word as it was given.
+        found = parser.parse([[plain_word(word.replace("ſ", "s")) for word in words] for words in sentences])
+        for number, words, one in zip(batch, sentences, found, strict=True):
+            yield replace(one, words=words, sent_id=f"{name},{number}").tree(mark)
 
 
 def _parse(
     parser: Parser, pipeline: TextPipeline, numbers: list[int], sentences: list[Sentence], counts: Counter[str]
 ) -> list[Tree]:
-    sentences = [
-        replace(sentence, tags=tags) for sentence, tags in zip(sentences, pipeline.tag(sentences), strict=True)
-    ]
+    """A tree for each sentence, whose id is its line's number."""
+    sentences = [replace(one, tags=tags) for one, tags in zip(sentences, pipeline.tag(sentences), strict=True)]
 
     def unparsed(one: list[Sentence], error: str) -> list[Parse]:
         log.warning(f'{parser.name} crashed on "{one[0].text[:60]}" ({error}). It gets no tree.')
@@ -108,7 +137,6 @@ def _parse(
         Tree(sent_id=str(number), heads=found.heads, relations=found.relations, **sentence_fields(sentence))
         for number, sentence, found in zip(numbers, sentences, parses, strict=True)
     ]
-    invalid = sum(map(bool, faults_of(trees)))
-    counts.update(sentences=len(trees), words=sum(map(len, trees)), invalid=invalid)
+    counts.update(words=sum(map(len, trees)), invalid=sum(map(bool, faults_of(trees))))
     counts.update(long=sum(len(parsed) > getattr(parser, "max_words", MAX_WORDS) for parsed in trees))
     return trees
