@@ -1,4 +1,4 @@
-"""Where a network runs."""
+"""Choosing the CPU or a GPU, and the precision on it."""
 
 import os
 import re

@@ -27,6 +27,7 @@ CARD, VOCABULARY, WEIGHTS, CHECKPOINT = "model.json", "vocabulary.json", "weight
 ENCODER = "encoder"
 _STARTERS = Path(__file__).parent.parent / "starters"
 
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, RuntimeError, EOFError, pickle.UnpicklingError, SafetensorError)
 Weights = Mapping[str, NDArray[Any]]
 
 
@@ -54,16 +55,7 @@ def intact(folder: Path) -> Iterator[None]:
     """Turn a failure to make sense of the folder's files into a message."""
     try:
         yield
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        RuntimeError,
-        EOFError,
-        pickle.UnpicklingError,
-        SafetensorError,
-    ) as error:
+    except _DAMAGE as error:
         problem = str(error).partition("\n")[0][:200]
         raise UserError(f"The model in {folder} is damaged ({problem}). Copy it again, or train it again.") from None
 

@@ -1,4 +1,4 @@
-"""What our PyTorch networks share: an encoder, and a tagger on its first layer. Alone, it is the tagger."""
+"""The base of our PyTorch networks: an encoder, and a tagger on its first layer. Alone, it is the tagger."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -52,9 +52,8 @@ class Network(Storable):
     def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
         super().__init__()
         self.vocabulary, self.settings = vocabulary, settings
-        self._tags, self._features, self._relations = (
-            numbered(vocabulary[k]) for k in ("tags", "features", "relations")
-        )
+        self._tags, self._features = numbered(vocabulary["tags"]), numbered(vocabulary["features"])
+        self._relations = numbered(vocabulary["relations"])
         self.embedding = PretrainedEmbedding(settings) if pretrained else WordEmbedding(vocabulary, settings)
         self.lstm = BiLstm(self.embedding.width, settings)
         self.width = self.lstm.widths[-1]
@@ -83,10 +82,8 @@ class Network(Storable):
         cells = {"_": 0}
         places = padded([[0, *(cells.setdefault(c, len(cells)) for c in p.features)] for p in batch], self.device)
         table = torch.zeros(len(cells), len(self._features))
-        pairs = [
-            (row, self._features[f]) for cell, row in cells.items() for f in cell.split("|") if f in self._features
-        ]
-        table[[row for row, _ in pairs], [column for _, column in pairs]] = 1
+        for cell, row in cells.items():
+            table[row, [self._features[pair] for pair in cell.split("|") if pair in self._features]] = 1
         wrong = binary_cross_entropy_with_logits(features, table.to(self.device)[places], reduction="none").sum(-1)
         morphology = (wrong * encoded.words).sum() / encoded.words.sum()
         return cross_entropy(tags.flatten(0, 1), gold.flatten()) + 0.3 * morphology

@@ -22,12 +22,9 @@ def build(settings: Settings, examples: Callable[[Language], Iterable[Example]],
     encode = {"@architectures": "spacy.MaxoutWindowEncoder.v2", "width": width, "depth": max(1, settings.layers)}
     encode |= {"window_size": 1, "maxout_pieces": 3}
     shared = {"@architectures": "spacy.Tok2VecListener.v1", "width": width, "upstream": "*"}
-    parser: dict[str, Any] = {
-        "@architectures": "spacy.TransitionBasedParser.v2",
-        "tok2vec": shared,
-        "state_type": "parser",
-    }
-    parser |= {"extra_state_tokens": False, "hidden_width": settings.arc_width, "maxout_pieces": 2, "use_upper": True}
+    parser: dict[str, Any] = {"@architectures": "spacy.TransitionBasedParser.v2", "tok2vec": shared, "use_upper": True}
+    parser |= {"state_type": "parser", "extra_state_tokens": False}
+    parser |= {"hidden_width": settings.arc_width, "maxout_pieces": 2}
     nlp.add_pipe("tok2vec", config={"model": {"@architectures": "spacy.Tok2Vec.v2", "embed": embed, "encode": encode}})
     nlp.add_pipe("morphologizer", config={"model": {"@architectures": "spacy.Tagger.v2", "tok2vec": shared}})
     # A low count keeps the rare labels that mark lifted arcs, without which no arcs could cross.
@@ -52,9 +49,8 @@ def parameters(nlp: Language) -> Iterator[tuple[str, Any, str]]:
     """Each array's name in our file, its layer, and its name there."""
     for component, pipe in nlp.pipeline:
         for number, layer in enumerate(pipe.model.walk()):  # type: ignore[attr-defined]
-            yield from (
-                (f"{component}.{number}.{key}", layer, key) for key in layer.param_names if layer.has_param(key)
-            )
+            for key in filter(layer.has_param, layer.param_names):
+                yield f"{component}.{number}.{key}", layer, key
 
 
 def weights_of(nlp: Language) -> Weights:

@@ -122,13 +122,11 @@ class StackPointer(Network):
         query = self.arc_top(states)
         scores = self.pointer(query) @ words.transpose(1, 2)
         popping = scores.gather(2, top[..., None]) + self.pop(query)
-        return scores.masked_fill(~free, _NEVER).scatter(
-            2, top[..., None], popping.masked_fill(~may_pop[..., None], _NEVER)
-        )
+        popping = popping.masked_fill(~may_pop[..., None], _NEVER)
+        return scores.masked_fill(~free, _NEVER).scatter(2, top[..., None], popping)
 
     def _label(self, states: Tensor, encoded: Encoded) -> Tensor:
         """For each word, the relations' scores, from the decoder's state when it pointed at the word."""
-        top, word = (
-            nn.functional.pad(x, (0, 1), value=1) for x in (self.label_top(states), self.label_word(encoded.top))
-        )
+        top = nn.functional.pad(self.label_top(states), (0, 1), value=1)
+        word = nn.functional.pad(self.label_word(encoded.top), (0, 1), value=1)
         return (self.label(top).unflatten(-1, (-1, word.shape[-1])) @ word[..., None])[..., 0]

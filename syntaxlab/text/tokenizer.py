@@ -64,9 +64,8 @@ class Tokenizer:
         chunks, words, multiword = text.split(), list[str](), list[Multiword]()
         for chunk, after in pairwise([*chunks, ""]):
             own, ranges = self._chunk(chunk, "" if chunk.isalpha() else after[:1])
-            multiword += (
-                [(first + len(words), last + len(words), form) for first, last, form in ranges] if ranges else ()
-            )
+            if ranges:
+                multiword += [(first + len(words), last + len(words), form) for first, last, form in ranges]
             words += own
         return Sentence(text=text.strip(), words=words, multiword=multiword)
 
@@ -87,9 +86,8 @@ class Tokenizer:
         key = form.lower() if form.isascii() else key_of(form)
         words = self.expansions.get(key)
         if words is None and "'" in key:
-            words = next(
-                ([key[: -len(end)], end] for end in self.clitics if re.search(rf"\w{re.escape(end)}$", key)), None
-            )
+            clitics = (end for end in self.clitics if re.search(rf"\w{re.escape(end)}$", key))
+            words = next(([key[: -len(end)], end] for end in clitics), None)
         if words is None:
             return [form]
         if "".join(words) == key and len(key) == len(form):

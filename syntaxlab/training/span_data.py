@@ -35,16 +35,13 @@ def span_data(
     left_out = [(one.place, f"over {MAX_WORDS} words") for _, one in train if len(one) > MAX_WORDS]
     rows = list(runs(((name, one) for name, one in train if len(one) <= MAX_WORDS), longest=_JOINED_WORDS))
     rows = _drawn(rows, [sum(map(len, row)) for row in rows], words, chance)
-    sentences = [
-        one for row in rows for one in ([with_possessives(joined(row))] if chance.random() < joined_share else row)
-    ]
+    rows = [[with_possessives(joined(row))] if chance.random() < joined_share else row for row in rows]
+    sentences = [one for row in rows for one in row]
     held = _drawn(list(dev), list(map(len, dev)), _DEV_WORDS, random.Random(seed))
     if not any(one.spans for one in sentences) or not any(one.spans for one in held):
         raise UserError("The training or the development part has no phrases. Name a larger, parsed treebank.")
     if not tagged:
-        sentences = [
-            replace(one, spans=[Span(*span[:2], category(span.label)) for span in one.spans]) for one in sentences
-        ]
+        sentences = [replace(s, spans=[Span(i, j, category(label)) for i, j, label in s.spans]) for s in sentences]
     digest = hashlib.sha256()
     for one in (*sentences, *held):
         digest.update(repr((list(one.words), list(one.tags), list(map(tuple, one.spans)))).encode())

@@ -32,9 +32,8 @@ def learn_tokenizer(sentences: Sequence[Sentence], *, language: str) -> Tokenize
     expansions, clitics = _multiword(sentences)
     if language == "de" and expansions.get("zum") == ["zu", "dem"]:
         expansions = _CONTRACTIONS | expansions
-    return replace(
-        blank, splits=splits, ends=_fit(list(_ends(blank, sentences))), expansions=expansions, clitics=clitics
-    )
+    ends = _fit(list(_ends(blank, sentences)))
+    return replace(blank, splits=splits, ends=ends, expansions=expansions, clitics=clitics)
 
 
 def _abbreviations(language: str) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Trying a study's parsers on gold trees, under attack, and on corrected sentences."""
+"""Scoring a study's parsers on gold trees, under attack, and on corrected sentences."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,7 @@ Trees = Sequence[Tree | None]
 
 
 class Evaluation:
-    """The parsers of `panel` on trial. Each method gives a table, and saves it in tables/ under its own name.
+    """Scores of the parsers in `panel`. Each method gives a table, and saves it in tables/ under its own name.
 
     Making it reads each corpus's `treebanks` and `targets`. Parsers always start from a sentence's raw text.
     """
@@ -58,13 +58,11 @@ class Evaluation:
                 attachment.warn_of_schemes(parser.name, parser.scheme, label, attachment.scheme_in(gold))
 
     def __repr__(self) -> str:
-        def line(name: str) -> str:
-            gold = ", ".join(
-                f"{label} ({count_of(len(trees), 'tree')})" for (_, label), trees in self._gold[name].items()
-            )
-            return f"{name}: {count_of(len(self._panel[name]), 'parser')}; gold trees: {gold or 'none'}"
-
-        return "\n".join(map(line, self._panel))
+        lines = []
+        for name, parsers in self._panel.items():
+            gold = [f"{label} ({count_of(len(trees), 'tree')})" for (_, label), trees in self._gold[name].items()]
+            lines.append(f"{name}: {count_of(len(parsers), 'parser')}; gold trees: {', '.join(gold) or 'none'}")
+        return "\n".join(lines)
 
     def scores(self) -> pd.DataFrame:
         """`evaluation.score`'s numbers for each `corpus`, `parser` and `treebank`; `role` is treebank or target."""
@@ -104,15 +102,12 @@ class Evaluation:
         """The paper's Table 5: Spearman's `rho` of each `metric` between a sheet's sentences and their corrections."""
         tables, pairs = {}, {name: corrections(self._study, name) for name in self._panel}
         for name, parser in self._parsers():
-            original, corrected = (
-                self._raw[name].parse(parser, list(pairs[name][column]), "the sheet")
-                for column in ("text", "correction")
-            )
+            original = self._raw[name].parse(parser, list(pairs[name].text), "the sheet")
+            corrected = self._raw[name].parse(parser, list(pairs[name].correction), "the sheet")
             if any(original) and any(corrected):
                 tables[name, parser.name] = effects.sensitivity(original, corrected, seed=self._seed)
-        return self._study.save_table(
-            "sensitivity", stacked(tables, "corpus", "parser", columns=["metric", "rho", "sentences"])
-        )
+        table = stacked(tables, "corpus", "parser", columns=["metric", "rho", "sentences"])
+        return self._study.save_table("sensitivity", table)
 
     def bias(self) -> pd.DataFrame:
         """Each `metric`'s mean error against the gold trees (`bias`, `low`, `high`, `bias_sd`), by `lengths`."""
@@ -121,9 +116,8 @@ class Evaluation:
             gold = [parsed for trees in self._gold[name].values() for parsed in trees]
             if gold and (found := self._parse(name, parser, gold, "the gold trees")):
                 tables[name, parser.name] = effects.bias(gold, found, seed=self._seed)
-        return self._study.save_table(
-            "bias", stacked(tables, "corpus", "parser", columns=["metric", "lengths", "bias", "bias_sd"])
-        )
+        table = stacked(tables, "corpus", "parser", columns=["metric", "lengths", "bias", "bias_sd"])
+        return self._study.save_table("bias", table)
 
     def _parsers(self) -> Iterator[tuple[str, Parser]]:
         for name, parsers in self._panel.items():
@@ -155,12 +149,9 @@ class Evaluation:
             shared = [parsed for parsed in pool if len(targets(parsed.sentence)) >= 2][:limit]
             for kind in ATTACKS if pool else ():
                 clean, spellings = pool if kind == "spelling" else shared, self._spellings[name]
-                noisy = (
-                    attack(clean, kind, seed=self._seed, spellings=spellings) if spellings or clean is shared else clean
-                )
-                changed = [pair for pair in zip(clean, noisy, strict=True) if pair[0].sentence != pair[1].sentence][
-                    :limit
-                ]
+                possible = spellings or kind != "spelling"
+                noisy = attack(clean, kind, seed=self._seed, spellings=spellings) if possible else clean
+                changed = [(a, b) for a, b in zip(clean, noisy, strict=True) if a.sentence != b.sentence][:limit]
                 if not changed:
                     cure = " Give the corpus a table of `old_spellings`." if kind == "spelling" else ""
                     log.info(f'{name}: the attack "{kind}" changes no sentence ({against}).{cure}')

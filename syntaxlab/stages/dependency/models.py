@@ -26,7 +26,7 @@ Panel = dict[str, list[Parser]]
 
 @dataclass(frozen=True)
 class Given:
-    """Takes a parser's seat for the trees that came with the corpus, which `given_trees` reads."""
+    """Stands in a list of parsers for the trees that came with the corpus. `given_trees` reads them."""
 
     scheme: str
     name: str = GIVEN

@@ -39,9 +39,8 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     for corpus, rows in sample.groupby("corpus", sort=False):
         for parser in panel[corpus]:
             with closing(parser):
-                found = (
-                    given_trees(rows) if isinstance(parser, Given) else parse_rows(study, parser, rows, corpus, crashed)
-                )
+                given = isinstance(parser, Given)
+                found = given_trees(rows) if given else parse_rows(study, parser, rows, corpus, crashed)
             if isinstance(parser, ImportedParser):
                 _report_import(parser, found)
             table = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore").join(found)

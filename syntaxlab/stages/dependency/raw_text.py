@@ -40,9 +40,8 @@ class RawText:
             )
             found = parse_rows(self._study, parser, rows, f"{self._corpus}, {what},")
             for text, sentence, heads, relations in zip(new, sentences, found.heads, found.relations, strict=True):
-                trees[text] = Tree(
-                    sent_id="", heads=heads.tolist(), relations=list(relations), **sentence_fields(sentence)
-                )
+                arcs = {"heads": heads.tolist(), "relations": list(relations)}
+                trees[text] = Tree(sent_id="", **arcs, **sentence_fields(sentence))
         return [trees[text] for text in texts]
 
     def _tokenized(self, texts: list[str]) -> list[Sentence]:

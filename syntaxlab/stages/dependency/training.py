@@ -37,8 +37,6 @@ def _job(name: str, wanted: Training, seed: int) -> Job:
     data = read_data(wanted.treebank, wanted.dev, hyphens=wanted.split_hyphens)
     if wanted.kind == "text" and {tag for tree in data.train for tag in tree.tags} == {"_"}:
         raise UserError(f"{', '.join(wanted.treebank)}: there are no tags (field 4) for {name} to learn. Add them.")
-    scheme, settings = scheme_of(relation for tree in data.train for relation in tree.relations), wanted.resolved
-    card = Card(
-        kind=wanted.kind, language=wanted.language, scheme=scheme, settings=settings, seed=seed, data=data.facts
-    )
-    return Job(name, card, data)
+    scheme = scheme_of(relation for tree in data.train for relation in tree.relations)
+    about = wanted.model_dump(include={"kind", "language"})
+    return Job(name, Card(**about, scheme=scheme, settings=wanted.resolved, seed=seed, data=data.facts), data)
