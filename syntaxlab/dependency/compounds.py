@@ -1,6 +1,7 @@
 """Bringing treebanks that keep "US-Dollar" whole into line with those that split it, such as German GSD and PUD."""
 
 import re
+from typing import Any
 
 from syntaxlab.dependency.trees import Tree
 
@@ -28,8 +29,7 @@ def split_hyphens(parsed: Tree) -> Tree:
                 rows.append((piece, "PUNCT", "_", len(rows), "punct"))
             else:
                 rows.append((piece, "NUM" if piece.isdigit() else sentence.tags[i], "_", places[i + 1], "compound"))
-    words, tags, features, heads, relations = map(list, zip(*rows, strict=True))
+    names = ("forms", "tags", "features", "heads", "relations")  # the parts' other columns are not known
+    columns: dict[str, Any] = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
     multiword = [(places[first], places[last], form) for first, last, form in sentence.multiword]
-    columns = {"forms": words, "tags": tags, "features": features, "heads": heads, "relations": relations}
-    # The parts' lemmas and the other columns are not known, and no model learns them.
     return type(parsed)(sent_id=parsed.sent_id, text=sentence.text, multiword=multiword, place=parsed.place, **columns)

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 
 from syntaxlab.dependency.trees import NO_HEAD, Parsed, Row, Tree
 from syntaxlab.errors import UserError
@@ -42,9 +43,10 @@ def read_treebank(path: str | Path, *, strict: bool = True) -> list[Parsed]:
 
 def _tidied(tree: Tree) -> Parsed:
     names = ("forms", "lemmas", "tags", "xpos", "features", "relations", "deps", "misc")
-    columns = {name: [cell.strip() or "_" for cell in tree.column(name)] for name in names}
+    columns: dict[str, Any] = {name: [cell.strip() or "_" for cell in tree.column(name)] for name in names}
     comments = {key: value for key, value in tree.comments.items() if key not in ("sent_id", "text") and value}
-    return Parsed(**vars(tree) | columns | {"comments": comments, "multiword": list(tree.multiword)})
+    columns |= {"comments": comments, "multiword": list(tree.multiword)}
+    return Parsed(**vars(tree) | columns)
 
 
 def comment_of(line: str) -> tuple[str, str]:
