@@ -1,0 +1,1 @@
+"""The engine for Grew's requests, on dependency trees."""

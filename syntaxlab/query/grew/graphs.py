@@ -1,0 +1,132 @@
+"""Dependency trees as flat arrays. Each tree is its anchor, at position 0, and then its words."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, reduce
+from itertools import chain
+
+import numpy as np
+
+from syntaxlab.dependency.trees import Tree
+from syntaxlab.query.grew.columns import Column, Numbers, features_in, misc_in, parts_of
+from syntaxlab.query.grew.model import Feature, Kind
+from syntaxlab.query.grew.shapes import Shapes
+
+ANCHOR_FORM = "__0__"
+_CELLS = {"lemma": "lemmas", "upos": "tags", "xpos": "xpos"}
+
+
+class Graphs:
+    """Trees to search, which need not be valid. A column is built when a request first needs it.
+
+    `metadata` has a mapping for each tree, which requests see in place of its comments.
+    """
+
+    def __init__(self, trees: Sequence[Tree], *, metadata: Sequence[Mapping[str, str]] | None = None) -> None:
+        self.trees = trees
+        self._metadata = metadata
+        self._cells: dict[str, Column] = {}
+        self._columns: dict[Feature, Column] = {}
+
+    def __len__(self) -> int:
+        return len(self.trees)
+
+    @cached_property
+    def starts(self) -> Numbers:
+        """Each tree's anchor, and then the number of nodes."""
+        return np.cumsum([0, *(len(tree.heads) + 1 for tree in self.trees)])
+
+    @property
+    def size(self) -> int:
+        return int(self.starts[-1])
+
+    @cached_property
+    def tree_of(self) -> Numbers:
+        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+
+    @cached_property
+    def anchors(self) -> Numbers:
+        """For each node, the anchor of its tree."""
+        return self.starts[self.tree_of]
+
+    @cached_property
+    def heads(self) -> Numbers:
+        """For each node its head, or -1 if it has none in its sentence."""
+        cells = chain.from_iterable(chain((-1,), tree.heads) for tree in self.trees)
+        heads = np.fromiter(cells, np.intp, self.size)
+        return np.where((heads >= 0) & (heads < np.diff(self.starts)[self.tree_of]), heads + self.anchors, -1)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.heads, self.starts)
+
+    def column(self, feature: Feature) -> Column:
+        if feature not in self._columns:
+            build = {"node": self._of_nodes, "edge": self._of_edges, "meta": self._of_trees}[feature.kind]
+            self._columns[feature] = reduce(Column.otherwise, map(build, feature.names))
+        return self._columns[feature]
+
+    def names(self, kind: Kind) -> list[str]:
+        """The features that some word, edge or sentence has."""
+        if kind == "meta":
+            return sorted({"sent_id", "text"}.union(*self._comments))
+        if kind == "edge":
+            return sorted({"length", "delta"}.union(*map(parts_of, self.cells("relations").values)))
+        names = {"form", "textform", "wordform"} | {name for name in _CELLS if self._of_nodes(name).values}
+        features, misc = map(features_in, self.cells("features").values), map(misc_in, self.cells("misc").values)
+        return sorted(names.union(*features, *misc))
+
+    def cells(self, name: str) -> Column:
+        """A column of `Tree`, as CoNLL-U writes it. Anchors have no cell."""
+        if name not in self._cells:
+            cells: list[str | None] = []
+            for tree in self.trees:
+                cells.append(None)
+                cells.extend(tree.column(name))
+            if len(cells) != self.size:
+                tree = next(tree for tree in self.trees if len(tree.column(name)) != len(tree))
+                raise ValueError(f"{tree.sent_id} has {len(tree)} heads but {len(tree.column(name))} {name}")
+            self._cells[name] = Column.of(cells).tidied()
+        return self._cells[name]
+
+    def _of_nodes(self, name: str) -> Column:
+        if name == "__id__":
+            return Column.of_numbers(np.arange(self.size) - self.anchors)
+        if name == "form":
+            return self.cells("forms").otherwise(Column(np.zeros(self.size, np.int8), [ANCHOR_FORM]))
+        if name in _CELLS:
+            return self.cells(_CELLS[name]).map(lambda cell: None if cell in ("_", "") else cell)
+        column = self.cells("features").map(lambda cell: features_in(cell).get(name))
+        column = column.otherwise(self.cells("misc").map(lambda cell: misc_in(cell).get(name)))
+        if name == "textform":
+            column = self._multiword_forms().otherwise(column)
+        return column.otherwise(self.cells("forms")) if name in ("textform", "wordform") else column
+
+    def _multiword_forms(self) -> Column:
+        """The form of a multiword token at its first word, and _ at the others."""
+        cells: list[str | None] = [None] * self.size
+        for tree, start in zip(self.trees, self.starts.tolist(), strict=False):
+            for first, last, form in tree.multiword:
+                for position in range(first, min(last, len(tree)) + 1):
+                    cells[start + position] = form if position == first else "_"
+        return Column.of(cells).tidied()
+
+    def _of_edges(self, name: str) -> Column:
+        """A feature of the edge from each node's head."""
+        if name in ("length", "delta"):
+            delta = np.where(self.heads >= 0, np.arange(self.size) - self.heads, 0)
+            return Column.of_numbers(delta if name == "delta" else np.abs(delta), self.heads >= 0)
+        column = self.cells("relations").map(lambda label: parts_of(label or "_").get(name))
+        return Column(np.where(self.heads >= 0, column.codes, -1), column.values)
+
+    @cached_property
+    def _comments(self) -> Sequence[Mapping[str, str]]:
+        return [tree.comments for tree in self.trees] if self._metadata is None else self._metadata
+
+    def _of_trees(self, name: str) -> Column:
+        if name in ("sent_id", "text"):
+            cells = [getattr(tree, name) or tree.comments.get(name) for tree in self.trees]
+        else:
+            spaced = name.replace("_", " ")  # meta.newdoc_id stands for "# newdoc id"
+            cells = [comments.get(name, comments.get(spaced)) for comments in self._comments]
+        column = Column.of(cells).tidied()
+        return Column(column.codes[self.tree_of], column.values)

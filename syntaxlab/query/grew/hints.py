@@ -1,0 +1,101 @@
+"""Hints about the labels, features and values that a request names and a corpus lacks."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from syntaxlab.query.grew.graphs import Graphs
+from syntaxlab.query.grew.model import LABEL, Comparison, Condition, Feature, HasDependent, Kind, Request
+
+_MOST_VALUES = 20_000  # remembered of one feature, to offer the nearest
+_LISTED = 20
+_NOUNS = {"node": "feature", "edge": "edge feature", "meta": "metadata"}
+_MEASURES = ("length", "delta", "__id__")
+#: Names from other tools, and from the first version of UD.
+_OTHER_NAMES = {
+    **{"pos": "upos", "cat": "upos", "tag": "upos", "word": "form", "phon": "form", "CONJ": "CCONJ", "dobj": "obj"},
+    **{"nsubjpass": "nsubj:pass", "csubjpass": "csubj:pass", "auxpass": "aux:pass", "mwe": "fixed", "neg": "advmod"},
+}
+
+
+def hints(graphs: Graphs, request: Request) -> list[str]:
+    """A sentence for each label, feature or value that the corpus lacks, with the nearest that it has."""
+    inventory = Inventory(request)
+    inventory.add(graphs)
+    return inventory.hints()
+
+
+class Inventory:
+    """What a corpus has of the things that a request names. The corpus may be added in parts."""
+
+    def __init__(self, request: Request, more: Iterable[Feature] = ()) -> None:
+        self._conditions = list(dict.fromkeys([*_conditions(request), *(Condition(f, "present") for f in more)]))
+        self._found: set[tuple[Feature, object]] = set()
+        self._values: dict[Feature, dict[str, None]] = defaultdict(dict)
+        self._names: dict[Kind, set[str]] = defaultdict(set)
+
+    def add(self, graphs: Graphs) -> None:
+        if not len(graphs):
+            return
+        for condition in self._conditions:
+            feature, column = condition.feature, graphs.column(condition.feature)
+            if len(self._values[feature]) < _MOST_VALUES:
+                self._values[feature] |= dict.fromkeys(column.values[:_MOST_VALUES])
+            if not self._values[feature]:
+                self._names[feature.kind].update(graphs.names(feature.kind))
+            for value in condition.values:
+                if (feature, value) not in self._found and column.among([value]).any():
+                    self._found.add((feature, value))
+
+    def hints(self) -> list[str]:
+        if not self._values:
+            return []
+        return list(dict.fromkeys(hint for condition in self._conditions for hint in self._about(condition)))
+
+    def _about(self, condition: Condition) -> Iterator[str]:
+        feature, values = condition.feature, self._values[condition.feature]
+        name = "/".join(feature.names)
+        if not values:
+            if name != "enhanced":
+                cure = _nearest(name, self._names[feature.kind])
+                yield f'The corpus has no {_NOUNS[feature.kind]} "{name}".{cure}'
+            return
+        if condition.sign not in ("=", "<>") or name in _MEASURES:
+            return
+        noun = "label" if feature == LABEL else f"label with {name} =" if feature.kind == "edge" else name
+        for value in condition.values:
+            if not isinstance(value, str):
+                if (feature, value) not in self._found and _has_plain_operator(value.pattern):
+                    yield rf'No {noun} matches the regular expression. In re"...", write \( \| \) for ( | ).'
+            elif feature.kind == "node" and name[0].isupper() and (lists := _lists_with(value, values)):
+                yield f'{name}={value} does not match the value "{lists[0]}". For both, write {name}=/.*{value}.*/.'
+            elif (feature, value) not in self._found:
+                yield f'The corpus has no {noun} "{value}".{_nearest(value, values)}'
+
+
+def _conditions(request: Request) -> Iterator[Condition]:
+    for item in (request.pattern, *(item for item, _ in request.filters)):
+        for clause in item.properties:
+            for conditions in [clause.conditions] if isinstance(clause, HasDependent) else clause.alternatives:
+                yield from conditions
+        for relation in item.relations:
+            if isinstance(relation, Comparison):
+                yield from (Condition(feature, "present") for feature in relation.features)
+
+
+def _has_plain_operator(pattern: str) -> bool:
+    return r"\|" in pattern or r"\(" in pattern
+
+
+def _lists_with(value: str, values: Iterable[str]) -> list[str]:
+    """Values such as Dem,Rel, which are one value to Grew."""
+    return [other for other in values if other != value and value in other.split(",")]
+
+
+def _nearest(word: str, choices: Collection[str]) -> str:
+    folded = {choice.casefold(): choice for choice in choices}
+    close = [_OTHER_NAMES[word]] if _OTHER_NAMES.get(word) in choices else []
+    close = close or [folded[key] for key in difflib.get_close_matches(word.casefold(), folded, n=1)]
+    if close:
+        return f' Did you mean "{close[0]}"?'
+    return f" It has: {', '.join(sorted(choices))}." if 0 < len(choices) <= _LISTED else ""

@@ -1,0 +1,174 @@
+"""Extending partial matches by the nodes of an item, one node at a time, the most selective first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from syntaxlab.query.grew.clauses import Rows, ends, having, holds
+from syntaxlab.query.grew.columns import Flags, Numbers
+from syntaxlab.query.grew.graphs import Graphs
+from syntaxlab.query.grew.model import SENTENCE, Distance, Edge, Inside, Item, Relation
+
+#: How many rows one step makes at a time. Memory is this times the square of the number of nodes, at most.
+BATCH = 1 << 16
+_ORIGIN = " origin"  # the row that a partial match extends; no node can have this name
+_FAR = 1 << 40
+
+
+def take(rows: Rows, flags: Flags) -> Rows:
+    places = np.flatnonzero(flags)
+    return rows if len(places) == len(flags) else {name: nodes[places] for name, nodes in rows.items()}
+
+
+def _reach(clause: Relation, node: str) -> tuple[int, int] | None:
+    """The least and the greatest offset of `node` from the other node of a distance, if the clause is one."""
+    if not isinstance(clause, Distance) or clause.first == clause.second:
+        return None
+    number = clause.number
+    low = {"=": number, ">=": number, ">": number + 1}.get(clause.sign, -_FAR)
+    high = {"=": number, "<=": number, "<": number - 1}.get(clause.sign, _FAR)
+    if not clause.signed:
+        return -high, high
+    return (low, high) if node == clause.second else (-high, -low)
+
+
+@dataclass
+class _Step:
+    """Finding one node. `relations` are those that can be tested once it is found."""
+
+    node: str
+    allowed: Flags
+    relations: list[Relation]
+    distinct_from: list[str]
+    #: The nodes that it may be, and for each node of the corpus the place among them where its own begin.
+    index: tuple[Numbers, Numbers] | None = None
+
+    @property
+    def dependent(self) -> str | None:
+        return next((edge.dependent for edge in self._edges if edge.head == self.node), None)
+
+    @property
+    def head(self) -> str | None:
+        return next((edge.head for edge in self._edges if edge.dependent == self.node), None)
+
+    @property
+    def _edges(self) -> list[Edge]:
+        return [edge for edge in self.relations if isinstance(edge, Edge) and edge.head != edge.dependent]
+
+    @property
+    def breadth(self) -> float:
+        """Roughly how many nodes are tried for each row."""
+        if self.dependent is not None or self.head is not None:
+            return 0.5 if self.dependent is not None else 2
+        reaches = filter(None, (_reach(clause, self.node) for clause in self.relations))
+        return min([30 / (1 + len(self.relations)), *(max(high - low + 1, 0) for low, high in reaches)])
+
+
+class Join:
+    """The plan for one item, given the nodes that are `bound` before it. Only `trees` are searched."""
+
+    def __init__(self, graphs: Graphs, item: Item, bound: Sequence[str], trees: Flags | None = None) -> None:
+        self._graphs = graphs
+        allowed = {node: np.ones(graphs.size, bool) for node in item.nodes}
+        for clause in item.properties:
+            flags = having(graphs, clause)
+            allowed[clause.node] = allowed[clause.node] & flags if clause.node in allowed else flags
+        counts = {node: int(np.count_nonzero(allowed[node])) for node in item.nodes}
+        known = [SENTENCE, *bound]
+        self._given = {node: allowed[node] for node in known if node in allowed}
+        self._relations = [clause for clause in item.relations if set(clause.nodes) <= set(known)]
+        self._trees = trees
+        self._steps: list[_Step] = []
+        while waiting := [node for node in item.nodes if node not in known]:
+            steps = [self._step(node, allowed[node], item, known) for node in waiting]
+            self._steps.append(min(steps, key=lambda step: counts[step.node] * step.breadth))
+            known.append(self._steps[-1].node)
+
+    @staticmethod
+    def _step(node: str, allowed: Flags, item: Item, known: Sequence[str]) -> _Step:
+        relations = [clause for clause in item.relations if node in clause.nodes and {*clause.nodes} <= {*known, node}]
+        distinct = [other for other in known if other != SENTENCE and "$" not in node + other]
+        return _Step(node, allowed, relations, distinct)
+
+    def matches(self) -> Iterator[Rows]:
+        """All the matches, in batches, in the order of the trees."""
+        anchors = self._graphs.starts[:-1]
+        yield from self._extended(self._checked({SENTENCE: anchors if self._trees is None else anchors[self._trees]}))
+
+    def extensible(self, rows: Rows) -> Flags:
+        """For each row, whether the item's nodes can be added to it."""
+        found = np.zeros(len(rows[SENTENCE]), bool)
+        for extended in self._extended(self._checked(rows | {_ORIGIN: np.arange(len(found))}), settled=found):
+            found[extended[_ORIGIN]] = True
+        return found
+
+    def _checked(self, rows: Rows) -> Rows:
+        """The rows that meet the clauses about nodes that are already bound."""
+        for node, allowed in self._given.items():
+            rows = take(rows, allowed[rows[node]])
+        for clause in self._relations:
+            rows = take(rows, holds(self._graphs, clause, rows))
+        return rows
+
+    def _extended(self, rows: Rows, depth: int = 0, settled: Flags | None = None) -> Iterator[Rows]:
+        """Rows whose origin becomes `settled` on the way are extended no further."""
+        if not len(rows[SENTENCE]):
+            return
+        if depth == len(self._steps):
+            yield rows
+            return
+        step = self._steps[depth]
+        for parents, nodes in self._tried(step, rows):
+            kept = np.ones(len(nodes), bool) if settled is None else ~settled[rows[_ORIGIN][parents]]
+            if not kept.any():
+                continue
+            longer = {name: column[parents] for name, column in rows.items()} | {step.node: nodes}
+            for other in step.distinct_from:
+                kept &= longer[other] != nodes
+            for clause in step.relations:
+                kept &= holds(self._graphs, clause, longer)
+            yield from self._extended(take(longer, kept), depth + 1, settled)
+
+    def _tried(self, step: _Step, rows: Rows) -> Iterator[tuple[Numbers, Numbers]]:
+        """Batches of pairs: a row, and a node with the right properties that may extend it."""
+        if step.dependent is not None:
+            heads = self._graphs.heads[rows[step.dependent]]
+            parents = np.flatnonzero((heads >= 0) & step.allowed[heads])
+            yield parents, heads[parents]
+            return
+        step.index = nodes, firsts = step.index or self._index(step)
+        low, high = (rows[step.head], rows[step.head] + 1) if step.head is not None else self._window(step, rows)
+        counts = firsts[high] - firsts[low]
+        parents = np.flatnonzero(counts)
+        counts, stops = counts[parents], np.cumsum(counts[parents])
+        shifts = firsts[high[parents]] - stops
+        done = 0
+        while done < len(parents):
+            start = stops[done] - counts[done]
+            part = slice(done, done := max(done + 1, int(np.searchsorted(stops, start + BATCH, side="right"))))
+            places = np.repeat(shifts[part], counts[part]) + np.arange(start, stops[done - 1])
+            yield np.repeat(parents[part], counts[part]), nodes[places]
+
+    def _index(self, step: _Step) -> tuple[Numbers, Numbers]:
+        """The allowed nodes by head, if they are sought under a head; otherwise by position."""
+        nodes = keys = np.flatnonzero(step.allowed)
+        if step.head is not None:
+            nodes = nodes[np.argsort(self._graphs.heads[nodes], kind="stable")]
+            keys = self._graphs.heads[nodes]
+        gaps = np.diff(keys, prepend=-1, append=self._graphs.size)
+        return nodes, np.repeat(np.arange(len(nodes) + 1, dtype=np.int32), gaps)
+
+    def _window(self, step: _Step, rows: Rows) -> tuple[Numbers, Numbers]:
+        """For each row, the stretch of its sentence that order and distance leave to the node."""
+        low = rows[SENTENCE]
+        high = end = self._graphs.starts[self._graphs.tree_of[low] + 1]
+        for clause in step.relations:
+            if reach := _reach(clause, step.node):
+                other = rows[next(node for node in clause.nodes if node != step.node)]
+                low, high = np.maximum(low, other + reach[0]), np.minimum(high, other + reach[1] + 1)
+            elif isinstance(clause, Inside) and step.node not in clause.edge.nodes:
+                left, right = ends(clause.edge, rows)
+                low, high = np.maximum(low, left + 1), np.minimum(high, right)
+        low = np.minimum(low, end)
+        return low, np.maximum(low, high)

@@ -1,0 +1,205 @@
+"""Reading a request in Grew's language: https://grew.fr/doc/request/"""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import lark
+
+from syntaxlab.errors import suggest
+from syntaxlab.query.grew.conditions import feature_of, read_arrow, read_test, read_values, sign_of
+from syntaxlab.query.grew.model import (
+    SENTENCE,
+    STRUCTURES,
+    Comparison,
+    Condition,
+    Distance,
+    Dominance,
+    Edge,
+    Feature,
+    Features,
+    HasDependent,
+    Inside,
+    Item,
+    Property,
+    Relation,
+    Request,
+    Spans,
+)
+from syntaxlab.query.grew.text import Text
+
+__all__ = ["Request", "Scope", "parse_request", "read_item"]
+
+#: How many nodes one item may bring in.
+MAX_NODES = 100
+_DECLARING = ("node", "edge", "named_edge", "incoming", "outgoing", "dominance")
+_STRUCTURES = {f"is_{name}": (name, True) for name in STRUCTURES} | {f"is_not_{n}": (n, False) for n in STRUCTURES}
+_ORDERS = {"<": ("=", 1), "<<": (">", 0), ">": ("=", -1), ">>": ("<", 0)}
+_NOTHING = Item((), {}, (), ())
+
+
+def parse_request(text: str, *, name: str = "The request") -> Request:
+    """A faulty request raises `UserError`, whose message opens with `name` and points to the place."""
+    source = Text(text, name)
+    clauses: list[Any] = []
+    filters, structures, metadata = [], [], list[Property]()
+    items: list[Any] = source.parse("request").children
+    for item in items:
+        if item.data == "global_item":
+            for test in _separated(source, item.children):
+                if test.data == "bare_test":
+                    structures.append(_structure(source, test.children[0]))
+                else:
+                    metadata.append(Features(SENTENCE, ((read_test(source, test, "meta"),),)))
+        elif item.children[0] == "pattern":
+            clauses += _separated(source, item.children[1:])
+        else:
+            filters.append(item.children)
+    pattern = _Reader(source, _NOTHING).item(clauses)
+    return Request(
+        text=text,
+        name=name,
+        pattern=Item(pattern.nodes, pattern.edges, (*metadata, *pattern.properties), pattern.relations),
+        filters=tuple((read_item(source, rest, pattern), keyword == "with") for keyword, *rest in filters),
+        structures=tuple(structures),
+    )
+
+
+def read_item(text: Text, children: Sequence[Any], pattern: Item) -> Item:
+    """The clauses between the braces of a `with` or `without`, which may use the names of the `pattern`."""
+    return _Reader(text, pattern).item(_separated(text, children))
+
+
+def _separated(text: Text, children: Sequence[Any]) -> list[Any]:
+    """The clauses, which have a semicolon or a line break between them."""
+    for before, after in pairwise(children):
+        if isinstance(before, lark.Tree) and isinstance(after, lark.Tree) and before.meta.end_line == after.meta.line:
+            raise text.error(after.meta.start_pos, "a new clause starts here. Put ; before it.")
+    return [child for child in children if isinstance(child, lark.Tree)]
+
+
+def _structure(text: Text, word: lark.Token) -> tuple[str, bool]:
+    if word not in _STRUCTURES:
+        cure = suggest(word, _STRUCTURES) if word.startswith("is") else f"To ask for a comment, write {word} = *."
+        raise text.error(word, f'"{word}" is no property of a tree. {cure}')
+    return _STRUCTURES[word]
+
+
+class Scope:
+    """The names of nodes and edges that may be used at some place."""
+
+    def __init__(self, text: Text, pattern: Item) -> None:
+        self.text, self.nodes, self.edges = text, list(pattern.nodes), dict(pattern.edges)
+
+    def node_named(self, name: lark.Token) -> str:
+        if name in self.edges:
+            raise self.text.error(name, f"{name} is an edge, and a node is needed here.")
+        if name not in self.nodes:
+            raise self.text.error(name, self._unknown(name))
+        return str(name)
+
+    def reference(self, token: lark.Token) -> tuple[str, Feature]:
+        """The node that holds the feature, and the feature, of `X.lemma`, `e.label` or `meta.text`."""
+        owner, _, names = token.partition(".")
+        if owner in self.edges:
+            return self.edges[owner].dependent, feature_of("edge", names)
+        if owner in self.nodes:
+            return owner, feature_of("node", names)
+        if owner in ("meta", "global"):
+            return SENTENCE, feature_of("meta", names)
+        more = "Put text with a full stop in quotes. Lexicons are not supported."
+        raise self.text.error(token, f"{self._unknown(owner)} {more}")
+
+    def _unknown(self, name: str) -> str:
+        known = ", ".join([*self.nodes, *self.edges])
+        cure = f"Use one of {known}, or declare" if known else "Declare"
+        return f"no node or edge is called {name}. {cure} it in the pattern: {name} []."
+
+
+class _Reader(Scope):
+    """Turns the clauses of one item into properties and relations. Each rule of the grammar has a method."""
+
+    def item(self, clauses: Sequence[Any]) -> Item:
+        self.properties, self.relations = list[Property](), list[Relation]()
+        known = len(self.nodes)
+        self._declare(clauses)
+        for clause in clauses:
+            getattr(self, f"_{clause.data}")(*clause.children)
+        if len(self.nodes) - known > MAX_NODES:
+            raise self.text.error(clauses[0].meta.start_pos, f"these clauses have over {MAX_NODES} nodes. Use fewer.")
+        return Item(tuple(self.nodes[known:]), self.edges, tuple(self.properties), tuple(self.relations))
+
+    def _declare(self, clauses: Sequence[Any]) -> None:
+        """A name may be used before the clause that declares it."""
+        declared = set()
+        for clause in (clause for clause in clauses if clause.data in _DECLARING):
+            names = list(_tokens(clause, "NAME"))
+            if clause.data == "named_edge":
+                name = names.pop(0)
+                if name in self.edges or name in self.nodes:
+                    raise self.text.error(name, f"the name {name} is taken. Give this edge another.")
+                self.edges[str(name)] = Edge(*map(str, names))
+            declared.update(names)
+        mentions = (token.partition(".")[0] for clause in clauses for token in _tokens(clause, "NAME", "REFERENCE"))
+        self.nodes = list(dict.fromkeys([*self.nodes, *(name for name in mentions if name in declared)]))
+
+    def _node(self, name: lark.Token, *choices: Any) -> None:
+        node = self.node_named(name)
+        alternatives = tuple(tuple(read_test(self.text, test, "node") for test in c.children) for c in choices)
+        if alternatives:
+            self.properties.append(Features(node, alternatives))
+
+    def _named_edge(self, _: lark.Token, head: lark.Token, arrow: Any, dependent: lark.Token) -> None:
+        self._edge(head, arrow, dependent)
+
+    def _edge(self, head: lark.Token, arrow: Any, dependent: lark.Token) -> None:
+        self.relations.append(Edge(self.node_named(head), self.node_named(dependent)))
+        self._incoming(arrow, dependent)
+
+    def _incoming(self, arrow: Any, dependent: lark.Token) -> None:
+        self.properties.append(Features(self.node_named(dependent), (read_arrow(self.text, arrow),)))
+
+    def _outgoing(self, head: lark.Token, arrow: Any) -> None:
+        self.properties.append(HasDependent(self.node_named(head), read_arrow(self.text, arrow)))
+
+    def _dominance(self, above: lark.Token, below: lark.Token) -> None:
+        self.relations.append(Dominance(self.node_named(above), self.node_named(below)))
+
+    def _order(self, first: lark.Token, sign: lark.Token, second: lark.Token) -> None:
+        if sign == ">>" and first in self.edges:
+            first, sign, second = second, sign.update(value="<<"), first
+        if first in self.edges and second in self.edges and sign in ("<<", "><", "<>"):
+            self.relations.append(Spans(self.edges[first], str(sign), self.edges[second]))
+        elif first not in self.edges and second in self.edges and sign == "<<":
+            self.relations.append(Inside(self.node_named(first), self.edges[second]))
+        else:
+            nodes = self.node_named(first), self.node_named(second)
+            if sign not in _ORDERS:
+                raise self.text.error(sign, f"{sign} stands between two edges. Name them, as in e: X -> Y.")
+            self.relations.append(Distance(*nodes, True, *_ORDERS[sign]))
+
+    def _distance(self, kind: lark.Token, first: lark.Token, second: lark.Token, sign: Any, number: Any) -> None:
+        nodes = self.node_named(first), self.node_named(second)
+        if not re.fullmatch(r"-?[0-9]{1,9}", number):
+            raise self.text.error(number, "a distance is a whole number of words, such as 3 or -1.")
+        self.relations.append(Distance(*nodes, kind.startswith("delta"), sign_of(sign), int(number)))
+
+    def _comparison(self, left: lark.Token, sign: lark.Token, right: lark.Token) -> None:
+        (first, one), (second, other) = self.reference(left), self.reference(right)
+        self.relations.append(Comparison((first, second), (one, other), sign_of(sign)))
+
+    def _constraint(self, reference: lark.Token, sign: lark.Token, values: Any) -> None:
+        node, feature = self.reference(reference)
+        self.properties.append(Features(node, ((read_values(self.text, feature, sign, values),),)))
+
+    def _present(self, reference: lark.Token, sign: str = "present") -> None:
+        node, feature = self.reference(reference)
+        self.properties.append(Features(node, ((Condition(feature, sign),),)))
+
+    def _absent(self, reference: lark.Token) -> None:
+        self._present(reference, "absent")
+
+
+def _tokens(clause: Any, *types: str) -> Iterable[lark.Token]:
+    return (child for child in clause.children if isinstance(child, lark.Token) and child.type in types)
