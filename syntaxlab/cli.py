@@ -172,13 +172,7 @@ def _parser() -> argparse.ArgumentParser:
     add("file", type=Path, metavar="FILE", help="plain or gzipped text")
     add("--parser", required=True, metavar="NAME", help="such as starter-biaffine, stanza, or a trained model's folder")
     add("--language", required=True, metavar="L", help="a code such as en or de; emode for Early Modern English")
-    add(
-        "--out",
-        required=True,
-        type=Path,
-        metavar="F",
-        help="a tree for each line: CoNLL-U, or .psd from a constituency model",
-    )
+    add("--out", required=True, type=Path, metavar="F", help="CoNLL-U, or .psd from a constituency model")
     add("--tokenized", action="store_true", help="keep the words as they are spaced")
     add("--model", default="auto", metavar="NAME", help="what tokenizes and tags (default: one that suits the parser)")
     add("--device", default="auto", metavar="D", help="auto, cpu or cuda (default: %(default)s)")
