@@ -9,7 +9,7 @@ from syntaxlab.cells import LengthBins
 from syntaxlab.errors import count_of
 from syntaxlab.names import CHECKS, DECREASING, INCREASING, NO_TREND
 from syntaxlab.report.meanings import CHANGES
-from syntaxlab.views.chart import metric_label
+from syntaxlab.views.style import metric_label
 
 _READABLE = 16  # words
 _SLIGHT = ("degree_mean", "random_tree_distance")  # they say little about syntax, and come last

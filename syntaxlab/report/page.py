@@ -15,7 +15,7 @@ from syntaxlab.stages.dependency.results import Results
 from syntaxlab.stages.dependency.summary import Summary
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
-from syntaxlab.views.chart import metric_label
+from syntaxlab.views.style import metric_label
 from syntaxlab.views.trees import example_html
 
 _LEADING = 5  # findings of each corpus that are shown at once

@@ -2,22 +2,11 @@
 
 import pandas as pd
 import seaborn as sns
-from matplotlib.colors import LinearSegmentedColormap
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.errors import count_of
-from syntaxlab.views.chart import (
-    BLUE,
-    PALE,
-    VERMILION,
-    Chart,
-    grid,
-    metric_label,
-    nothing_to_draw,
-    page,
-    series_styles,
-    styled,
-)
+from syntaxlab.views.chart import Chart, grid, metric_grid, nothing_to_draw, page, styled
+from syntaxlab.views.style import BLUE, metric_label, series_styles
 
 _ONE_PARSER = "Agreement needs at least two parsers."
 _KAPPA = "1 is full agreement on rise, fall or no trend, and 0 is what chance would give."
@@ -56,15 +45,8 @@ def fleiss_kappa(kappas: pd.DataFrame) -> Chart:
     note += "All alike: every parser gives one verdict in every bin, and kappa is undefined."
     figure, panels = page(title, note, panels=len(corpora), columns=len(corpora), size=(4.4, 0.8 + 0.27 * len(metrics)))
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
-        sns.barplot(
-            rows.fillna({"kappa": 0}),
-            x="kappa",
-            y="metric",
-            order=metrics,
-            color=styles[corpus][0],
-            saturation=1,
-            ax=axes,
-        )
+        bars = rows.fillna({"kappa": 0})
+        sns.barplot(bars, x="kappa", y="metric", order=metrics, color=styles[corpus][0], saturation=1, ax=axes)
         for row in rows.itertuples():
             label, end = ("all alike", 0) if pd.isna(row.kappa) else (f"{row.kappa:.2f}", max(row.kappa, 0))
             axes.text(end + 0.02, metrics.index(row.metric), label, va="center", fontsize=8.5)
@@ -85,16 +67,12 @@ def vote_table(votes: pd.DataFrame, *, bins: LengthBins) -> Chart:
         panels=len(corpora),
         size=(2.6 + 0.66 * votes.length_bin.nunique(), 0.8 + 0.28 * len(metrics)),
     )
-    colours = LinearSegmentedColormap.from_list("votes", [BLUE, PALE, VERMILION])
+
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         labels = [
             f"{row.votes:+d}".replace("-", "−") if row.votes else "·" if row.tested else "n/a"
             for row in rows.itertuples()
         ]
-        wide = rows.assign(label=labels, share=rows.votes / rows.voters).pivot(index="metric", columns="length_bin")
-        wide = wide.reindex(rows.metric.unique()).rename(index=metric_label)
-        shares, marks = (wide[name].rename(columns=bins.label) for name in ("share", "label"))
-        grid(axes, shares, marks, cmap=colours, vmin=-1, vmax=1, fontsize=9.5)
-        parsers = count_of(rows.voters.max(), "parser")
-        axes.set(title=f"{corpus} ({parsers})".strip(), xlabel="Sentence length (words)")
+        metric_grid(axes, rows.assign(label=labels, shade=rows.votes / rows.voters), bins, most=1, fontsize=9.5)
+        axes.set_title(f"{corpus} ({count_of(rows.voters.max(), 'parser')})".strip())
     return Chart(figure=figure, table=votes)

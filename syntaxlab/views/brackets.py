@@ -4,21 +4,19 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import count
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from IPython.display import HTML
 
 from syntaxlab.penn.trees import ABOUT, WRAPPERS, Node, PennTree
 from syntaxlab.penn.words import is_empty, plain_word
-from syntaxlab.views.chart import BLUE, INK, VERMILION
+from syntaxlab.stages.constituency.matching import Mistake
 from syntaxlab.views.html import as_html
+from syntaxlab.views.style import BLUE, INK, VERMILION
 from syntaxlab.views.trees import svg_text
 
-if TYPE_CHECKING:
-    from syntaxlab.stages.constituency.matching import Mistake
-
 _LETTER, _GAP, _LEVEL = 7.2, 12, 36  # pixels
+_GREY = '<span style="opacity:0.5">{}</span>'
 _CONTEXT = 7  # words on either side of a concordance's verb
 
 
@@ -126,9 +124,7 @@ def hit_html(tree: PennTree, hit: pd.Series, *, whole: bool = False) -> str:
     marked = [int(node) for node in hit.matched_nodes.split()]
     part = {} if whole else {"words": (int(hit.start), int(hit.stop)), "depth": 1}
     drawing = draw_brackets(tree, marked=marked, boundary=int(hit.node), **part)  # type: ignore[arg-type]
-    source = " · ".join(
-        str(hit[key]) for key in ("query", "year", "author", "sent_id") if pd.notna(hit[key]) and hit[key]
-    )
+    source = " · ".join(map(str, filter(None, hit[["query", "year", "author", "sent_id"]].dropna())))
     caption = f'<p style="opacity:0.7; margin:0.8em 0 0.2em">{as_html(source)}</p>'
     return f'{caption}<div style="overflow-x:auto">{drawing}</div>'
 
@@ -148,9 +144,7 @@ def concordance_html(hits: pd.DataFrame) -> str:
 
         def shown(start: int, stop: int) -> str:
             inside = ((words[at], hit.start <= at < hit.stop) for at in range(max(start, 0), min(stop, len(words))))  # noqa: B023
-            return " ".join(
-                as_html(word) if own else f'<span style="opacity:0.5">{as_html(word)}</span>' for word, own in inside
-            )
+            return " ".join(as_html(word) if own else _GREY.format(as_html(word)) for word, own in inside)
 
         cells = [
             ("left", "" if pd.isna(hit.year) else hit.year),
@@ -170,7 +164,7 @@ def concordance(hits: pd.DataFrame, *, most: int = 20) -> HTML:
     return HTML(concordance_html(chosen) + note)
 
 
-def mistakes(found: Sequence["Mistake"]) -> HTML:
+def mistakes(found: Sequence[Mistake]) -> HTML:
     """Each miss and false alarm, with the gold tree beside the parser's. The side that has the hit is marked."""
     parts = []
     for one in found:
@@ -179,7 +173,6 @@ def mistakes(found: Sequence["Mistake"]) -> HTML:
             drawing = draw_brackets(tree, marked=one.matched if has_hit else (), words=one.words, depth=3)
             sides.append(f'<div style="flex:1 1 45%; min-width:0; overflow-x:auto"><div>{name}</div>{drawing}</div>')
         title = f"<b>{one.kind.capitalize()} of {as_html(one.query)}</b> · {as_html(one.sent_id)}"
-        parts.append(
-            f'<p style="margin:1em 0 0.2em">{title}</p><div style="display:flex; gap:1em">{"".join(sides)}</div>'
-        )
+        parts.append(f'<p style="margin:1em 0 0.2em">{title}</p>')
+        parts.append(f'<div style="display:flex; gap:1em">{"".join(sides)}</div>')
     return HTML("".join(parts) or "<p><em>No miss and no false alarm.</em></p>")

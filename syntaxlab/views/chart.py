@@ -1,9 +1,9 @@
-"""A figure with its numbers, and the look that all our figures share."""
+"""A figure with its numbers, and the page that all our figures are drawn on."""
 
 import io
 import math
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -15,18 +15,15 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from syntaxlab.cells import LengthBins
 from syntaxlab.files import atomic
-from syntaxlab.names import METRICS, MORE_METRICS
 from syntaxlab.saving import write_csv
+from syntaxlab.views.style import BLUE, PALE, VERMILION, metric_label
 
-# Okabe and Ito's palette, which stays distinct under each kind of colour blindness.
-BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
-PALE, GREY, INK = "#EFEFEF", "#BBBBBB", "#333333"
-
-_SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v"), (SKY, "P"), (INK, "X")]
 _STYLE: Any = {
     **sns.axes_style("whitegrid"),
     **sns.plotting_context("paper", font_scale=1.1),
@@ -124,9 +121,7 @@ def grid(axes: Axes, values: pd.DataFrame, labels: pd.DataFrame, *, fontsize: fl
     dark = mesh.to_rgba(numbers)[..., :3] ** 2.2 @ [0.2126, 0.7152, 0.0722] < 0.3
     for (row, column), label in np.ndenumerate(labels.to_numpy()):
         colour = "white" if dark[row, column] else "#262626"
-        axes.text(
-            column + 0.5, row + 0.5, label, ha="center", va="center", color=colour, size=fontsize, in_layout=False
-        )
+        axes.text(column + 0.5, row + 0.5, label, ha="center", va="center", c=colour, size=fontsize, in_layout=False)
     axes.set_xticks(np.arange(values.shape[1]) + 0.5, map(str, values.columns))
     axes.set_yticks(np.arange(values.shape[0]) + 0.5, map(str, values.index))
     axes.invert_yaxis()
@@ -135,10 +130,10 @@ def grid(axes: Axes, values: pd.DataFrame, labels: pd.DataFrame, *, fontsize: fl
     axes.tick_params(length=0)
 
 
-def series_styles(names: Iterable[str]) -> dict[str, tuple[str, str]]:
-    """A colour and a marker for each corpus."""
-    return {name: _SERIES[i % len(_SERIES)] for i, name in enumerate(dict.fromkeys(names))}
-
-
-def metric_label(metric: str) -> str:
-    return {**METRICS, **MORE_METRICS}.get(metric, metric)
+def metric_grid(axes: Axes, cells: pd.DataFrame, bins: LengthBins, *, most: float, fontsize: float = 8.5) -> None:
+    """A `grid` of metrics by length bins, from each cell's `label` and `shade`: blue for a fall, orange for a rise."""
+    wide = cells.pivot(index="metric", columns="length_bin").reindex(cells.metric.unique()).rename(index=metric_label)
+    shades, labels = (wide[name].rename(columns=bins.label) for name in ("shade", "label"))
+    colours = LinearSegmentedColormap.from_list("", [BLUE, PALE, VERMILION])
+    grid(axes, shades, labels, cmap=colours, vmin=-most, vmax=most, fontsize=fontsize)
+    axes.set_xlabel("Sentence length (words)")

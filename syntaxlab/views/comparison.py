@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.views.chart import BLUE, GREY, INK, VERMILION, Chart, metric_label, nothing_to_draw, page, styled
+from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.style import BLUE, GREY, INK, VERMILION, legend_beside, metric_label
 
 _COLOURS = {"same": BLUE, "different": VERMILION, "incomparable": GREY}
 _NOTE = "Same or different: a trend stands in both corpora. Incomparable: at least one has no trend."
@@ -51,7 +52,7 @@ def comparison_by(counts: pd.DataFrame, *, bins: LengthBins) -> Chart:
         axes.set(xlabel="Metrics" if by_length else "Length bins", ylabel="Length (words)" if by_length else "")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y", visible=False)
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(axes)
     return Chart(figure=figure, table=counts)
 
 

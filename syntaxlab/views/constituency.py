@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from syntaxlab.views.chart import BLUE, GREY, INK, Chart, nothing_to_draw, page, series_styles, styled
+from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.style import BLUE, GREY, INK, legend_beside, series_styles
 
 _MEASURES = {"pos": "Tagging accuracy", "f1": "Bracket F1"}
 
@@ -21,18 +22,14 @@ def treebank_parts(texts: pd.DataFrame) -> Chart:
     title, table = "Each part of the treebank spans its centuries", texts.reset_index()
     dated = table.dropna(subset="year")
     if dated.empty:
-        return nothing_to_draw(
-            "The parts of the treebank", "No text has a year. Give a treebank_metadata table.", table
-        )
-    figure, (axes,) = page(
-        title, "A circle for each source text, at its middle year. Its area is the text's size.", size=(7, 2.4)
-    )
+        return nothing_to_draw("The treebank's parts", "No text has a year. Give a treebank_metadata table.", table)
+    note = "A circle for each source text, at its middle year. Its area is the text's size."
+    figure, (axes,) = page(title, note, size=(7, 2.4))
     parts = {"train": "Training", "dev": "Development", "test": "Test"}
     for at, (part, (colour, _)) in enumerate(series_styles(parts).items()):
         own = dated[dated.part == part]
-        axes.scatter(
-            own.year, [at] * len(own), 6 + 500 * own.words / table.words.max(), color=colour, alpha=0.45, linewidth=0
-        )
+        sizes = 6 + 500 * own.words / table.words.max()
+        axes.scatter(own.year, [at] * len(own), sizes, color=colour, alpha=0.45, linewidth=0)
     _rows(axes, list(parts.values()))
     axes.set(xlabel="Year")
     return Chart(figure=figure, table=table)
@@ -56,10 +53,8 @@ def bracket_scores(scores: pd.DataFrame) -> Chart:
 @styled
 def query_scores(scores: pd.DataFrame) -> Chart:
     """`historical.Evaluation.queries`."""
-    title, shown = (
-        "How well do queries work on parsed trees?",
-        scores[scores.groupby("query").gold.transform("max") > 0],
-    )
+    title = "How well do queries work on parsed trees?"
+    shown = scores[scores.groupby("query").gold.transform("max") > 0]
     if shown.empty:
         return nothing_to_draw(title, "No query has a hit in the gold test trees.", scores)
     note = "F1 of the hits on parsed trees against those on gold trees, with 95% intervals. In brackets: the gold hits."
@@ -75,7 +70,7 @@ def query_scores(scores: pd.DataFrame) -> Chart:
         axes.axhspan(at - 0.5, at + 0.5, color=GREY, alpha=0.15, linewidth=0)
     _rows(axes, [f"{query} ({hits:,})" for query, hits in gold.items()])
     axes.set(xlabel="F1 (%)", xlim=(0, 100))
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(axes)
     return Chart(figure=figure, table=scores)
 
 

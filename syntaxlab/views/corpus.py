@@ -6,7 +6,8 @@ from matplotlib.colors import ListedColormap
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.names import FILTERS, TOO_LONG
-from syntaxlab.views.chart import ORANGE, PALE, Chart, grid, nothing_to_draw, page, styled
+from syntaxlab.views.chart import Chart, grid, nothing_to_draw, page, styled
+from syntaxlab.views.style import ORANGE, PALE
 
 _PERIOD_AXIS = "Period (first year)"
 
@@ -24,10 +25,8 @@ def filter_counts(counts: pd.DataFrame) -> Chart:
         size=(2.2 + 0.68 * counts.period.nunique(dropna=False), 3.2),
     )
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
-        rows = rows.assign(
-            period=rows.period.astype("string").fillna("earlier"),
-            label=[f"{row.removed:,}\nof {row.checked:,}" for row in rows.itertuples()],
-        )
+        labels = [f"{row.removed:,}\nof {row.checked:,}" for row in rows.itertuples()]
+        rows = rows.assign(period=rows.period.astype("string").fillna("earlier"), label=labels)
         wide = rows.pivot(index="filter", columns="period").reindex(list(names)).rename(index=names)
         order = rows.period.unique()
         darkest = max(10, counts.percent.max())
@@ -74,18 +73,8 @@ def length_distribution(shares: pd.DataFrame) -> Chart:
     colours = dict(zip(periods, sns.color_palette("viridis", len(periods)), strict=True))
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         rows = rows.assign(middle=rows.from_length + 2, period=rows.period.astype(int))
-        sns.lineplot(
-            rows,
-            x="middle",
-            y="percent",
-            hue="period",
-            palette=colours,
-            marker="o",
-            ms=3.5,
-            mew=0,
-            ax=axes,
-            legend="full",
-        )
+        look = {"palette": colours, "marker": "o", "ms": 3.5, "mew": 0}
+        sns.lineplot(rows, x="middle", y="percent", hue="period", ax=axes, legend="full", **look)
         sns.move_legend(axes, "upper left", bbox_to_anchor=(1, 1), title="Period from")
         axes.set(title=corpus, xlabel="Length (words)", ylabel="Percent of the period's sentences", ylim=(0, None))
     return Chart(figure=figure, table=shares)

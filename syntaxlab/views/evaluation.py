@@ -5,25 +5,22 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.lines import Line2D
 
 from syntaxlab.names import ATTACKS
-from syntaxlab.views.chart import (
+from syntaxlab.views.chart import Chart, grid, nothing_to_draw, page, styled
+from syntaxlab.views.style import (
     BLUE,
     GREY,
     INK,
     VERMILION,
-    Chart,
-    grid,
+    Styles,
+    handles,
+    legend_beside,
     metric_label,
-    nothing_to_draw,
-    page,
     series_styles,
-    styled,
 )
 
-Styles = dict[str, tuple[str, str]]
-
+_NO_CORRECTIONS = "No annotation sheet has corrected sentences. Notebook 02 makes one."
 _NO_GOLD = "No corpus has gold trees. Give one `treebanks`, as in params/parsers.yml."
 
 
@@ -49,7 +46,7 @@ def parser_scores(scores: pd.DataFrame, published: pd.DataFrame) -> Chart:
         axes.errorbar(theirs.las_full, places, xerr=theirs.las_full_sd, fmt="D", color=GREY, mfc="#777777", ms=4)
         axes.set_yticks([*range(len(ours)), *places], [*ours, *(f"published {name}" for name in theirs.parser)])
         axes.set(title=corpus, xlabel="LAS (%)", ylim=(len(ours) + len(theirs) + 0.1, -0.7))
-        axes.legend(handles=_handles(styles), loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(axes, handles=handles(styles))
     _same_range(panels)
     return Chart(figure=figure, table=pd.concat([scores, published.assign(role="published")], ignore_index=True))
 
@@ -61,10 +58,9 @@ def attack_effects(attacks: pd.DataFrame, *, against: str = "gold") -> Chart:
     title = "What noise costs the parsers" if against == "gold" else "How much noise changes a parser's own trees"
     if table.empty:
         return nothing_to_draw(title, _NO_GOLD if against == "gold" else "No corpus has a sample to attack.", table)
-    basis = (
-        "the gold trees" if against == "gold" else "the parser's own tree of the clean sentence, in the study's sample"
-    )
-    note = f"The drop from the clean to the attacked sentences, with 95% intervals. Scored against {basis}."
+    own = "the parser's own tree of the clean sentence, in the study's sample"
+    note = "The drop from the clean to the attacked sentences, with 95% intervals. "
+    note += f"Scored against {'the gold trees' if against == 'gold' else own}."
     corpora, styles = table.groupby("corpus", sort=False), series_styles(table.parser)
     height = 0.9 + table.attack.nunique() * max(0.3, 0.085 * corpora.parser.nunique().max())
     figure, panels = page(title, note, panels=2 * len(corpora), columns=2, size=(5, height))
@@ -76,7 +72,7 @@ def attack_effects(attacks: pd.DataFrame, *, against: str = "gold") -> Chart:
             axes.set_yticks(range(len(kinds)), [ATTACKS[kind] if name == "las" else "" for kind in kinds])
             axes.set(title=corpus, xlabel=f"{name.upper()} lost, in points", ylim=(len(kinds) - 0.5, -0.5))
     _same_range(panels)
-    figure.legend(handles=_handles(styles), loc="outside right center")
+    figure.legend(handles=handles(styles), loc="outside right center")
     return Chart(figure=figure, table=table)
 
 
@@ -85,9 +81,7 @@ def metric_sensitivity(sensitivity: pd.DataFrame) -> Chart:
     """`Evaluation.sensitivity`: the counterpart of the paper's Table 5."""
     title = "Do the metrics survive the corpus's own errors?"
     if sensitivity.empty:
-        return nothing_to_draw(
-            title, "No annotation sheet has corrected sentences. Notebook 02 makes one.", sensitivity
-        )
+        return nothing_to_draw(title, _NO_CORRECTIONS, sensitivity)
     note = (
         "Spearman's correlation between a metric on the sentences as they are and as corrected in the annotation "
         "sheet. At 1, the errors leave the sentences in the same order. n/a: the metric does not vary."
@@ -116,10 +110,8 @@ def metric_bias(bias: pd.DataFrame, *, corpus: str) -> Chart:
         "The mean of the parsed value less the gold value, in standard deviations of the gold values at that length. "
         "Red is too high, blue too low; * marks a 95% interval that excludes 0. n/a: the gold value does not vary."
     )
-    parsers, colours = (
-        table.groupby("parser", sort=False),
-        LinearSegmentedColormap.from_list("", [BLUE, "w", VERMILION]),
-    )
+    parsers = table.groupby("parser", sort=False)
+    colours = LinearSegmentedColormap.from_list("", [BLUE, "w", VERMILION])
     figure, panels = page(title, note, panels=len(parsers), columns=3, size=(3.7 if len(parsers) > 2 else 4.6, 4.2))
     for number, (axes, (parser, rows)) in enumerate(zip(panels, parsers, strict=True)):
         shown = rows.bias_sd.map("{:+.2f}".format) + np.where((rows.low > 0) | (rows.high < 0), "*", "")
@@ -151,7 +143,3 @@ def _same_range(panels: list[Axes]) -> None:
     ends = [end for axes in panels for end in axes.get_xlim()]
     for axes in panels:
         axes.set_xlim(min(ends), max(ends))
-
-
-def _handles(styles: Styles) -> list[Line2D]:
-    return [Line2D([], [], color=colour, marker=marker, label=name) for name, (colour, marker) in styles.items()]

@@ -1,29 +1,28 @@
 """Widgets to look through a finished run. Nothing here waits for the user, so a headless run goes straight on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 
 from syntaxlab.errors import UserError
-from syntaxlab.views.chart import metric_label
+from syntaxlab.stages.dependency.results import Results
 from syntaxlab.views.html import as_html
 from syntaxlab.views.lines import parser_lines
+from syntaxlab.views.style import metric_label
 from syntaxlab.views.trees import example_html
 
-if TYPE_CHECKING:
-    from syntaxlab.stages.dependency.results import Results
-
+_ROW = {"flex_flow": "row wrap", "grid_gap": "0 14px", "align_items": "center"}
 _KINDS = {"Typical": "typical", "Lowest": "lowest", "Highest": "highest", "Most disputed": "disputed"}
 
 
-def explorer(results: "Results") -> widgets.Widget:
+def explorer(results: Results) -> widgets.Widget:
     """Choose a corpus, metric, length and parsers to see the trend, and a period to read its sentences."""
     return Explorer(results).widget
 
 
 class Explorer:
-    def __init__(self, results: "Results") -> None:
+    def __init__(self, results: Results) -> None:
         self._results, self._busy = results, False
         narrow, style = {"width": "max-content"}, {"description_width": "initial"}
 
@@ -40,14 +39,11 @@ class Explorer:
         self.verdicts, self.sentences = widgets.HTML(layout={"flex": "1 1 280px"}), widgets.HTML()
 
         def row(*children: widgets.Widget) -> widgets.HBox:
-            return widgets.HBox(
-                children, layout={"flex_flow": "row wrap", "grid_gap": "0 14px", "align_items": "center"}
-            )
+            return widgets.HBox(children, layout=_ROW)
 
         choices = [row(self.corpus, self.metric, self.length), row(*self.parsers.values())]
-        self.widget = widgets.VBox(
-            [*choices, row(self.figure, self.verdicts), row(self.period, self.kind), self.sentences]
-        )
+        shown = [row(self.figure, self.verdicts), row(self.period, self.kind), self.sentences]
+        self.widget = widgets.VBox([*choices, *shown])
         for control in (self.corpus, self.metric, self.length, *self.parsers.values()):
             control.observe(lambda _: self._update(trend=True), "value")
         for control in (self.period, self.kind):
@@ -76,9 +72,8 @@ class Explorer:
             self.verdicts.value = "Tick at least one parser." if len(rows) else "No sentence is in a period and a bin."
             self.sentences.value = ""
             return
-        _offer(
-            self.length, {results.study.bins.label(start): start for start in sorted(map(int, set(rows.length_bin)))}
-        )
+        starts = sorted(map(int, set(rows.length_bin)))
+        _offer(self.length, {results.study.bins.label(start): start for start in starts})
         periods = rows.period[rows.length_bin == self.length.value]
         _offer(self.period, {str(year): year for year in sorted(map(int, set(periods)))})
         cell = (corpus, metric, self.length.value, parsers)

@@ -1,6 +1,5 @@
 """A form over an annotation sheet, one sentence at a time."""
 
-import html
 from pathlib import Path
 from typing import Any
 
@@ -61,13 +60,9 @@ class Form:
         self._showing = False
         self.back.disabled, self.next.disabled = self._place == 0, self._place == len(table) - 1
         about = f"{self._path.name}, row {row.name} · {row.date} · {self._sheet.answered} of {len(table)} answered"
-        self.sentence.value = (
-            f'{html.escape(about)}<p style="font-size: 1.3em; line-height: 1.5">{as_html(row.text)}</p>'
-        )
-        problems = self._sheet.problems
-        self.status.value = "<br>".join(
-            map(as_html, filter(None, [message, *problems.problem[problems.row == row.name]]))
-        )
+        self.sentence.value = f'{as_html(about)}<p style="font-size: 1.3em; line-height: 1.5">{as_html(row.text)}</p>'
+        problems = self._sheet.problems.problem[self._sheet.problems.row == row.name]
+        self.status.value = "<br>".join(map(as_html, filter(None, [message, *problems])))
 
     def _save(self, answers: dict[str, str]) -> None:
         if self._showing:

@@ -3,14 +3,12 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.names import NO_TREND
-from syntaxlab.views.chart import GREY, Chart, metric_label, nothing_to_draw, page, series_styles, styled
-
-Styles = dict[str, tuple[str, str]]
+from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.style import GREY, Styles, handles, legend_beside, metric_label, series_styles
 
 _INTERVALS = "Bands are 95% intervals from resampling documents; a period with one document has none."
 _MEANS = f"Each point is a period's mean over all parsers. {_INTERVALS} Each panel has its own scale."
@@ -83,7 +81,7 @@ def parser_lines(means: pd.DataFrame, *, metric: str, words: str) -> Chart:
         rows = own[own.parser == parser]
         axes.plot(rows.year, rows["mean"], color=colour, marker=marker, ms=4, linewidth=1.3, label=parser)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(axes)
     return Chart(figure=figure, table=means)
 
 
@@ -124,5 +122,4 @@ def _legend(figure: Figure, styles: Styles) -> None:
     if len(styles) == 1:
         figure.texts[0].set_text(f"{figure.get_suptitle()}: {next(iter(styles))}")
     elif styles:
-        handles = [Line2D([], [], color=colour, marker=marker, label=name) for name, (colour, marker) in styles.items()]
-        figure.legend(handles=handles, loc="outside right center")
+        figure.legend(handles=handles(styles), loc="outside right center")

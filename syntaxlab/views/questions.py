@@ -1,27 +1,23 @@
-"""Figures of the trends' sizes, and of the questions put to them."""
+"""Figures of the trends' sizes, and of the checks of notebook 07."""
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
-from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.names import CHECKS, INCREASING, NO_TREND, RELATIONS
-from syntaxlab.views.chart import (
+from syntaxlab.views.chart import Chart, grid, metric_grid, nothing_to_draw, page, styled
+from syntaxlab.views.style import (
     BLUE,
     GREEN,
     GREY,
     INK,
     ORANGE,
     PALE,
-    VERMILION,
-    Chart,
-    grid,
+    legend_beside,
     metric_label,
-    nothing_to_draw,
-    page,
-    styled,
 )
 
 _NONE_STANDS = "No trend stands, so there is none to question."
@@ -40,15 +36,12 @@ def effect_sizes(effects: pd.DataFrame, votes: pd.DataFrame, *, bins: LengthBins
         panels=len(corpora),
         size=(2.6 + 0.7 * table.length_bin.nunique(), 0.8 + 0.28 * table.metric.nunique()),
     )
-    colours = LinearSegmentedColormap.from_list("", [BLUE, PALE, VERMILION])
+
     most = max(0.2, table.slope_sd[table.trend != NO_TREND].abs().fillna(0).to_numpy().max(initial=0))
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         labels = rows.slope_sd.map(lambda size: "n/a" if pd.isna(size) else f"{size:+z.2f}".replace("-", "−"))
-        wide = rows.assign(label=labels, shade=rows.slope_sd.where(rows.trend != NO_TREND))
-        wide = wide.pivot(index="metric", columns="length_bin").reindex(rows.metric.unique()).rename(index=metric_label)
-        shades, marks = (wide[name].rename(columns=bins.label) for name in ("shade", "label"))
-        grid(axes, shades, marks, cmap=colours, vmin=-most, vmax=most)
-        axes.set(title=corpus, xlabel="Sentence length (words)")
+        metric_grid(axes, rows.assign(label=labels, shade=rows.slope_sd.where(rows.trend != NO_TREND)), bins, most=most)
+        axes.set_title(corpus)
     return Chart(figure=figure, table=table)
 
 
@@ -74,7 +67,7 @@ def false_alarms(rates: pd.DataFrame, *, bins: LengthBins, alpha: float = 0.05) 
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.set(title=corpus, xlabel="Sentence length (words)", ylabel="False alarms")
         axes.set_ylim(0, 1.15 * max(rates.rate.max(), alpha))
-        axes.legend(title="Test", loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(axes, title="Test")
     return Chart(figure=figure, table=rates)
 
 
@@ -123,12 +116,10 @@ def causes(parts: pd.DataFrame) -> Chart:
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_yticks(places, shown.index)
         axes.grid(False, axis="y")
-        axes.set(
-            title=f"{corpus}: {rows.total.sum():+.3f} words in all".replace(": -", ": −"), ylim=(len(shown) - 0.4, -0.6)
-        )
+        axes.set_title(f"{corpus}: {rows.total.sum():+.3f} words in all".replace(": -", ": −"))
+        axes.set(xlabel="Contribution to the change (words)", ylim=(len(shown) - 0.4, -0.6))
         axes.xaxis.set_major_locator(MaxNLocator(5))
-        axes.set_xlabel("Contribution to the change (words)")
-        axes.legend(title="By becoming", loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(axes, title="By becoming")
     return Chart(figure=figure, table=parts)
 
 

@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
-from syntaxlab.views.chart import BLUE, GREY, INK, VERMILION, Chart, nothing_to_draw, page, series_styles, styled
+from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.style import BLUE, GREY, INK, VERMILION, series_styles
+
+_ESTIMATES = {"gold": (0, VERMILION, "Sample alone"), "corrected": (0.15, BLUE, "Corrected")}
 
 
 @styled
@@ -75,13 +78,8 @@ def corrected_rates(rates: pd.DataFrame, *, variant: str = "the new variant") ->
     for (context, own), axes in zip(groups, panels, strict=True):
         places = np.arange(len(own))
         axes.plot(places - 0.15, own.parsed.astype(float), "x", color=INK, label="Parser")
-        for shift, name, colour, label in (
-            (0, "gold", VERMILION, "Sample alone"),
-            (0.15, "corrected", BLUE, "Corrected"),
-        ):
-            axes.vlines(
-                places + shift, own[f"{name}_low"].astype(float), own[f"{name}_high"].astype(float), color=colour
-            )
+        for name, (shift, colour, label) in _ESTIMATES.items():
+            axes.vlines(places + shift, *own[[f"{name}_low", f"{name}_high"]].to_numpy(float).T, color=colour)
             axes.plot(places + shift, own[name].astype(float), "s" if shift else "o", color=colour, label=label)
         axes.set_xticks(places, [f"from {period}" for period in own.period])
         axes.set(title=context, ylim=(-0.02, 1.02), xlim=(-0.5, len(own) - 0.5))

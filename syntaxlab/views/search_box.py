@@ -49,9 +49,8 @@ class SearchBox:
         if self._found and self._found.hits:
             table, at = self._found.table, self.hit.value - 1
             hit = table.iloc[at]
-            self.tree.value = hit_html(
-                self._treebank.tree(hit.sent_id, sentence=hit.sentence), hit, whole=self.whole.value
-            )
+            tree = self._treebank.tree(hit.sent_id, sentence=hit.sentence)
+            self.tree.value = hit_html(tree, hit, whole=self.whole.value)
             self.hits.value = concordance_html(table.iloc[at : at + _PAGE])
 
 

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from syntaxlab.views.chart import BLUE, GREY, INK, Chart, nothing_to_draw, page, styled
+from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.style import BLUE, GREY, INK
 
 _SCORES = {"las": "LAS", "upos": "Tags right", "f1": "Bracket F1"}
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Collection
 from html import escape
-from typing import TYPE_CHECKING
 
 from syntaxlab.dependency.trees import Tree
-from syntaxlab.views.chart import INK, VERMILION
+from syntaxlab.stages.dependency.results import Example
 from syntaxlab.views.html import as_html
-
-if TYPE_CHECKING:
-    from syntaxlab.stages.dependency.results import Example
+from syntaxlab.views.style import INK, VERMILION
 
 _LETTER, _LABEL_LETTER, _GAP, _LEVEL = 7.6, 5.6, 12, 17  # pixels
 
@@ -58,7 +55,7 @@ def svg_text(text: str) -> str:
     return escape(text).replace("$", "<tspan>$</tspan>")
 
 
-def example_html(example: "Example", *, label: str, most: int | None = None) -> str:
+def example_html(example: Example, *, label: str, most: int | None = None) -> str:
     """The sentence with its date and source, and its trees: at `most` so many, those of most parsers first.
 
     Parsers that gave the same heads share one drawing.
@@ -75,8 +72,6 @@ def example_html(example: "Example", *, label: str, most: int | None = None) -> 
         names, value = ", ".join(parsers), example.values.get(parsers[0], float("nan"))
         drawing = draw_tree(example.trees[parsers[0]], marked=example.disputed, title=f"The tree by {names}")
         caption = as_html(f"{names}: {label.lower()} {value:.3g}")
-        parts.append(
-            f'<div style="font-size:0.85em; line-height:1.4">{caption}</div>'
-            f'<div style="overflow-x:auto">{drawing}</div>'
-        )
+        parts.append(f'<div style="font-size:0.85em; line-height:1.4">{caption}</div>')
+        parts.append(f'<div style="overflow-x:auto">{drawing}</div>')
     return "".join(parts)

@@ -5,7 +5,8 @@ import seaborn as sns
 from matplotlib.ticker import MaxNLocator
 
 from syntaxlab.errors import count_of
-from syntaxlab.views.chart import BLUE, GREY, INK, ORANGE, Chart, nothing_to_draw, page, styled
+from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.style import BLUE, GREY, INK, ORANGE, legend_beside
 
 _QUALITIES = {
     "perfect": ("Perfect", BLUE),
@@ -33,7 +34,7 @@ def sentence_quality(counts: pd.DataFrame, *, corpus: str) -> Chart:
     axes.tick_params(axis="x", labelrotation=90 if len(counts) > 8 else 0)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(axis="x", visible=False)
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), reverse=True)
+    legend_beside(axes, reverse=True)
     return Chart(figure=figure, table=counts)
 
 
