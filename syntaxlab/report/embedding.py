@@ -11,14 +11,13 @@ from PIL import Image
 from syntaxlab.files import atomic_text
 from syntaxlab.study import Study
 
+_LOADER = jinja2.PackageLoader("syntaxlab.report", "")
+_TEMPLATES = jinja2.Environment(loader=_LOADER, autoescape=True, undefined=jinja2.StrictUndefined)
+
 
 def render(template: str, path: Path, values: dict[str, Any]) -> Path:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("syntaxlab.report", ""), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    html = templates.get_template(template).render(values)
     with atomic_text(path) as file:
-        file.write(html)
+        file.write(_TEMPLATES.get_template(template).render(values))
     return path
 
 
@@ -29,24 +28,16 @@ def figures(study: Study, names: list[str], captions: dict[str, str]) -> list[di
             small = io.BytesIO()
             with Image.open(path) as image:  # a palette makes it a third of the size
                 image.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(small, "png")
-            source = _inline("image/png", small.getvalue())
-            found.append(
-                {"name": name, "source": source, "caption": captions.get(name, ""), "width": image.width * 2 // 3}
-            )
+            source, width = _inline("image/png", small.getvalue()), image.width * 2 // 3
+            found.append({"name": name, "source": source, "caption": captions.get(name, ""), "width": width})
     return found
 
 
 def downloads(study: Study, names: list[str]) -> list[tuple[str, ...]]:
-    return [
-        (
-            name,
-            *(
-                _inline("text/plain", (study.folder / "tables" / f"{name}.{kind}").read_bytes())
-                for kind in ("csv", "tex")
-            ),
-        )
-        for name in names
-    ]
+    def inline(file: str) -> str:
+        return _inline("text/plain", (study.folder / "tables" / file).read_bytes())
+
+    return [(name, inline(f"{name}.csv"), inline(f"{name}.tex")) for name in names]
 
 
 def _inline(kind: str, content: bytes) -> str:

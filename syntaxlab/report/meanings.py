@@ -1,4 +1,4 @@
-"""What each metric means, in plain words."""
+"""Plain definitions of the metrics, for the report."""
 
 DEFINITIONS = {
     "mdd": "The mean distance from a word to its head; neighbours are 1 apart.",

@@ -103,13 +103,9 @@ def _examples(results: Results, finding: Finding) -> dict[str, Any]:
     """A typical sentence from each end, with the tree that most parsers give it."""
     parsers, label = results.parsers[finding.corpus], metric_label(finding.metric)
     periods = results.rows(finding.corpus, finding.example_bin, parsers).period.dropna()
-    found = [
-        example
-        for period in sorted({periods.min(), periods.max()} if len(periods) else ())
-        for example in results.examples(
-            finding.corpus, finding.metric, finding.example_bin, parsers, period=period, kind="typical", count=1
-        )
-    ]
+    cell = (finding.corpus, finding.metric, finding.example_bin, parsers)
+    ends = sorted({periods.min(), periods.max()}) if len(periods) else []
+    found = [example for period in ends for example in results.examples(*cell, period=period, kind="typical", count=1)]
     title = f"{label}, in sentences of {results.study.bins.label(finding.example_bin)} words"
     return {"title": title, "html": [example_html(example, label=label, most=1) for example in found]}
 

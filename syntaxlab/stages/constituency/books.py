@@ -1,4 +1,4 @@
-"""The study's books: their sentences, and what the two filters take from them."""
+"""The study's books, split into sentences and filtered."""
 
 import json
 from collections import Counter
@@ -30,8 +30,8 @@ class Books:
     """
 
     def __init__(self, study: Study) -> None:
-        self._study, self._section = study, section_of(study)
-        section = self._section
+        self._study = study
+        self._section = section = section_of(study)
         self._overrides = read_overrides(section.book_metadata)
         self._shards = file_shards(on_disk(section.books, _ENDINGS)) if section.books else []
         self._digests = [shard.sha256.iloc[0] for shard in self._shards]
@@ -44,17 +44,16 @@ class Books:
             characters.update({} if about["note"] else own)
             rows.append(about | {"sentences": len(sentences), "words": int(sentences.length.sum())})
         table = pd.DataFrame(rows, columns=None if rows else _COLUMNS)
-        self.table = table.reindex(
-            columns=[*_COLUMNS[:-2], *table.columns.drop(_COLUMNS, errors="ignore"), *_COLUMNS[-2:]]
-        )
-        self.table = self.table.astype({"year": "Int64"})
-        self._used = set(self.table.file[self.table.note == ""])
-        if section.books and not self.table.words[self.table.note == ""].sum():
+        order = [*_COLUMNS[:-2], *table.columns.drop(_COLUMNS, errors="ignore"), *_COLUMNS[-2:]]
+        self.table = table.reindex(columns=order).astype({"year": "Int64"})
+        used = self.table[self.table.note == ""]
+        self._used, self._words, self._undated = set(used.file), int(used.words.sum()), used.year.isna().sum()
+        if section.books and not self._words:
             notes = "".join(f" {note}" for note in self.table.note.head(3) if note)
             raise UserError(f"{', '.join(section.books)}: no book has paragraphs.{notes} Name EEBO-TCP's XML files.")
         times = None if section.rare_below == "auto" else section.rare_below
         #: The characters for which a sentence is left out.
-        self.rare = emode.rare_characters(characters, int(self.table.words[self.table.note == ""].sum()), times=times)
+        self.rare = emode.rare_characters(characters, self._words, times=times)
         for note in self.table[self.table.note != ""].head(5).itertuples():
             log.info(f"{note.file}: {note.note}")
 
@@ -64,8 +63,7 @@ class Books:
     def __repr__(self) -> str:
         if not self._section.books:
             return "The study has no books."
-        used = self.table[self.table.note == ""]
-        return f"{len(used):,} books with {used.words.sum():,} words; {used.year.isna().sum():,} have no year"
+        return f"{len(self):,} books with {self._words:,} words; {self._undated:,} have no year"
 
     def filtered(self) -> pd.DataFrame:
         """The sentences and words that are included, and that each filter leaves out (the paper's Table 2)."""
@@ -102,9 +100,8 @@ def _read(overrides: Overrides, limit: int, shard: pd.DataFrame) -> pd.DataFrame
         try:
             book = read_book(file, overrides)
         except UnknownFormat:
-            rows.append(
-                (json.dumps({"book": file.name, "file": str(file), "note": "not used: it is no book"}), "", "", 0)
-            )
+            unused = {"book": file.name, "file": str(file), "note": "not used: it is no book"}
+            rows.append((json.dumps(unused), "", "", 0))
             continue
         about: dict = book.more | {"book": book.name, "title": book.title, "author": book.author, "year": book.year}
         for key, words in sorted(book.left_out.items()):

@@ -1,6 +1,7 @@
-"""The study's queries, and their hits in files and in sentences."""
+"""Reading the queries of a study's contexts, and sorting their hits into variants."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -61,8 +62,6 @@ def joined_hits(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 def as_treebank(sentences: Sequence[Bracketing]) -> Treebank:
     """Each sentence's ID is its place in the list."""
-    text = "\n".join(
-        str(Bracketing(words=one.words, tags=[tag or "X" for tag in one.tags], spans=one.spans, sent_id=str(at)).tree())
-        for at, one in enumerate(sentences)
-    )
+    numbered = (replace(s, tags=[tag or "X" for tag in s.tags], sent_id=str(at)) for at, s in enumerate(sentences))
+    text = "\n".join(str(one.tree()) for one in numbered)
     return Treebank._of(list(forests_of(text, name="", symbols=Symbols())))

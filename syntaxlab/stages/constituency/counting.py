@@ -45,14 +45,10 @@ class Counts(Rates):
         for corpus in corpora:
             metadata = self._metadata[corpus]
             meanings = {name: [query._meaning() for query in queries] for name, queries in contexts.items()}
-            for table in over_files(
-                study,
-                partial(_search, contexts, metadata),
-                file_shards(self._paths[corpus]),
-                stage="hits",
-                recipe=[list(meanings.items()), metadata and digest_files([Path(metadata)])],
-                label=f"Searching the {corpus.lower()}",
-            ):
+            recipe = [list(meanings.items()), metadata and digest_files([Path(metadata)])]
+            search, shards = partial(_search, contexts, metadata), file_shards(self._paths[corpus])
+            label = f"Searching the {corpus.lower()}"
+            for table in over_files(study, search, shards, stage="hits", recipe=recipe, label=label):
                 table.insert(2, "corpus", corpus)
                 tables.append(table)
         hits = joined_hits(tables)
@@ -61,9 +57,7 @@ class Counts(Rates):
         self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
         counted = hits[(hits.variant != "set aside") & (hits.rejected == "")]
         if undated := int(counted.year.isna().sum()):
-            log.info(
-                f"Left out of the rates: {count_of(undated, 'hit')} without a year. A metadata table can give one."
-            )
+            log.info(f"Left out of the rates: {count_of(undated, 'hit')} without a year. A metadata table gives one.")
         order = {name: at for at, name in enumerate(contexts)}
         counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
         options = section.model_dump(include={"period_width", "slope_margin"})
@@ -77,18 +71,11 @@ class Counts(Rates):
     def summary(self) -> pd.DataFrame:
         """For each corpus and query: its hits, and how many are rejected, undated, and counted."""
         hits, keys = self.hits, ["corpus", "context", "query"]
-        sets = {
-            "hits": hits,
-            "rejected": hits[hits.rejected != ""],
-            "undated": hits[hits.year.isna()],
-            "counted": self.tokens,
-        }
-        index = pd.MultiIndex.from_tuples(
-            [(corpus, *own) for corpus in self.corpora for own in self._queries], names=keys
-        )
-        return pd.DataFrame(
-            {name: rows.groupby(keys).size().reindex(index, fill_value=0) for name, rows in sets.items()}
-        ).reset_index()
+        rejected, undated = hits[hits.rejected != ""], hits[hits.year.isna()]
+        sets = {"hits": hits, "rejected": rejected, "undated": undated, "counted": self.tokens}
+        index = pd.MultiIndex.from_tuples([(name, *own) for name in self.corpora for own in self._queries], names=keys)
+        counts = {name: rows.groupby(keys).size().reindex(index, fill_value=0) for name, rows in sets.items()}
+        return pd.DataFrame(counts).reset_index()
 
     def tree(self, hit: pd.Series) -> PennTree:
         """The tree of a row of `hits`."""

@@ -1,4 +1,4 @@
-"""What the parser costs the linguist: the study's models and imported trees, scored on the test part."""
+"""Scores of the study's constituency models and imported trees, on the test part of its treebank."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,7 +27,7 @@ from syntaxlab.stages.constituency.matching import Mistake, mistakes, paired_hit
 from syntaxlab.stages.constituency.parsing import load_model, parse_sentences
 from syntaxlab.stages.constituency.reviewing import sentence_counts
 from syntaxlab.stages.constituency.training import train_fold
-from syntaxlab.stages.constituency.treebank import PreparedTreebank
+from syntaxlab.stages.constituency.treebank import PreparedTreebank, documents_of, fold_parts, from_rows, rows_of
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.tables import stacked
@@ -45,8 +45,8 @@ class BracketEvaluation:
     def __init__(self, study: Study) -> None:
         self._study, self._section, self._contexts = study, section_of(study), contexts_of(study)
         section, self._treebank = self._section, PreparedTreebank(study)
-        self._rows = self._treebank._rows("test")
-        self._gold = self._treebank._sentences(self._rows)
+        self._rows = rows_of(self._treebank, "test")
+        self._gold = from_rows(self._rows)
         self._parsed: dict[str, list[Bracketing]] = {}
         self._hits: dict[str, pd.DataFrame] = {}
         for name, path in section.imported.items():
@@ -54,9 +54,8 @@ class BracketEvaluation:
             pairs = aligned(gold, Path(path), keep=section.function_tags, gold_name="treebank/test.psd")
             self._parsed[name] = [replace(found, sent_id=own.sent_id) for own, found in pairs]
         self._tags = {name: _tags_in(sentences) for name, sentences in self._parsed.items()}
-        parsers = [
-            load_model(study, name) for name in dict.fromkeys(filter(None, [section.main_parser, *section.models]))
-        ]
+        names = dict.fromkeys(filter(None, [section.main_parser, *section.models]))
+        parsers = [load_model(study, name) for name in names]
         self._parsers = {parser.name: parser for parser in parsers}
         self.models = [*self._parsers, *section.imported]
         if not self.models:
@@ -68,9 +67,8 @@ class BracketEvaluation:
             self._parsed[name] = [replace(one, sent_id=own.sent_id) for one, own in zip(found, self._gold, strict=True)]
             self._tags[name], mark = set(parser.function_tags), [marked(parser.function_tags)]
             write_psd((one.tree(mark) for one in self._parsed[name]), study.folder / "treebank" / f"test.{name}.psd")
-        RunFolder(study).record(
-            "evaluated", models=self.models, fingerprint=parsers[0].fingerprint if parsers else None
-        )
+        fingerprint = parsers[0].fingerprint if parsers else None
+        RunFolder(study).record("evaluated", models=self.models, fingerprint=fingerprint)
         self._counts = {name: brackets.count_brackets(self._pairs(name)) for name in self.models}
 
     def __repr__(self) -> str:
@@ -78,7 +76,7 @@ class BracketEvaluation:
 
     def scores(self) -> pd.DataFrame:
         """Tagging accuracy (`pos`) and evalb's scores, with 95% intervals from resampling letters (Tables 3 and 5)."""
-        rows, documents = [], pd.factorize(pd.Series(list(self._treebank._documents(self._rows))))[0]
+        rows, documents = [], pd.factorize(pd.Series(documents_of(self._rows)))[0]
         units = documents if documents.max() >= 20 else np.arange(len(documents))
         for name in self.models:
             counts = self._counts[name][0]
@@ -93,12 +91,9 @@ class BracketEvaluation:
 
     def function_tags(self) -> pd.DataFrame:
         """Each function tag's scores on the brackets that match (Table 6)."""
-        tables = {
-            name: tags.assign(**brackets.shares(tags)) for name, (_, tags) in self._counts.items() if self._tags[name]
-        }
-        if not tables:
-            return pd.DataFrame(columns=["model", "tag", "gold", "system", "match", "precision", "recall", "f1"])
-        return pd.concat(tables, names=["model", "tag"]).reset_index()
+        tags = {name: own.reset_index(names="tag") for name, (_, own) in self._counts.items() if self._tags[name]}
+        tables = {name: own.assign(**brackets.shares(own)) for name, own in tags.items()}
+        return stacked(tables, "model", columns=["tag", "gold", "system", "match", "precision", "recall", "f1"])
 
     def queries(self) -> pd.DataFrame:
         """Each query's scores (Table 7) on the treebank's own sentences, and for the study's parser on EEBO's kind.
@@ -125,7 +120,7 @@ class BracketEvaluation:
 
     def impossible(self, model: str | None = None) -> pd.DataFrame:
         """Structures that the training part never has, counted in the gold test trees and in the parsed ones."""
-        train = self._treebank._sentences(self._treebank._rows("train"))
+        train = from_rows(rows_of(self._treebank, "train"))
         return impossible(train, {"gold": self._gold, "parsed": self._parsed[self._name(model)]})
 
     def folds(self) -> pd.DataFrame:
@@ -133,13 +128,11 @@ class BracketEvaluation:
         rows = []
         for number in range(1, self._section.folds + 1):
             parser = load_model(self._study, str(train_fold(self._study, self._treebank, number)))
-            gold = self._treebank._sentences(self._treebank._rows("test", self._treebank._fold(number)))
+            gold = from_rows(rows_of(self._treebank, "test", fold_parts(self._study, self._treebank, number)))
             found = parse_sentences(self._study, parser, [one.words for one in gold], whole=True, what=f"fold {number}")
             counts = brackets.count_brackets(zip(gold, found, strict=True))[0].sum()
-            rows += [
-                (number, key, counts[size], brackets.shares(counts)[key])
-                for key, size in (("pos", "words"), ("f1", "gold"))
-            ]
+            shares = brackets.shares(counts)
+            rows += [(number, "pos", counts.words, shares["pos"]), (number, "f1", counts.gold, shares["f1"])]
             if parser.function_tags:
                 scores = query_scores(paired_hits(gold, found, self._contexts), self._contexts)
                 rows += [(number, row.query, row.gold, row.f1) for row in scores.itertuples()]
@@ -153,14 +146,10 @@ class BracketEvaluation:
         section, context = self._section, dict([next(iter(self._contexts.items()))])
         parsed, gold = as_treebank(self._parsed[self._name(model)]), as_treebank(self._gold)
         names = parsed.search(named_query(section.review_query)).table.sent_id.drop_duplicates()
-        counts = [
-            sentence_counts(exclude_verbs(classified(one, context), section.exclude_verbs), names)
-            for one in (parsed, gold)
-        ]
+        hits = (exclude_verbs(classified(one, context), section.exclude_verbs) for one in (parsed, gold))
+        found, right = (sentence_counts(own, names) for own in hits)
         years = self._rows.year.iloc[names.astype(int)].to_numpy(float, na_value=np.nan)
-        table = (
-            counts[0].join(counts[1], rsuffix="_gold").rename(columns={"new_gold": "gold_new", "old_gold": "gold_old"})
-        )
+        table = found.join(right.add_prefix("gold_"))
         table = table.assign(period=years // section.review_period_width * section.review_period_width).dropna()
         size = min(section.review_size, len(table) // 3)
         found = corrected_coverage(table.astype({"period": int}), size=size, draws=draws, seed=self._study.params.seed)
@@ -184,15 +173,12 @@ class BracketEvaluation:
     def _resegmented(self, name: str) -> pd.DataFrame:
         """Each letter is a paragraph, divided after . ! and ? and parsed as a book is."""
         gold, sentences = list(map(with_possessives, self._gold)), []
-        for _, own in groupby(zip(self._treebank._documents(self._rows), gold, strict=True), key=lambda pair: pair[0]):
+        for _, own in groupby(zip(documents_of(self._rows), gold, strict=True), key=lambda pair: pair[0]):
             words = joined([sentence for _, sentence in own]).words
             cuts = sorted({0, len(words), *(at + 1 for at, word in enumerate(words) if word in SENTENCE_ENDS)})
             longest = self._section.max_tokens  # a book would lose a longer sentence; here it is cut
-            sentences += [
-                words[at : min(at + longest, stop)]
-                for start, stop in pairwise(cuts)
-                for at in range(start, stop, longest)
-            ]
+            for start, stop in pairwise(cuts):
+                sentences += [words[at : min(at + longest, stop)] for at in range(start, stop, longest)]
         found = parse_sentences(self._study, self._parsers[name], sentences, whole=False, what="it in EEBO's sentences")
         return paired_hits(gold, [clause for row in found for clause in clauses(row)], self._contexts)
 

@@ -43,13 +43,8 @@ def paired_hits(gold: Sequence[Bracketing], system: Sequence[Bracketing], contex
         hits = classified(as_treebank(sentences), contexts)
         number = hits.sent_id.astype(int)
         offset = np.array([0, *accumulate(map(len, sentences))])[number]
-        hits = hits[["context", "query", "variant", "verb", "clause", "matched_nodes"]].assign(
-            number=number,
-            start=hits.start,
-            stop=hits.stop,
-            first=gaps[offset + hits.start],
-            last=gaps[offset + hits.stop],
-        )
+        hits = hits[["context", "query", "variant", "verb", "clause", "matched_nodes", "start", "stop"]]
+        hits = hits.assign(number=number, first=gaps[offset + hits.start], last=gaps[offset + hits.stop])
         sides.append(hits.assign(twin=hits.groupby(_KEY[:-1]).cumcount()))
     both = sides[0].merge(sides[1], on=_KEY, how="outer", suffixes=("", "_system"), indicator="kind")
     for name in sides[0].columns.drop(_KEY):

@@ -26,6 +26,7 @@ from syntaxlab.study.shards import Stored, each_shard, split
 from syntaxlab.study.workers import WithModel, load_here
 
 _SHARD_WORDS = 25_000
+_COLUMNS = ["book", "year", "sentences", "words", "trees", "crashed"]
 
 
 def load_model(study: Study, name: str) -> ConstituencyParser:
@@ -56,7 +57,7 @@ def parse_books(study: Study) -> pd.DataFrame:
     section, books = section_of(study), Books(study)
     if not (section.books and section.main_parser):
         log.info("There is nothing to parse: the study needs historical.books, and a model.")
-        return pd.DataFrame(columns=["book", "year", "sentences", "words", "trees", "crashed"])
+        return pd.DataFrame(columns=_COLUMNS)
     parser = load_model(study, section.main_parser)
     waiting: deque[tuple[dict, pd.DataFrame, bool]] = deque()  # the shards under way, and whether each ends its book
 
@@ -72,25 +73,20 @@ def parse_books(study: Study) -> pd.DataFrame:
     with progress_bar(f"Parsing the books with {parser.name}", int(books.filtered().words.iloc[0])) as progress:
         for found in _stored(study, parser, False).map(shards()):
             about, shard, last = waiting.popleft()
-            failed = [
-                (about["book"], *row) for row in zip(shard.number, found.error, shard.text, strict=True) if row[1]
-            ]
+            outcomes = zip(shard.number, found.error, shard.text, strict=True)
+            failed = [(about["book"], number, error, text) for number, error, text in outcomes if error]
             trees += _trees(about, shard, found, parser)
             crashed += failed
             counts.update(sentences=len(shard), words=int(shard.length.sum()), crashed=len(failed))
             progress.update(int(shard.length.sum()))
             if last:
                 write_psd(trees, study.folder / "parsed" / f"{about['book']}.psd")
-                rows.append(
-                    (about["book"], about["year"], counts["sentences"], counts["words"], len(trees), counts["crashed"])
-                )
+                rows.append({**about, **counts, "trees": len(trees)})
                 trees, counts = [], Counter[str]()
     facts = {"parser": parser.name, "fingerprint": parser.fingerprint, "made_from": made_from(study, parser, books)}
-    RunFolder(study).record_files("parsed", [f"{row[0]}.psd" for row in rows], **facts)
+    RunFolder(study).record_files("parsed", [f"{row['book']}.psd" for row in rows], **facts)
     study.save_table("books_crashed", pd.DataFrame(crashed, columns=["book", "sentence", "error", "text"]))
-    return pd.DataFrame(rows, columns=["book", "year", "sentences", "words", "trees", "crashed"]).astype(
-        {"year": "Int64"}
-    )
+    return pd.DataFrame(rows, columns=_COLUMNS).astype({"year": "Int64"})
 
 
 def parsed_files(study: Study) -> list[Path]:
@@ -118,13 +114,8 @@ def _trees(about: dict, shard: pd.DataFrame, found: pd.DataFrame, parser: Consti
 
 
 def _stored(study: Study, parser: ConstituencyParser, whole: bool) -> Stored:
-    return Stored(
-        WithModel(partial(_parse, whole=whole), parser),
-        folder=study.folder / "shards" / "brackets",
-        recipe=[parser.fingerprint, whole],
-        params=study.params,
-        rescue=_unparsed,
-    )
+    parse, folder = WithModel(partial(_parse, whole=whole), parser), study.folder / "shards" / "brackets"
+    return Stored(parse, folder=folder, recipe=[parser.fingerprint, whole], params=study.params, rescue=_unparsed)
 
 
 def _parse(parser: ConstituencyParser, shard: pd.DataFrame, *, whole: bool) -> pd.DataFrame:

@@ -66,9 +66,8 @@ class Review:
             gold = exclude_verbs(classified(as_treebank(corrected), self._contexts), section.exclude_verbs)
             gold["sent_id"] = names[gold.sent_id.astype(int)].to_numpy()
             # A reader's rejections are no part of the parser's counts, whose errors the sample measures.
-            parsed = exclude_verbs(
-                hits[(hits.corpus == "Books") & hits.year.notna()].assign(rejected=""), section.exclude_verbs
-            )
+            parsed = hits[(hits.corpus == "Books") & hits.year.notna()].assign(rejected="")
+            parsed = exclude_verbs(parsed, section.exclude_verbs)
             width = section.review_period_width
             for context in self._contexts:
                 own = parsed[(parsed.context == context) & (parsed.variant != "set aside")]

@@ -37,22 +37,16 @@ def early_sentences(params: Parameters, frame: pd.DataFrame | None, out: Path | 
             sentences[fate] += 1
             words[fate] += len(sentence.words)
             if not fate:
-                cells = (
-                    f"{stem}:{positions[stem]}",
-                    passage.document,
-                    passage.date,
-                    sentence.text,
-                    " ".join(sentence.words),
-                )
+                name = f"{stem}:{positions[stem]}"
+                cells = (name, passage.document, passage.date, sentence.text, " ".join(sentence.words))
                 rows.append(dict(zip(_OWN, cells, strict=True)) | about)
         if len(rows) >= _ROWS:
             yield pd.DataFrame(rows)
             rows = []
     if rows:
         yield pd.DataFrame(rows)
-    removed = "; ".join(
-        f"{fate} {sentences[fate]:,} ({count_of(words[fate], 'word')})" for fate in (emode.RARE, emode.LONG)
-    )
+    filters = (emode.RARE, emode.LONG)
+    removed = "; ".join(f"{why} {sentences[why]:,} ({count_of(words[why], 'word')})" for why in filters)
     kept = f"Kept {sentences['']:,} of {count_of(sentences.total(), 'sentence')}, with {count_of(words[''], 'word')}."
     log.info("\n".join([*survey.notes, *survey.report(), f"{kept} Removed by filters: {removed}."]))
 

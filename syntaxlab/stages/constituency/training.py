@@ -13,7 +13,7 @@ from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import EMODE
 from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.files import section_of
-from syntaxlab.stages.constituency.treebank import PreparedTreebank
+from syntaxlab.stages.constituency.treebank import PreparedTreebank, documents_of, fold_parts, from_rows, rows_of
 from syntaxlab.stages.training import Job, describe, train_all, train_one
 from syntaxlab.study import Study
 from syntaxlab.study.historical_schema import Constituency
@@ -41,7 +41,7 @@ def train_fold(study: Study, treebank: PreparedTreebank, number: int) -> Path:
     section = section_of(study)
     model = section.fold_model or next(iter(section.models))
     name = f"{model}.fold-{number}-of-{section.folds}"
-    train_one(study, _job(study, treebank, name, section.models[model], treebank._fold(number)))
+    train_one(study, _job(study, treebank, name, section.models[model], fold_parts(study, treebank, number)))
     return model_folder(study.folder, name)
 
 
@@ -52,10 +52,10 @@ def describe_constituency(study: Study) -> pd.DataFrame:
 
 
 def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituency, parts: pd.Series) -> Job:
-    settings, rows = wanted.resolved, treebank._rows("train", parts)
+    settings, rows = wanted.resolved, rows_of(treebank, "train", parts)
     data = span_data(
-        list(zip(treebank._documents(rows), treebank._sentences(rows), strict=True)),
-        treebank._sentences(treebank._rows("dev", parts)),
+        list(zip(documents_of(rows), from_rows(rows), strict=True)),
+        from_rows(rows_of(treebank, "dev", parts)),
         words=None if wanted.train_words == "all" else wanted.train_words,
         joined_share=settings.joined_share,
         tagged=wanted.with_function_tags,

@@ -1,7 +1,7 @@
 """The study's treebank: normalised, and split by source text."""
 
 import gc
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -29,8 +29,8 @@ class PreparedTreebank:
     """
 
     def __init__(self, study: Study) -> None:
-        self._study, self._section = study, section_of(study)
-        section = self._section
+        self._study = study
+        self._section = section = section_of(study)
         if not section.treebank:
             raise UserError("The study has no historical.treebank. Name one, such as pceec2.")
         overrides = read_overrides(section.treebank_metadata)
@@ -51,17 +51,9 @@ class PreparedTreebank:
         # A file is a text; but a treebank that was joined into few files still names its texts in the IDs.
         names = table.file if table.file.nunique() * 2 > table.text.nunique() else table.text.str.lower()
         table["source"] = names.map({name: splitting.source_of(name) for name in set(names)})
-        self.texts = (
-            table.astype({"year": float})
-            .groupby("source")
-            .agg(
-                year=("year", "median"),
-                first_year=("year", "min"),
-                last_year=("year", "max"),
-                sentences=("length", "size"),
-                words=("length", "sum"),
-            )
-        )
+        years = {"year": ("year", "median"), "first_year": ("year", "min"), "last_year": ("year", "max")}
+        by_text = table.astype({"year": float}).groupby("source")
+        self.texts = by_text.agg(**years, sentences=("length", "size"), words=("length", "sum"))
         #: "paper" or "seeded"; "" for a treebank of too few texts in a study that needs no split.
         self.split = section.split
         if self.split == "auto":
@@ -96,7 +88,7 @@ class PreparedTreebank:
 
     def tokenizer_agreement(self) -> pd.DataFrame:
         """On the test part: how many of the treebank's words the tokenizer finds again in their running text."""
-        files = set(self._rows("test").file)
+        files = set(rows_of(self, "test").file)
         forests = (forest for forest in stream_forests(self._section.treebank) if text_key(forest.file) in files)
         return tokenizer_agreement(forests)
 
@@ -104,56 +96,49 @@ class PreparedTreebank:
         """Write each part as PART.psd, and as PART.txt with a sentence a line. Returns the folder."""
         folder, mark = self._study.folder / "treebank", [marked(self._section.function_tags)]
         for part in splitting.PARTS:
-            sentences = self._sentences(self._rows(part))
+            sentences = from_rows(rows_of(self, part))
             write_psd((sentence.tree(mark) for sentence in sentences), folder / f"{part}.psd")
             with atomic_text(folder / f"{part}.txt") as file:
                 file.writelines(" ".join(sentence.words) + "\n" for sentence in sentences)
         return folder
 
-    def _rows(self, part: str, parts: pd.Series | None = None) -> pd.DataFrame:
-        return self.table[self.table.source.map(self.texts.part if parts is None else parts) == part]
 
-    def _sentences(self, rows: pd.DataFrame) -> list[Bracketing]:
-        return from_rows(rows)
+def rows_of(treebank: PreparedTreebank, part: str, parts: pd.Series | None = None) -> pd.DataFrame:
+    """The sentences of one part: of the treebank's own split, or of these `parts` of its texts."""
+    return treebank.table[treebank.table.source.map(treebank.texts.part if parts is None else parts) == part]
 
-    def _documents(self, rows: pd.DataFrame) -> Iterable[object]:
-        """Within which sentences follow each other: a letter, or else a text."""
-        return zip(rows.text, rows.get("letter", rows.text), strict=True)
 
-    def _fold(self, number: int) -> pd.Series:
-        """The part of each text when this fold is the one to test on."""
-        seed = self._study.params.seed
-        held = splitting.folds(self.texts, count=self._section.folds, seed=seed) == number
-        rest = splitting.seeded_split(self.texts[~held], dev=self._section.dev_share, test=0, seed=seed)
-        return rest.reindex(self.texts.index, fill_value="test")
+def documents_of(rows: pd.DataFrame) -> list[object]:
+    """Each sentence's letter, or else its text."""
+    return list(zip(rows.text, rows.get("letter", rows.text), strict=True))
+
+
+def fold_parts(study: Study, treebank: PreparedTreebank, number: int) -> pd.Series:
+    """The part of each text when this fold is the one to test on."""
+    section, texts, seed = section_of(study), treebank.texts, study.params.seed
+    held = splitting.folds(texts, count=section.folds, seed=seed) == number
+    rest = splitting.seeded_split(texts[~held], dev=section.dev_share, test=0, seed=seed)
+    return rest.reindex(texts.index, fill_value="test")
 
 
 def as_rows(sentences: Sequence[Bracketing]) -> pd.DataFrame:
     """`words`, `tags` and `spans`, each as one text with spaces."""
-    spans = (" ".join(f"{start} {stop} {label}" for start, stop, label in one.spans) for one in sentences)
-    rows = zip(
-        (" ".join(one.words) for one in sentences), (" ".join(one.tags) for one in sentences), spans, strict=True
-    )
-    return pd.DataFrame(list(rows), columns=["words", "tags", "spans"], dtype=str)
+    spans = ([f"{start} {stop} {label}" for start, stop, label in one.spans] for one in sentences)
+    rows = [list(map(" ".join, (one.words, one.tags, own))) for one, own in zip(sentences, spans, strict=True)]
+    return pd.DataFrame(rows, columns=["words", "tags", "spans"], dtype=str)
 
 
 def from_rows(rows: pd.DataFrame) -> list[Bracketing]:
-    def spans(cells: list[str]) -> list[Span]:
-        return list(map(Span, map(int, cells[::3]), map(int, cells[1::3]), cells[2::3]))
+    def sentence(words: str, tags: str, spans: str, name: str, place: str) -> Bracketing:
+        cells = spans.split()
+        own = list(map(Span, map(int, cells[::3]), map(int, cells[1::3]), cells[2::3]))
+        return Bracketing(words=words.split(" "), tags=tags.split(" "), spans=own, sent_id=name, place=place)
 
-    columns = [
-        rows[name].tolist() if name in rows else [""] * len(rows)
-        for name in ("words", "tags", "spans", "sent_id", "place")
-    ]
+    columns = rows.reindex(columns=["words", "tags", "spans", "sent_id", "place"], fill_value="")
     collecting = gc.isenabled()
     gc.disable()  # it would look at the million spans again and again
     try:
-        return [
-            Bracketing(
-                words=words.split(" "), tags=tags.split(" "), spans=spans(cells.split()), sent_id=name, place=place
-            )
-            for words, tags, cells, name, place in zip(*columns, strict=True)
-        ]
+        return list(map(sentence, *(cells.tolist() for _, cells in columns.items())))
     finally:
         if collecting:
             gc.enable()
@@ -163,15 +148,10 @@ def _prepare(keep: Sequence[str], overrides: Overrides, shard: pd.DataFrame) -> 
     tables = [pd.DataFrame()]
     for file in psd_files(shard.path.iloc[0]):
         for forest in read_forests(file):
-            sentences, reasons = zip(
-                *(normalise(tree, keep=keep, lemmas=forest.has_lemmas) for tree in forest), strict=True
-            )
-            own = as_rows(sentences).assign(
-                length=list(map(len, sentences)),
-                reason=reasons,
-                place=[sentence.place for sentence in sentences],
-                file=text_key(str(file)),
-            )
+            found = [normalise(tree, keep=keep, lemmas=forest.has_lemmas) for tree in forest]
+            own = as_rows([one for one, _ in found])
+            own[["length", "reason", "place"]] = pd.DataFrame([(len(one), why, one.place) for one, why in found])
+            own["file"] = text_key(str(file))
             about = describe([forest], overrides)
             tables.append(about.rename(columns={name: f"source_{name}" for name in [*own, "source"]}).join(own))
     return pd.concat(tables, ignore_index=True)
