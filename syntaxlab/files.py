@@ -75,6 +75,11 @@ def open_text(path: File, encoding: str = "whatwg") -> Iterator[IO[str]]:
         yield io.TextIOWrapper(raw, encoding)
 
 
+def read_text(path: File) -> str:
+    with open_text(path) as file:
+        return file.read()
+
+
 def name_parts(path: File) -> tuple[str, str]:
     """The stem and the lower-case ending, .gz aside: ("a", ".csv") for a.CSV.gz."""
     name = PurePath(path.name[:-3] if path.name.lower().endswith(".gz") else path.name)

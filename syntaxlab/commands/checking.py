@@ -1,4 +1,4 @@
-"""Before a run's long work: is all there that its notebooks will need? Every lack is reported at once."""
+"""Checks before a run that its files, models and queries are there. All that are missing are reported at once."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -25,9 +25,8 @@ def check_study(study: Study) -> None:
             problems[str(error)] = None
     if problems:
         lines = [f"- {problem}" for problem in problems]
-        raise UserError(
-            "\n".join([f"The study cannot start, for {len(lines)} reasons:", *lines] if lines[1:] else problems)
-        )
+        opening = f"The study cannot start, for {len(lines)} reasons:"
+        raise UserError("\n".join([opening, *lines] if len(lines) > 1 else problems))
 
 
 def _files(study: Study, numbers: set[str]) -> Iterator[Check]:
@@ -41,10 +40,8 @@ def _files(study: Study, numbers: set[str]) -> Iterator[Check]:
         needs += [({"13"}, list(own.imported.values())), ({"14"}, [*own.rejected, *own.corrected])]
     for users, paths in needs:
         for path in paths if users & numbers else ():
-            own_result = path.startswith(str(study.folder))
-            if path not in ("", "auto", "sotu", "dataframe", PCEEC2) and not (
-                own_result or re.fullmatch(TREEBANK_NAME, path)
-            ):
+            made_later = path.startswith(str(study.folder)) or re.fullmatch(TREEBANK_NAME, path)
+            if path not in ("", "auto", "sotu", "dataframe", PCEEC2) and not made_later:
                 yield partial(expand, [path])
 
 

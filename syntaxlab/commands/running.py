@@ -11,7 +11,7 @@ import yaml
 
 from syntaxlab.commands.checking import check_study
 from syntaxlab.errors import NotebookError, UserError, suggest
-from syntaxlab.files import atomic
+from syntaxlab.files import atomic_text
 from syntaxlab.logs import ON_TERMINAL
 from syntaxlab.study.locking import locked
 from syntaxlab.study.opening import BUNDLED, QUICK_START, open_study
@@ -41,11 +41,9 @@ def run_study(params: str | Path | None = None, *, out: str | Path | None = None
 def _run(study: Study, notebooks: list[Path]) -> None:
     # The notebooks get a file and a folder, as by hand: papermill mistypes dates and nested values.
     used = study.folder / "parameters-used.yml"
-    with atomic(used) as scratch:
-        text = yaml.safe_dump(
-            study.params.model_dump(mode="json", exclude_none=True), sort_keys=False, allow_unicode=True
-        )
-        scratch.write_text(text, encoding="utf-8")
+    with atomic_text(used) as file:
+        values = study.params.model_dump(mode="json", exclude_none=True)
+        yaml.safe_dump(values, file, sort_keys=False, allow_unicode=True)
     os.environ[ON_TERMINAL] = "1" if sys.stdout.isatty() else ""
     for number, notebook in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {notebook.stem}", flush=True)
@@ -85,9 +83,7 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
     try:
         nbformat.read(notebook, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise UserError(
-            f"{notebook} is damaged, or is no notebook. Restore it, or save it again in JupyterLab."
-        ) from None
+        raise UserError(f"{notebook} is damaged, or is no notebook. Restore it, or save it in JupyterLab.") from None
     copy.parent.mkdir(exist_ok=True)
     # Sockets in a private folder keep the kernel from other users of the machine. Their paths must be short.
     private = tempfile.TemporaryDirectory()
@@ -110,9 +106,8 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
         if error.ename in [kind.__name__ for kind in (UserError, *UserError.__subclasses__())]:
             raise UserError(f"{failed}\n{error.evalue}") from None
         trace = _COLOURS.sub("", "\n".join(error.traceback[:-1]))
-        raise NotebookError(
-            f"{trace}\n\n{failed}\nIn cell [{error.exec_count}]: {error.ename}: {error.evalue}"
-        ) from None
+        cause = f"In cell [{error.exec_count}]: {error.ename}: {error.evalue}"
+        raise NotebookError(f"{trace}\n\n{failed}\n{cause}") from None
     except DeadKernelError:
         raise NotebookError(
             f"{failed}\nIts Python process died, most often for lack of memory. Run the same command to resume."

@@ -1,13 +1,13 @@
 """The keys under `historical`, for notebooks 11 to 14. docs/parameters.md describes each."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator, model_validator
 
 from syntaxlab.errors import suggest
 from syntaxlab.models.settings import CONSTITUENCY, Preset, Pretraining, Settings, settings_for
 from syntaxlab.names import FUNCTION_TAGS
-from syntaxlab.study.sections import Labelled, Names, Positive, Section, Values, checked_model_names, checked_settings
+from syntaxlab.study.sections import Labelled, ModelSettings, Names, Positive, Section, Values, checked_model_names
 
 Share = Annotated[float, Field(gt=0, lt=0.5)]
 
@@ -17,13 +17,11 @@ class Constituency(Section):
     pretraining: Pretraining = "none"
     train_words: Positive | Literal["all"] = "all"
     with_function_tags: bool = True
-    settings: dict[str, Any] = {}
+    settings: ModelSettings = {}
 
     @property
     def resolved(self) -> Settings:
         return settings_for(CONSTITUENCY, self.preset, self.settings)
-
-    _known_settings = field_validator("settings")(checked_settings)
 
 
 class Alternation(Section):

@@ -44,9 +44,7 @@ def _taken(folder: Path) -> Iterator[None]:
             f"Another run is using {folder}. Wait until it has ended, stop it, or choose another folder with --out."
         ) from None
     except OSError as error:
-        raise UserError(
-            f"{folder} cannot be locked ({error.strerror}). Check the permissions and the free space."
-        ) from None
+        raise UserError(f"{folder} cannot be locked ({error.strerror}). Check permissions and free space.") from None
     try:
         yield
     finally:

@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from syntaxlab.errors import UserError, suggest
-from syntaxlab.files import open_text
+from syntaxlab.files import read_text
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
 from syntaxlab.study.schema import Corpus, Parameters
 
@@ -18,16 +18,10 @@ from syntaxlab.study.schema import Corpus, Parameters
 Settings = Mapping[str, Any] | Sequence[str]
 
 # Keys whose value is a path, unless it is one of these words.
-_ALWAYS_PATHS: dict[str, tuple[str, ...]] = {
-    "source": ("sotu", "dataframe"),
-    "metadata": ("auto",),
-    "spellings": (),
-    "sheets": (),
-}
 _TREEBANKS = ("treebank", "dev", "treebanks", "targets")
-_ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "old_spellings"), ())
+_ALWAYS_PATHS: dict[str, tuple[str, ...]] = {"source": ("sotu", "dataframe"), "metadata": ("auto",), "psd": (PCEEC2,)}
+_ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "spellings", "old_spellings", "sheets"), ())
 _ALWAYS_PATHS |= dict.fromkeys(("treebank_metadata", "books", "book_metadata", "imported", "rejected", "corrected"), ())
-_ALWAYS_PATHS["psd"] = (PCEEC2,)
 # Keys whose value is a path when it looks like one.
 _MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler")
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
@@ -48,8 +42,7 @@ class _Loader(yaml.BaseLoader):
 
 def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
     """Validated parameters with absolute paths: the file's are relative to it, the settings' to here."""
-    with open_text(path) as file:
-        text = file.read()
+    text = read_text(path)
     values = _yaml(text, str(path))
     if not isinstance(values, dict):
         raise UserError(f'{path} holds no parameters. Write one "key: value" a line, as in params/quickstart.yml.')
@@ -120,9 +113,9 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
         return {key: _anchored(inner, folder, (*keys, key)) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         found = [_anchored(inner, folder, keys) for inner in value]
-        return [
-            one for part in found for one in (part if _key(keys) == "parsers" and isinstance(part, list) else [part])
-        ]
+        if _key(keys) != "parsers":
+            return found
+        return [one for part in found for one in (part if isinstance(part, list) else [part])]
     key = _key(keys)
     if not isinstance(value, str | Path) or key not in (*_ALWAYS_PATHS, *_MAYBE_PATHS):
         return value

@@ -1,4 +1,4 @@
-"""What a run folder holds, how each part was made, and whether it is still current. Only this reads the manifest."""
+"""The state of a run folder: its parts, how each was made, and which are current. Only this reads the manifest."""
 
 import json
 import platform
@@ -105,9 +105,7 @@ class RunFolder:
         if problem := self._outdated(name):
             raise UserError(f"{path} {problem}")
         if digest_files([path]) != facts["sha256"]:
-            raise UserError(
-                f"{path} is out of date. It has been changed since it was made. Run notebook {notebook} again."
-            )
+            raise UserError(f"{path} is out of date. It has been changed since. Run notebook {notebook} again.")
         table = pd.read_parquet(path, columns=columns)
         return table if name == "metrics" or columns or "multiword" in table else table.assign(multiword="")
 

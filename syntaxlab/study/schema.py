@@ -7,23 +7,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.dates import DateOrder
-from syntaxlab.errors import UserError, suggest
+from syntaxlab.errors import UserError
 from syntaxlab.models.devices import DEVICE
 from syntaxlab.models.settings import KINDS, Kind, Preset, Settings, settings_for
 from syntaxlab.names import EMODE, MAX_UNPACKED_MB, MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
+from syntaxlab.study import sections
 from syntaxlab.study.historical_schema import Historical
-from syntaxlab.study.sections import (
-    Labelled,
-    Names,
-    Numbers,
-    Positive,
-    Section,
-    Values,
-    checked_model_names,
-    checked_settings,
-    listed,
-    wrapped,
-)
+from syntaxlab.study.sections import Labelled, ModelSettings, Names, Numbers, Positive, Section, Values, one_of
 
 
 def language_code(language: str) -> str:
@@ -77,7 +67,7 @@ class Filters(Section):
 
 
 class Corpus(Section):
-    source: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(wrapped)] = []
+    source: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(sections.wrapped)] = []
     language: Language
     model: str = "auto"
     parsers: Names = []
@@ -101,26 +91,18 @@ class Corpus(Section):
 
 
 class Training(Section):
-    kind: Kind
+    kind: Annotated[Kind, one_of("kind", KINDS)]
+
     language: Language
     treebank: Annotated[Values, Field(min_length=1)]
     dev: Values = []
     split_hyphens: bool = False
     preset: Preset = "cpu"
-    settings: dict[str, Any] = {}
+    settings: ModelSettings = {}
 
     @property
     def resolved(self) -> Settings:
         return settings_for(self.kind, self.preset, self.settings)
-
-    @field_validator("kind", mode="before")
-    @classmethod
-    def _known_kind(cls, kind: Any) -> Any:
-        if kind not in KINDS:
-            raise ValueError(f'there is no kind "{kind}". {suggest(str(kind), KINDS)}')
-        return kind
-
-    _known_settings = field_validator("settings")(checked_settings)
 
 
 class Parameters(Section):
@@ -150,14 +132,14 @@ class Parameters(Section):
     tree_distance_engine: Literal["numba", "zss"] = "numba"
     more_metrics: bool = False
     # Notebook 06
-    method: str = "clustered"
+    method: Annotated[str, one_of("method", METHODS)] = "clustered"
     cluster: Annotated[str, Field(min_length=1)] = Field("auto", validate_default=True)
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     vote_thresholds: dict[str, Positive] = {}
     # Notebook 07
     shuffles: Annotated[int, Field(ge=20)] = 200
     noise_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
-    split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(listed)] = []
+    split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(sections.listed)] = []
     # Notebooks 11 to 14
     historical: Historical | None = None
     # syntaxlab run
@@ -193,12 +175,10 @@ class Parameters(Section):
     @classmethod
     def _known_device(cls, device: str) -> str:
         if not re.fullmatch(DEVICE, device.lower()):
-            raise ValueError(
-                f'there is no device "{device}". Choose auto, cpu, cuda, or a numbered GPU such as cuda:1.'
-            )
+            raise ValueError(f'there is no device "{device}". Choose auto, cpu, cuda, or a GPU such as cuda:1.')
         return device.lower()
 
-    _model_names = field_validator("train")(checked_model_names)
+    _model_names = field_validator("train")(sections.checked_model_names)
 
     @field_validator("corpora")
     @classmethod
@@ -212,13 +192,6 @@ class Parameters(Section):
         if len({"_".join(name.lower().split()) for name in corpora}) < len(corpora):
             raise ValueError("two names differ only in case or spacing, which file names may not keep. Rename one.")
         return corpora
-
-    @field_validator("method")
-    @classmethod
-    def _known_method(cls, method: str) -> str:
-        if method not in METHODS:
-            raise ValueError(f'there is no method "{method}". {suggest(method, METHODS)}')
-        return method
 
     @field_validator("periods")
     @classmethod

@@ -1,10 +1,11 @@
-"""What the sections of a parameter file share."""
+"""The types and checks that the sections of a parameter file share."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from syntaxlab.errors import suggest
 from syntaxlab.models.settings import Settings
@@ -32,6 +33,15 @@ def _labelled(value: Any) -> Any:
     return dict(zip(labels, wrapped(value), strict=True))
 
 
+def one_of(what: str, choices: Sequence[str]) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if value not in choices:
+            raise ValueError(f'there is no {what} "{value}". {suggest(str(value), choices)}')
+        return value
+
+    return BeforeValidator(check)
+
+
 Labelled = Annotated[dict[str, Annotated[str, Field(min_length=1)]], BeforeValidator(_labelled)]
 Positive = Annotated[int, Field(gt=0)]
 Numbers = Annotated[list[Positive], BeforeValidator(listed), Field(min_length=1)]
@@ -54,7 +64,7 @@ class Section(BaseModel):
         return given
 
 
-def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
+def _checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
     if unknown := [key for key in settings if key not in Settings.model_fields]:
         raise ValueError(f'there is no setting "{unknown[0]}". {suggest(unknown[0], Settings.model_fields)}')
     return Settings(**settings).model_dump(include=set(settings))
@@ -70,3 +80,6 @@ def checked_model_names(models: dict[str, Any]) -> dict[str, Any]:
             )
         taken.add(name.lower())
     return models
+
+
+ModelSettings = Annotated[dict[str, Any], AfterValidator(_checked_settings)]

@@ -98,9 +98,8 @@ class Stored:
 
     def _submit(self, shard: pd.DataFrame) -> Any:
         assert self._params
-        return client_of(self._params).submit(
-            run_checked, code_version(self._function), self._function, shard, pure=False
-        )
+        version = code_version(self._function)
+        return client_of(self._params).submit(run_checked, version, self._function, shard, pure=False)
 
     def _next(self, jobs: deque[_Job]) -> pd.DataFrame:
         while jobs[0].result is None:

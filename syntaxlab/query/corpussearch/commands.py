@@ -8,7 +8,7 @@ from typing import Any
 from lark import Token
 
 from syntaxlab.errors import UserError, suggest
-from syntaxlab.files import name_parts, open_text
+from syntaxlab.files import name_parts, read_text
 from syntaxlab.query.corpussearch.expressions import Builder, defined
 from syntaxlab.query.corpussearch.model import Column, Query
 from syntaxlab.query.corpussearch.patterns import Pattern
@@ -19,16 +19,8 @@ _LISTS = ("node", "ignore_nodes", "ignore_words", "add_to_ignore", "add_to_ignor
 _SWITCHES = ("nodes_only", "remove_nodes", "print_complement")
 # They shape CorpusSearch's text output, and change no hit.
 _LAYOUT = ("print_indices", "print_ur_text", "ur_text_only", "only_ur_text", "set_margin")
-_OTHER_JOBS: tuple[str, ...] = (
-    "copy_corpus",
-    "reformat_corpus",
-    "make_lexicon",
-    "local_frames",
-    "print_only",
-    "reconstruct",
-    "add_IDs",
-)
-_OTHER_JOBS += ("corpus_comment_begin", "corpus_comment_end", "corpus_line_comment")
+_OTHER_JOBS = ["copy_corpus", "reformat_corpus", "make_lexicon", "local_frames", "print_only", "reconstruct", "add_IDs"]
+_OTHER_JOBS += ["corpus_comment_begin", "corpus_comment_end", "corpus_line_comment"]
 _TRUTH = {"t": True, "true": True, "f": False, "false": False}
 
 
@@ -39,17 +31,12 @@ def read_query(path: str | Path) -> Query:
     if len(preferences) > 1:
         names = " and ".join(found.name for found in preferences)
         raise UserError(f"{path.parent} has the preference files {names}. Keep one beside the queries.")
-    return _query(_read(path), str(path), name_parts(path)[0], path.parent, preferences)
+    return _query(read_text(path), str(path), name_parts(path)[0], path.parent, preferences)
 
 
 def parse_query(text: str, *, folder: str | Path = ".", name: str = "query") -> Query:
     """Read what a query file would say. `define:` paths are relative to `folder`."""
     return _query(text, f"The {name}" if name == "query" else name, name, Path(folder), [])
-
-
-def _read(path: Path) -> str:
-    with open_text(path) as file:
-        return file.read()
 
 
 def _query(source: str, place: str, name: str, folder: Path, preferences: list[Path]) -> Query:
@@ -58,7 +45,7 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
     added = {"add_to_ignore": "", "add_to_ignore_words": ""}
     switches = {}
     tree = text.parse()
-    files = [(own, own.parse()) for own in (Text(_read(path), str(path)) for path in preferences)]
+    files = [(own, own.parse()) for own in (Text(read_text(path), str(path)) for path in preferences)]
     settings = [setting for own, parsed in [*files, (text, tree)] for setting in _settings(own, parsed, own is text)]
     for own, token, _, value in (setting for setting in settings if setting[2] == "define"):
         definitions |= _definitions(own, token, value, folder)
@@ -79,9 +66,8 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
         elif key in _OTHER_JOBS and _TRUTH.get(value.lower(), True):
             raise own.error(token, f"{key} is not supported: syntaxlab only searches and codes. Remove the line.")
         elif key not in ("define", *_LAYOUT, *_OTHER_JOBS):
-            raise own.error(
-                token, f'there is no command "{key}". {suggest(key, ["define", "query", *_LISTS, *_SWITCHES])}'
-            )
+            cure = suggest(key, ["define", "query", *_LISTS, *_SWITCHES])
+            raise own.error(token, f'there is no command "{key}". {cure}')
 
     body = next((child for child in tree.children if not isinstance(child, Token)), None)
     if body is None:
@@ -135,7 +121,7 @@ def _definitions(text: Text, token: Token, name: str, folder: Path) -> dict[str,
 
 def read_definitions(path: Path) -> dict[str, str]:
     found: dict[str, str] = {}
-    own = Text(_read(path), str(path))
+    own = Text(read_text(path), str(path))
     for _, line, key, value in _settings(own, own.parse(), False):
         try:
             value = _joined(value)
@@ -152,9 +138,8 @@ def _columns(body: Any, text: Text, builder: Builder) -> tuple[tuple[int, Column
     for head, *rules in (column.children for column in body.children):
         number = int(head.rstrip(": \t\n"))
         if number in columns or not 0 < number < 1000:
-            raise text.error(
-                head, f"there cannot be {'a second' if number in columns else 'a'} column {number}. Count from 1."
-            )
+            which = "a second" if number in columns else "a"
+            raise text.error(head, f"there cannot be {which} column {number}. Count from 1.")
         columns[number] = tuple(
             (re.sub(r"\\(.)", r"\1", code[:-1].strip()), None if isinstance(rule, Token) else builder.build(rule))
             for code, rule in (rule.children for rule in rules)
