@@ -1,4 +1,4 @@
-"""What library code has to tell the user: messages on the logger "syntaxlab", and the progress of long steps."""
+"""The logger "syntaxlab", and progress bars for long steps."""
 
 import logging
 import os

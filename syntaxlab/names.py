@@ -37,7 +37,7 @@ MORE_METRICS: Mapping[str, str] = MappingProxyType(
 )
 BASELINES = ("mdd_words", "mdd_minimum", "mdd_projective", "mdd_random")
 
-#: The questions that notebook 07 puts to a trend, and the shapes that fail the last.
+#: The checks of a trend in notebook 07, and the shapes that fail the last.
 CHECKS = {name: name.capitalize() for name in ("chance", "parsers", "length", "punctuation", "noise", "shape")}
 TURNS = ("rise then fall", "fall then rise")
 
@@ -68,16 +68,9 @@ TOO_LONG = "too_long"
 
 INCREASING, DECREASING, NO_TREND = VERDICTS = ("increasing", "decreasing", "no trend")
 
+MEANS_METHODS = ("means", "means_hamed_rao", "means_yue_wang", "means_pre_whitening", "means_trend_free")
 #: Trend tests: ours on the means of units, the paper's on single sentences, and pymannkendall's on period means.
-METHODS = (
-    "clustered",
-    "paper",
-    "means",
-    "means_hamed_rao",
-    "means_yue_wang",
-    "means_pre_whitening",
-    "means_trend_free",
-)
+METHODS = ("clustered", "paper", *MEANS_METHODS)
 
 #: In the place of a parser's name: the trees that came with the corpus.
 GIVEN = "given"

@@ -133,9 +133,8 @@ def csv_dialect(path: File, needs: Needs) -> tuple[str, bool]:
         top = list(islice(filter(str.strip, file), _HEADER_WITHIN))
 
     def fit(delimiter: str) -> int:
-        return _header_fit(
-            (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in top), needs
-        )
+        rows = (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in top)
+        return _header_fit(rows, needs)
 
     delimiter = min(_DELIMITERS, key=fit)
     quoted = not fit(delimiter)  # without a header, its absence is the error to report

@@ -1,4 +1,4 @@
-"""What the answers come to. Each function takes the `table` of a `Sheet`; rows without `is_sent` do not count."""
+"""Counts and agreement of an annotation sheet's `table`. Rows without `is_sent` do not count."""
 
 import warnings
 

@@ -15,21 +15,8 @@ from syntaxlab.files import atomic, atomic_text
 from syntaxlab.saving import as_cell, write_csv
 from syntaxlab.tables import best_sheet, cells_of, column_key, csv_dialect, delimited_rows, first_of, lacking_columns
 
-_WIDTHS = {
-    "sent_id": 14,
-    "date": 12,
-    "text": 70,
-    "issues": 22,
-    "origin_of_issues": 22,
-    "correction": 70,
-    "comments": 30,
-}
-_CHOICES = {
-    "is_sent": ("TRUE", "FALSE"),
-    "has_issues": ("TRUE", "FALSE"),
-    "issues": ISSUES,
-    "origin_of_issues": ORIGINS,
-}
+_WIDTHS = {"sent_id": 14, "text": 70, "issues": 22, "origin_of_issues": 22, "correction": 70, "comments": 30}
+_CHOICES = dict.fromkeys(("is_sent", "has_issues"), ("TRUE", "FALSE")) | {"issues": ISSUES, "origin_of_issues": ORIGINS}
 
 
 def has_answers(path: Path) -> bool:

@@ -11,7 +11,7 @@ from syntaxlab.corpora.passages import Context
 from syntaxlab.corpora.tabular import column_names
 from syntaxlab.dates import calendar_words, iso_date, iso_dates
 from syntaxlab.errors import NoHeader, UserError
-from syntaxlab.files import File, name_parts, open_text
+from syntaxlab.files import File, name_parts, read_text
 from syntaxlab.metadata import read_metadata
 from syntaxlab.tables import first_of
 
@@ -62,12 +62,10 @@ class Catalogue:
     def add_details(self, path: File) -> bool:
         """Take in DeuParl's details.json, which describes each file under its name."""
         try:
-            with open_text(path) as file:
-                for name, details in json.load(file).items():
-                    date = "{year:04}-{month:02}-{day:02}".format(**details)
-                    chamber, term = _CHAMBERS.get(details.get("era"), ""), str(details.get("period", ""))
-                    metadata = {"chamber": chamber, "term": term}
-                    self._rows[_key(name)] = iso_date(date, source=str(path), place=name), metadata
+            for name, details in json.loads(read_text(path)).items():
+                date = iso_date("{year:04}-{month:02}-{day:02}".format(**details), source=str(path), place=name)
+                chamber, term = _CHAMBERS.get(details.get("era"), ""), str(details.get("period", ""))
+                self._rows[_key(name)] = date, {"chamber": chamber, "term": term}
         except (KeyError, AttributeError, TypeError):
             return False
         except ValueError as error:

@@ -23,15 +23,7 @@ _LEFT_OUT = {"note": "notes", "speaker": "speakers", "l": "verse", "lg": "verse"
 _BLOCKS = ("item", "label", "head", "cell", "row", "lb", "stage", "signed", "salute", "dateline", "bibl", "trailer")
 _IN_WORDS = ("gap", "g", "expan", "abbr", "am", "ex", "seg", "choice")
 _HYPHEN = "∣"
-_LETTERS = {
-    "abque": "que",
-    "aber": "er",
-    "abqui": "qui",
-    "abquam": "quam",
-    "abus": "us",
-    "abper": "per",
-    "abrum": "rum",
-}
+_LETTERS = {f"ab{letters}": letters for letters in ("que", "er", "qui", "quam", "us", "per", "rum")}
 _ROMAN = {"m": 1000, "d": 500, "c": 100, "l": 50, "x": 10, "v": 5, "i": 1, "j": 1}
 _YEAR = r"(?<!\d)(1[4-8]\d\d)(?!\d)"
 

@@ -1,4 +1,4 @@
-"""What every reader gives, and what it is told."""
+"""The passages that every reader yields, and the settings that it reads with."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from syntaxlab.dependency.trees import Tree
 
 @dataclass(kw_only=True, slots=True)
 class Passage:
-    """What a source holds in one piece: a speech, a row, a file, or one parsed sentence.
+    """One piece of a source: a speech, a row, a file, or one parsed sentence.
 
     A blank line in `text` ends a paragraph. Text that is no part of the corpus, such as a written answer,
     is a passage too, with the reason in `left_out`, so that it is counted.

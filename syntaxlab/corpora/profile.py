@@ -1,4 +1,4 @@
-"""Tables that describe what became of a corpus's sentences. Each takes the study's `sentences`."""
+"""Counts of a corpus's sentences by filter, cell and length. Each takes the study's `sentences`."""
 
 from collections.abc import Sequence
 

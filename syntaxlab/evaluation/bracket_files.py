@@ -1,7 +1,7 @@
 """Scoring one file of bracketed trees against another."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,8 @@ def aligned(
 
     `(())`, which the Berkeley parser writes when it fails, is a sentence with nothing right.
     """
-    found, pairs, at = list(_with_failures(read_normalised(path, keep=keep))), [], 0
+    read = (pair for pair in read_normalised(path, keep=keep) if pair[0].words or pair[1] == EMPTY_TREE)
+    found, pairs, at = [(one, reason if one.words else "") for one, reason in read], [], 0
     for sentence, reason in gold:
         while at < len(found) and found[at][1] and not _same(sentence, found[at][0]):
             at += 1
@@ -59,30 +60,16 @@ def aligned(
                 f'"{" ".join(sentence.words)[:70]}" ({len(sentence)}). Trees are paired by order: parse the gold '
                 "words as they are, with --tokenized."
             )
-        pairs.append(
-            (sentence, other if other.words else Bracketing(words=sentence.words, tags=[""] * len(sentence), spans=[]))
-        )
+        failed = Bracketing(words=sentence.words, tags=[""] * len(sentence), spans=[])
+        pairs.append((sentence, other if other.words else failed))
         at += 1
     if more := [sentence for sentence, reason in found[at:] if not reason]:
-        raise UserError(
-            f"{path} has {count_of(len(more), 'tree')} more than {gold_name}, from {more[0].place}. Remove them."
-        )
+        surplus = count_of(len(more), "tree")
+        raise UserError(f"{path} has {surplus} more than {gold_name}, from {more[0].place}. Remove them.")
     return pairs
-
-
-def _with_failures(read: Iterable[Read]) -> Iterable[Read]:
-    return (
-        (sentence, "" if reason == EMPTY_TREE else reason)
-        for sentence, reason in read
-        if sentence.words or reason == EMPTY_TREE
-    )
 
 
 def _same(one: Bracketing, other: Bracketing) -> bool:
     """Other tools escape characters in their own ways, so only letters and digits are compared."""
-    if len(one) != len(other):
-        return False
-    return all(
-        a == b or [*filter(str.isalnum, a)] == [*filter(str.isalnum, b)]
-        for a, b in zip(one.words, other.words, strict=True)
-    )
+    differing = [pair for pair in zip(one.words, other.words, strict=False) if pair[0] != pair[1]]
+    return len(one) == len(other) and all([*filter(str.isalnum, a)] == [*filter(str.isalnum, b)] for a, b in differing)

@@ -46,9 +46,8 @@ def count_brackets(pairs: Pairs) -> tuple[pd.DataFrame, pd.DataFrame]:
         tagged = sum(a == b for a, b in zip(gold.tags, system.tags, strict=True))
         rows.append((sum(map(len, wanted.values())), sum(map(len, found.values())), match, len(gold), tagged))
     by_tag = pd.DataFrame(tags, columns=list(tags)).fillna(0).astype(int).sort_index()
-    return pd.DataFrame(rows, columns=[*tags, "words", "tagged"]), by_tag.sort_values(
-        "gold", ascending=False, kind="stable"
-    )
+    by_tag = by_tag.sort_values("gold", ascending=False, kind="stable")
+    return pd.DataFrame(rows, columns=[*tags, "words", "tagged"]), by_tag
 
 
 def shares(counts: "pd.DataFrame | pd.Series") -> dict[str, "pd.Series | float"]:
@@ -61,12 +60,8 @@ def shares(counts: "pd.DataFrame | pd.Series") -> dict[str, "pd.Series | float"]
 
 def confusions(pairs: Pairs) -> pd.DataFrame:
     """Each wrong tag for each gold tag, the commonest first, with the word that it befalls most."""
-    wrong = [
-        row
-        for gold, system in pairs
-        for row in zip(gold.tags, system.tags, gold.words, strict=True)
-        if row[0] != row[1]
-    ]
+    words = (row for gold, system in pairs for row in zip(gold.tags, system.tags, gold.words, strict=True))
+    wrong = [row for row in words if row[0] != row[1]]
     groups = pd.DataFrame(wrong, columns=["gold", "system", "word"]).groupby(["gold", "system"]).word
     table = groups.agg(times="size", commonest_word=lambda words: Counter(words).most_common(1)[0][0])
     return table.sort_values("times", ascending=False, kind="stable").reset_index()

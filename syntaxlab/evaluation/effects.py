@@ -1,4 +1,4 @@
-"""What parsers' errors and noise do to the metrics."""
+"""The effect of parsers' errors and of noise on the metrics."""
 
 from collections.abc import Sequence
 from dataclasses import replace

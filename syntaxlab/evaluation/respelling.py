@@ -15,10 +15,8 @@ def respelt(sentence: Sentence, forms: Sequence[str]) -> Sentence:
     if list(forms) == [token.form for token in tokens]:
         return sentence
     text = "".join(f"{form} " if token.space else form for form, token in zip(forms, tokens, strict=True)).rstrip()
-    pairs = [
-        (new, _words(old, new, sentence.words[a - 1 : b])) for new, (old, a, b, _) in zip(forms, tokens, strict=True)
-    ]
-    return replace(from_tokens(text, pairs), tags=sentence.tags)
+    words = [_words(old, new, sentence.words[a - 1 : b]) for new, (old, a, b, _) in zip(forms, tokens, strict=True)]
+    return replace(from_tokens(text, zip(forms, words, strict=True)), tags=sentence.tags)
 
 
 def carried_over(sentence: Sentence, text: str) -> Sentence:

@@ -38,7 +38,6 @@ def tokenizer_agreement(forests: Iterable[Forest]) -> pd.DataFrame:
         for name, gold in (("attached, as in the paper", attached), ("as the treebank has them", spans)):
             counts.update({(name, "words"): len(gold), (name, "found"): len(found.intersection(gold))})
     names = dict.fromkeys(name for name, _ in counts)
-    table = pd.DataFrame(
-        [(n, counts[n, "words"], counts[n, "found"]) for n in names], columns=["possessives", "words", "found"]
-    )
+    rows = [(name, counts[name, "words"], counts[name, "found"]) for name in names]
+    table = pd.DataFrame(rows, columns=["possessives", "words", "found"])
     return table.assign(percent=100 * table.found / table.words)

@@ -20,6 +20,14 @@ Flags = NDArray[np.bool_]
 DEEPEST = 300
 _REMEMBERED = 200
 _OPEN, _CLOSE, _SPACE, _LINE_END = b"() \n"
+_FAULTS = {
+    "surplus": "a bracket is closed that is not open. Remove one ) from the tree that begins on line {begun}.",
+    "outside": '"{text}" stands outside all brackets. Name a file of bracketed trees, or mend its brackets.',
+    "unclosed": "the tree that begins here is still open where a bracket without a label begins, on line {begun}. "
+    "Add the missing ), or the missing label.",
+    "deep": f"the tree that begins here is over {DEEPEST} brackets deep. Look for a missing ).",
+    "end": "the tree that begins here is never closed. Add the missing ), or copy the file again.",
+}
 
 
 class Symbols:
@@ -175,44 +183,19 @@ def _numbered(letters: Numbers, lengths: Numbers, symbols: Symbols) -> Numbers:
 def _first_fault(
     opens: Flags, closes: Flags, is_label: Flags, depth: Numbers, *, last: bool
 ) -> tuple[int, int, str] | None:
-    """The token to point at, the token that begins its tree, and what to say."""
+    """The token to point at, the other token that the message may name, and the message."""
     bare = opens & np.r_[opens[1:], False][: len(opens)]  # only the outermost bracket has no label
     words = ~(opens | closes | is_label)
-    faults = {
-        "surplus": depth < 0,
-        "outside": words & (depth == 0),
-        "unclosed": bare & (depth > 1),
-        "deep": depth > DEEPEST,
-    }
+    faults = {"surplus": depth < 0, "outside": words & (depth == 0), "unclosed": bare & (depth > 1)}
+    faults["deep"] = depth > DEEPEST
     found = [(int(flags.argmax()), name) for name, flags in faults.items() if flags.any()]
-    found += [(len(depth) - 1, "end")] if last and len(depth) and depth[-1] > 0 else []
+    if last and len(depth) and depth[-1] > 0:
+        found.append((len(depth) - 1, "end"))
     if not found:
         return None
     token, name = min(found)
     starts = np.flatnonzero((opens & (depth == 1))[: token + 1])
     start = int(starts[-1]) if len(starts) else token
-    if name == "surplus":  # its tree closed early, and left its last parts outside
-        start = int(wrapped[-1]) if len(wrapped := starts[bare[starts]]) else start
-        return (
-            token,
-            start,
-            "a bracket is closed that is not open. Remove one ) from the tree that begins on line {begun}.",
-        )
-    if name == "outside":
-        return (
-            token,
-            start,
-            '"{text}" stands outside all brackets. Name a file of bracketed trees, or mend its brackets.',
-        )
-    if name == "unclosed":
-        return (
-            start,
-            token,
-            (
-                "the tree that begins here is still open where a bracket without a label begins, on line {begun}. "
-                "Add the missing ), or the missing label."
-            ),
-        )
-    if name == "deep":
-        return start, start, f"the tree that begins here is over {DEEPEST} brackets deep. Look for a missing )."
-    return start, start, "the tree that begins here is never closed. Add the missing ), or copy the file again."
+    if name == "surplus" and len(wrapped := starts[bare[starts]]):  # its tree closed early, and left parts outside
+        start = int(wrapped[-1])
+    return (token, start, _FAULTS[name]) if name in ("surplus", "outside") else (start, token, _FAULTS[name])

@@ -24,7 +24,7 @@ _FIELDS = {
 
 
 class Register:
-    """Collects what is known of trees, and gives it as one table. The sentences of a letter share a row till then."""
+    """Collects the metadata of trees into one table. The sentences of a letter share a row till then."""
 
     def __init__(self, overrides: Overrides) -> None:
         self._overrides = overrides
@@ -49,10 +49,8 @@ class Register:
             self._numbers.append(self._known[key])
 
     def table(self) -> pd.DataFrame:
-        keys = dict.fromkeys([*COLUMNS[1:], *(key for row in self._rows for key in row)])
-        columns = {
-            key: pd.array([row.get(key, "") for row in self._rows], "Int64" if key == "year" else str) for key in keys
-        }
+        keys, rows = dict.fromkeys([*COLUMNS[1:], *(key for row in self._rows for key in row)]), self._rows
+        columns = {key: pd.array([row.get(key, "") for row in rows], "Int64" if key == "year" else str) for key in keys}
         table = pd.DataFrame(columns).take(self._numbers).reset_index(drop=True)
         table.insert(0, "sent_id", pd.array(self._names, str))
         return table

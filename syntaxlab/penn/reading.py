@@ -50,9 +50,7 @@ def psd_files(sources: Sources) -> Iterator[File]:
             found = True
             yield file
     if not found:
-        raise UserError(
-            f"{', '.join(listed(sources))}: there is no .psd file here. Name the treebank's files or their folder."
-        )
+        raise UserError(f"{', '.join(listed(sources))}: there is no .psd file here. Name the files or their folder.")
 
 
 def is_bracketed(path: Path) -> bool:
@@ -105,7 +103,8 @@ def _forests(file: IO[str], name: str, symbols: Symbols | None, most_symbols: fl
                 f"{name}, line {forest.lines[0]}: the nodes are numbered. Make the file again without print_indices."
             )
         if len(forest):
-            yield from [held] if held else []
+            if held:
+                yield held
             held = forest  # until it is known whether a comment follows its last tree
         while held and comments and (comments[0][0] <= held.lines[-1] or not following):
             at, comment = comments.pop(0)

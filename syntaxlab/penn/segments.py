@@ -1,4 +1,4 @@
-"""Between the treebank's sentences, which are single main clauses, and EEBO's, which run to a full stop."""
+"""Joining and dividing sentences: the treebank's are single main clauses, and EEBO's run to a full stop."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,9 +14,8 @@ def runs(sentences: Iterable[tuple[object, Bracketing]], *, longest: int) -> Ite
     run: list[Bracketing] = []
     last: object = None
     for document, sentence in sentences:
-        if run and (
-            document != last or run[-1].words[-1] in SENTENCE_ENDS or sum(map(len, run)) + len(sentence) > longest
-        ):
+        too_long = sum(map(len, run)) + len(sentence) > longest
+        if run and (document != last or run[-1].words[-1] in SENTENCE_ENDS or too_long):
             yield run
             run = []
         run.append(sentence)
@@ -62,12 +61,8 @@ def clauses(row: Bracketing) -> list[Bracketing]:
             outer.append(span)
     cuts, found = [0, *(span.start for span in outer[1:]), len(row)], []
     for root, start, stop in zip(outer, cuts, cuts[1:], strict=False):
-        spans = [
-            Span(0, stop - start, span.label)
-            if span[:2] == root[:2]
-            else Span(span.start - start, span.stop - start, span.label)
-            for span in row.spans
-            if start <= span.start < stop
-        ]
+        inner = [Span(i - start, j - start, label) for i, j, label in row.spans if start <= i < stop]
+        whole = (root.start - start, root.stop - start)
+        spans = [Span(0, stop - start, span.label) if span[:2] == whole else span for span in inner]
         found.append(replace(row, words=row.words[start:stop], tags=row.tags[start:stop], spans=spans))
     return found or [row]

@@ -61,9 +61,8 @@ def seeded_split(texts: pd.DataFrame, *, dev: float, test: float, seed: int) -> 
 def folds(texts: pd.DataFrame, *, count: int, seed: int) -> pd.Series:
     """The fold of each text, from 1. Within each century, the next text goes to the fold that has least of it."""
     if len(texts) < max(count, 4):
-        raise UserError(
-            f"The treebank has {count_of(len(texts), 'source text')}, too few for {count} folds. Lower folds."
-        )
+        size = count_of(len(texts), "source text")
+        raise UserError(f"The treebank has {size}, too few for {count} folds. Lower folds.")
     numbers, chance = pd.Series(0, index=texts.index), random.Random(seed)
     for century in _centuries(texts, least=count):
         sizes = dict.fromkeys(chance.sample(range(1, count + 1), count), 0)

@@ -1,4 +1,4 @@
-"""Which findings survive which checks. Nothing here knows what kind of finding it is."""
+"""The table of findings by checks, for any kind of finding."""
 
 import pandas as pd
 

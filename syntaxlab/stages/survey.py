@@ -86,9 +86,8 @@ class Survey:
                 self.characters += len(passage.text)
                 tree = (passage.tree.heads, passage.tree.relations) if passage.tree else ((), ())
                 relations.update(tree[1])
-                digest.update(
-                    json.dumps([passage.document, passage.date, passage.text, passage.metadata, tree]).encode()
-                )
+                content = [passage.document, passage.date, passage.text, passage.metadata, tree]
+                digest.update(json.dumps(content).encode())
         self._check_where(columns, seen)
         rows = [(fate, passages[fate], words[fate], places[fate]) for fate in sorted(places, key=_READ.__ne__)]
         self.fates = pd.DataFrame(rows, columns=["fate", "passages", "words", "first"])

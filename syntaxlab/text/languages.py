@@ -1,4 +1,4 @@
-"""What the cleaning rules know about each language. One that is not listed gets the general rules alone."""
+"""Each language's patterns for the cleaning rules. One that is not listed gets the general rules alone."""
 
 import re
 from dataclasses import dataclass, field, replace

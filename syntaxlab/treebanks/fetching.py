@@ -27,9 +27,8 @@ def fetch_treebank(name: str) -> Path:
     It is downloaded once, into $SYNTAXLAB_CACHE or the user's cache folder. $SYNTAXLAB_UD_URL names a mirror.
     """
     if not re.fullmatch(TREEBANK_NAME, name):
-        raise UserError(
-            f'"{name}" is not the name of a treebank. Write it like UD_English-EWT or UD_English-EWT@r2.12.'
-        )
+        example = "UD_English-EWT or UD_English-EWT@r2.12"
+        raise UserError(f'"{name}" is not the name of a treebank. Write it like {example}.')
     repository, _, release = name.partition("@")
     release = release or RELEASE
     url = f"{(os.environ.get('SYNTAXLAB_UD_URL') or _GITHUB).rstrip('/')}/{repository}/archive/refs/tags/{release}.zip"
@@ -76,11 +75,8 @@ def _fetch(name: str, url: str, folder_name: str, trees: str, if_refused: str) -
 def _unpack(archive: Path, folder: Path, trees: str) -> None:
     """Only the files that match `trees`, and the terms of use."""
     with zipfile.ZipFile(archive) as files:
-        wanted = [
-            member
-            for member in files.infolist()
-            if re.fullmatch(rf"[^/]+/({trees}|(LICENSE|README)\.(md|txt|rst))", member.filename)
-        ]
+        pattern = rf"[^/]+/({trees}|(LICENSE|README)\.(md|txt|rst))"
+        wanted = [member for member in files.infolist() if re.fullmatch(pattern, member.filename)]
         if not any(member.filename.endswith((".conllu", ".psd")) for member in wanted):
             raise zipfile.BadZipFile("it holds no trees")
         if sum(member.file_size for member in wanted) > _MAX_UNPACKED:
@@ -96,9 +92,8 @@ def files_of(sources: Sequence[str], part: Part, *, required: bool = True) -> li
     for source in sources:
         path = fetch_treebank(source) if re.fullmatch(TREEBANK_NAME, source) else Path(source)
         if path.is_dir():
-            found = sorted(
-                file for file in path.iterdir() if re.search(rf"(^|[-_.]){part}.*\.conllu(\.gz)?$", file.name)
-            )
+            pattern = rf"(^|[-_.]){part}.*\.conllu(\.gz)?$"
+            found = sorted(file for file in path.iterdir() if re.search(pattern, file.name))
             if required and not found:
                 raise UserError(f"{source} has no file like *-{part}.conllu. Name the CoNLL-U files themselves.")
             files += found

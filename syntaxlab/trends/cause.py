@@ -1,4 +1,4 @@
-"""Which relations carry a change in mean dependency distance?"""
+"""A change in mean dependency distance, split by relation."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""What the tests find when the dates are shuffled, so that no trend exists."""
+"""The tests' false alarms on a corpus whose dates are shuffled, so that no trend exists."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ def shuffle_dates(
     alpha: float = 0.05,
     seed: int = 0,
 ) -> Shuffled:
-    """Move each unit, whole, to the date of another, many times. The clustered test takes the parsers' mean."""
+    """Shuffle the dates between documents (or other units) many times. The clustered test takes the parsers' mean."""
     metrics, means = metric_columns(table), parser_means(table)
     keys = list(table.filter(["corpus", "sent_id"]))
     # The paper's test is of single parsers, whose ties a mean would break.
@@ -54,17 +54,13 @@ def shuffle_dates(
                 fits = [cell.fit(years[known]) for years in dates]
                 alarms["clustered"] += [alarm for fit in fits for alarm in (fit.p < alpha)[cell.varies]]
                 as_strong = (np.abs([fit.t for fit in fits]) >= np.abs(cell.fit(real[known]).t)).sum(axis=0)
-                found += [
-                    (corpus, metrics[i], start, (1 + n) / (1 + shuffles))
-                    for i, n in zip(columns, as_strong, strict=True)
-                ]
+                shares = (1 + as_strong) / (1 + shuffles)
+                found += [(corpus, metrics[i], start, p) for i, p in zip(columns, shares, strict=True)]
             for years in dates[:_PAPER_SHUFFLES]:
                 ordered = single[inside.index][np.argsort(years.round(6), kind="stable")]
                 verdicts = (mann_kendall(series, alpha=alpha) for series in ordered.T)
                 alarms["paper"] += [verdict.p < alpha for verdict in verdicts if not verdict.reason]
-            rates += [
-                (corpus, method, start, np.mean(raised), len(raised)) for method, raised in alarms.items() if raised
-            ]
+            rates += [(corpus, method, start, np.mean(own), len(own)) for method, own in alarms.items() if own]
     return Shuffled(
         pd.DataFrame(rates, columns=["corpus", "method", "length_bin", "rate", "tests"]),
         pd.DataFrame(found, columns=["corpus", "metric", "length_bin", "p_shuffle"]),

@@ -1,4 +1,4 @@
-"""Do two corpora change alike? (Chen et al., sections 6.2 to 6.4)"""
+"""The trends of two corpora, compared (Chen et al., sections 6.2 to 6.4)."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -26,9 +26,8 @@ def compare(votes: pd.DataFrame) -> pd.DataFrame:
         pair = cells.merge(sides[0], how="left").merge(sides[1].rename(columns={"trend": "other_trend"}), how="left")
         pair = pair.fillna(NO_TREND).assign(corpus=first, other=second)
         flat, other_flat = pair.trend == NO_TREND, pair.other_trend == NO_TREND
-        pair["outcome"] = np.select(
-            [flat | other_flat, pair.trend == pair.other_trend], ["incomparable", "same"], "different"
-        )
+        same = pair.trend == pair.other_trend
+        pair["outcome"] = np.select([flat | other_flat, same], ["incomparable", "same"], "different")
         pair["no_trend_in"] = np.select([flat & other_flat, flat, other_flat], ["both", "corpus", "other"], "")
         pairs.append(pair[_COLUMNS])
     return pd.concat(pairs, ignore_index=True) if pairs else pd.DataFrame(columns=_COLUMNS)

@@ -26,14 +26,11 @@ def corrected_rates(sentences: pd.DataFrame) -> pd.DataFrame:
     """
     if lacking := [name for name in ("period", *_COUNTS) if name not in sentences]:
         raise UserError(f'The table of sentences has no column "{lacking[0]}". It needs period, {", ".join(_COUNTS)}.')
-    rows = [
-        {"period": period} | _estimate(own[_COUNTS].to_numpy(float, na_value=np.nan))
-        for period, own in sentences.groupby("period")
-    ]
+    periods = sentences.groupby("period")[_COUNTS]
+    rows = [{"period": period} | _estimate(own.to_numpy(float, na_value=np.nan)) for period, own in periods]
     ends = [f"{name}{end}" for name in ("gold", "corrected") for end in ("", "_low", "_high")]
-    return pd.DataFrame(
-        rows, columns=["period", "sentences", "sampled", "parsed_tokens", "gold_tokens", "parsed", *ends]
-    )
+    sizes = ["sentences", "sampled", "parsed_tokens", "gold_tokens"]
+    return pd.DataFrame(rows, columns=["period", *sizes, "parsed", *ends])
 
 
 def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000, seed: int = 0) -> pd.DataFrame:
@@ -63,12 +60,8 @@ def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000,
 def _estimate(counts: Any) -> dict[str, float]:
     sample = counts[~np.isnan(counts[:, 2])]
     parsed, gold = counts[:, :2].sum(0), sample[:, 2:].sum(0)
-    found: dict[str, float] = {
-        "sentences": len(counts),
-        "sampled": len(sample),
-        "parsed_tokens": int(parsed.sum()),
-        "gold_tokens": int(gold.sum()),
-    }
+    found: dict[str, float] = {"sentences": len(counts), "sampled": len(sample)}
+    found |= {"parsed_tokens": int(parsed.sum()), "gold_tokens": int(gold.sum())}
     if parsed.sum():
         found["parsed"] = parsed[0] / parsed.sum()
     if not gold.sum():

@@ -50,9 +50,8 @@ def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
     for context, fit in _fits(table).items():
         own = table[table.context == context]
         row = {"context": context, "tokens": len(own), "new": int(own.new.sum()), "authors": own.unit.nunique()}
-        rows.append(
-            row | ({"reason": fit} if isinstance(fit, str) else _tested(fit.slope, fit.shifts.slope, fit.freedom))
-        )
+        tested = {"reason": fit} if isinstance(fit, str) else _tested(fit.slope, fit.shifts.slope, fit.freedom)
+        rows.append(row | tested)
     kinds = {"context": str} | dict.fromkeys(["tokens", "new", "authors"], int) | _SLOPE | {"reason": str}
     return _table([{"reason": ""} | row for row in rows], kinds)
 
@@ -121,7 +120,5 @@ def _checked(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
         )
     units = units_of(tokens, [cluster, "text", "document"])
     context = tokens.context.astype(str) if "context" in tokens else pd.Series("all", tokens.index)
-    order = pd.CategoricalDtype(context.unique())
-    return pd.DataFrame(
-        {"context": context.astype(order), "year": years, "new": tokens.new.astype(bool), "unit": units}
-    )
+    context = context.astype(pd.CategoricalDtype(context.unique()))
+    return pd.DataFrame({"context": context, "year": years, "new": tokens.new.astype(bool), "unit": units})

@@ -128,9 +128,8 @@ def cells_of(values: Floats, lengths: ArrayLike, units: ArrayLike) -> list[tuple
     found = []
     for columns in patterns.values():
         rows = known[:, columns[0]]
-        found.append(
-            (rows, columns, Cell(values[rows][:, columns], np.asarray(lengths)[rows], np.asarray(units)[rows]))
-        )
+        cell = Cell(values[rows][:, columns], np.asarray(lengths)[rows], np.asarray(units)[rows])
+        found.append((rows, columns, cell))
     return found
 
 

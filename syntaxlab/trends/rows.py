@@ -1,4 +1,4 @@
-"""What every test needs to know of a table's rows: their corpus, parser, date, bin and unit."""
+"""Preparing a table of metrics for the tests: each row's corpus, parser, date, bin and unit."""
 
 from collections.abc import Iterator, Sequence
 
@@ -56,9 +56,8 @@ def in_test_order(
         if name not in table:
             raise UserError(f'The table has no "{name}" column. A trend test needs document, date and length.')
     table = table.reset_index(drop=True)
-    rows = pd.DataFrame(
-        {name: as_text(table[name]) if name in table else "" for name in ("document", "corpus", "parser")}
-    )
+    names = ("document", "corpus", "parser")
+    rows = pd.DataFrame({name: as_text(table[name]) if name in table else "" for name in names})
     rows["date"] = iso_dates(table.date, source="The table")
     rows["position"] = table.get("position", 0)
     rows["length_bin"] = bins_of(table, bins)

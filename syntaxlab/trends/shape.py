@@ -1,4 +1,4 @@
-"""Is a change steady, a step, or a rise and a fall? One verdict cannot tell (Chen et al., section 6.5)."""
+"""The shape of a change: steady, a step, or a rise and a fall (Chen et al., section 6.5)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Is there a monotonic trend in one series?"""
+"""Mann-Kendall tests for a monotonic trend in one series."""
 
 import math
 import warnings

@@ -1,4 +1,4 @@
-"""From the syntax tree of a query's calls to what they mean."""
+"""Building a query's expressions from its syntax tree, with definitions put in."""
 
 import re
 from collections import Counter
@@ -76,10 +76,8 @@ class Builder:
             return Logic(names[0], tuple(parts)) if names else parts[0]
         first = names.index("OR")
         if "AND" in names[first:]:
-            raise self._text.error(
-                operators[names.index("AND", first)],
-                "AND after OR can be read in two ways. Add brackets round one of them.",
-            )
+            at = operators[names.index("AND", first)]
+            raise self._text.error(at, "AND after OR can be read in two ways. Add brackets round one of them.")
         self._warn(operators[first], "AND and OR are mixed without brackets; AND is taken first.")
         return Logic("OR", (Logic("AND", tuple(parts[: first + 1])), *parts[first + 1 :]))
 
@@ -102,17 +100,14 @@ class Builder:
         if len(rest) != len(kinds):
             at = rest[len(kinds)] if len(rest) > len(kinds) else name
             problem = "too many" if len(rest) > len(kinds) else "too few"
-            raise self._text.error(
-                at, f"{function} has {problem} arguments. Write it like {usage}, with no spaces round |."
-            )
+            cure = f"Write it like {usage}, with no spaces round |."
+            raise self._text.error(at, f"{function} has {problem} arguments. {cure}")
         given = dict(zip(kinds, rest, strict=True))
         least = int(function in ("iDomsNumber", "column"))
         if "number" in given and not (re.fullmatch(r"[0-9]{1,6}", given["number"]) and int(given["number"]) >= least):
             raise self._text.error(given["number"], f"a whole number from {least} is expected. Write it like {usage}.")
-        x, y, extra = (
-            self._argument(atom) if atom else None for atom in (first, given.get("node"), given.get("pattern"))
-        )
-        assert x
+        x = self._argument(first)
+        y, extra = (self._argument(given[kind]) if kind in given else None for kind in ("node", "pattern"))
         if x.negated and ((y and y.negated) or not (y or function in ("exists", "isRoot", "inID"))):
             raise self._text.error(first, f"{function} cannot take ! here, for no node would be left to find. Use NOT.")
         if y and y.variable == x.variable and not (x.negated or y.negated):
@@ -132,9 +127,8 @@ class Builder:
         if re.search(r"(?<!\\)(?<!\[\*)\]\*", text):
             self._warn(atom, "after ], a * repeats the letters in the brackets. For any ending, write [ab]|[ab].*")
         if self._ignored and all(self._ignored.regex.fullmatch(one.replace("\\", "")) for one in pattern.alternatives):
-            self._warn(
-                atom, f"{written} is on the ignore list, and matches nothing. Set `ignore_nodes: null` to find it."
-            )
+            cure = "Set `ignore_nodes: null` to find it."
+            self._warn(atom, f"{written} is on the ignore list, and matches nothing. {cure}")
         if re.fullmatch(r"[a-z]+(_[a-z]+)+", written) and written not in self._definitions:
             self._warn(atom, f"{written} is searched for as a word. If it names a definition, add it, or `define:`.")
         variable = Variable(pattern.text, int(prefix) if prefix else None)

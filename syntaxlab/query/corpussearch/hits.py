@@ -49,9 +49,7 @@ def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
     for variable, name in matched_columns(query).items():
         nodes = rows.nodes.get(variable, absent)
         columns[name] = words = surface.of(nodes)
-        for at in np.flatnonzero(nodes >= 0)[
-            [not word for word, n in zip(words, nodes.tolist(), strict=True) if n >= 0]
-        ]:
+        for at in [at for at, node in enumerate(nodes.tolist()) if node >= 0 and not words[at]]:
             words[at] = _silent(forest, nodes[at])
     nodes = np.stack([absent, *(rows.nodes.get(variable, absent) for variable in matched_columns(query))], 1)
     nodes = np.where(nodes < 0, -1, nodes - top[:, None]).tolist()
@@ -69,23 +67,18 @@ def table_of(query: Query, parts: Sequence[Columns], about: pd.DataFrame) -> pd.
             own[name] = np.concatenate([np.empty(0, np.int64), *(part[name] for part in parts)])
         else:
             own[name] = pd.array([cell for part in parts for cell in part[name]], str)
-    about = about.reset_index(drop=True).rename(
-        columns={name: f"source_{name}" for name in (*names, "rejected", "query")}
-    )
+    taken = {name: f"source_{name}" for name in (*names, "rejected", "query")}
+    about = about.reset_index(drop=True).rename(columns=taken)
     table = pd.DataFrame({"sent_id": about.pop("sent_id"), "rejected": "", "query": query.name} | own)
     return pd.concat([table.drop(columns="matched_nodes"), about, table.matched_nodes], axis=1)
 
 
 def _strings(forest: Forest, boundary: Numbers, codes: dict[int, Numbers]) -> list[str]:
     """A node that was coded before keeps the columns that this query lacks."""
-    strings, firsts = (
-        [],
-        zip(forest.text(boundary + 1), forest.text(np.minimum(boundary + 2, len(forest.end) - 1)), strict=True),
-    )
-    for (label, word), own in zip(firsts, zip(*codes.values(), strict=True), strict=True):
-        cells = dict(enumerate(word.split(":"), 1) if label.startswith("CODING") else ()) | dict(
-            zip(codes, own, strict=True)
-        )
+    strings, words = [], forest.text(np.minimum(boundary + 2, len(forest.end) - 1))
+    for label, word, *own in zip(forest.text(boundary + 1), words, *codes.values(), strict=True):
+        cells = dict(enumerate(word.split(":"), 1)) if label.startswith("CODING") else {}
+        cells.update(zip(codes, own, strict=True))
         strings.append(":".join([cells.get(number, NO_CODE) for number in range(1, max(cells) + 1)]))
     return strings
 

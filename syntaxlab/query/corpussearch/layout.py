@@ -1,4 +1,4 @@
-"""What a query's boundary and ignore lists make of a forest. Each fact is worked out when it is first needed."""
+"""A forest under one query's boundary and ignore lists. Each array is computed when it is first needed."""
 
 import re
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What a query cannot find in trees that have no empty categories and only some function tags."""
+"""Refusing queries that need empty categories or function tags which a parser's trees lack."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What a query is once it has been read."""
+"""The parts of a parsed query: calls, their arguments, and the logic between them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -100,9 +100,5 @@ def holds_between(call: Call, layout: Layout, x: Numbers, y: Numbers) -> Flags:
 def _via_trace(layout: Layout, x: Numbers, y: Numbers, traces: Flags) -> Flags:
     """x holds only a trace, and the node that has the trace's index is y's parent."""
     trace, parent = np.minimum(x + 1, len(traces) - 1), layout.parent[y]
-    return (
-        layout.forest.is_word[trace]
-        & traces[trace]
-        & (layout.index[trace] >= 0)
-        & (layout.index[trace] == layout.index[parent])
-    )
+    index = layout.index[trace]
+    return layout.forest.is_word[trace] & traces[trace] & (index >= 0) & (index == layout.index[parent])

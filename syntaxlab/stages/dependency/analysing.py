@@ -34,11 +34,8 @@ def vote(study: Study, verdicts: pd.DataFrame) -> pd.DataFrame:
 
 
 def projective(study: Study) -> list[str]:
-    return [
-        parser["parser"]
-        for parser in RunFolder(study).facts("metrics").get("parsers", [])
-        if not parser["crossing_arcs"]
-    ]
+    parsers = RunFolder(study).facts("metrics").get("parsers", [])
+    return [parser["parser"] for parser in parsers if not parser["crossing_arcs"]]
 
 
 def compare_methods(study: Study, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Questioning the trends that stand: could chance, a parser, length, punctuation or noise have made them?"""
+"""Checks of whether chance, a parser, sentence length, punctuation or noise could have made a trend."""
 
 from functools import cached_property
 
@@ -25,7 +25,7 @@ _GROUPS = 6  # the largest of a split are tested
 
 
 class Questions(Checks):
-    """The trends that stand in a study's vote, as `standing`, and what can be said against them.
+    """Checks of the trends that a study's vote accepted, which are in `standing`.
 
     `chance`, `parsers`, `length`, `punctuation`, `noise` and `shape` each give a row for each of these trends, with
     the evidence, and whether the trend `survives`: true, false, or missing where the check cannot tell.
