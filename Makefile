@@ -19,10 +19,11 @@ lab: $(READY)  ## Open the notebooks in JupyterLab
 
 setup: $(READY)  ## Only build the environment
 
-lint: $(READY)  ## ruff on all code, mypy on the package
+lint: $(READY)  ## ruff on all code; mypy and import-linter on the package
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 benchmark: $(READY)  ## Time syntaxlab beside its peers
 	$(BIN)/python benchmarks/run.py

@@ -60,4 +60,4 @@ dependencies:
       - udtools>=0.2.9,<0.3
       - zss>=1.2
       - edist>=1.2
-      - import-linter>=2.3
+      - import-linter>=2.18

@@ -25,6 +25,12 @@ def mixed_precision(device: Any) -> AbstractContextManager[Any]:
     return torch.autocast(device.type, torch.bfloat16)
 
 
+def gpu_count() -> int:
+    import torch
+
+    return torch.cuda.device_count() if torch.cuda.is_available() else 0
+
+
 def resolve_device(device: str) -> str:
     """ "auto" is CUDA where there is one. Asking for a GPU that is not there is an error."""
     if not re.fullmatch(DEVICE, device):
@@ -33,7 +39,7 @@ def resolve_device(device: str) -> str:
         return device
     import torch
 
-    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    count = gpu_count()
     if device == "auto":
         return "cuda" if count else "cpu"
     if int(device.partition(":")[2] or 0) >= count:

@@ -10,7 +10,7 @@ from syntaxlab import __version__
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_code
 from syntaxlab.logs import log
-from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.devices import gpu_count, resolve_device
 from syntaxlab.study.schema import Parameters
 
 Model = TypeVar("Model")
@@ -88,10 +88,9 @@ def gpus_for(workers: int, device: str) -> list[str]:
     """What each local worker may see as CUDA_VISIBLE_DEVICES: one GPU, or none."""
     if resolve_device(device) == "cpu":
         return [""] * workers
-    import torch
 
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    names = visible.split(",") if visible else list(map(str, range(torch.cuda.device_count())))
+    names = visible.split(",") if visible else list(map(str, range(gpu_count())))
     if ":" in device or workers > len(names):
         raise UserError(
             f"Each worker takes one GPU, but workers is {workers} and device is {device}, of {len(names)} GPUs. Lower "
