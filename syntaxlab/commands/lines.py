@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+from syntaxlab.dependency.rows import ANNOTATION
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields
 from syntaxlab.dependency.writing import write_treebank
@@ -22,7 +23,7 @@ from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import EMODE, MAX_WORDS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.parsers.constituency import ConstituencyParser
-from syntaxlab.parsers.protocol import closing
+from syntaxlab.parsers.protocol import closing, own_annotation
 from syntaxlab.penn import write_psd
 from syntaxlab.penn.marks import marked
 from syntaxlab.penn.trees import PennTree
@@ -133,9 +134,14 @@ def _parse(
         return [Parse(heads=[NO_HEAD] * len(one[0].words), relations=["_"] * len(one[0].words))]
 
     parses = [found for part in despite_crashes(sentences, parser.parse, unparsed) for found in part]
+    columns = list(map(own_annotation, parses))
+    lacking = [at for at, own in enumerate(columns) if set(ANNOTATION) - {"tags", *own}]
+    if lacking and pipeline.can_annotate():
+        for at, predicted in zip(lacking, pipeline.annotate([sentences[at] for at in lacking]), strict=True):
+            columns[at] = predicted | columns[at]
     trees = [
-        Tree(sent_id=str(number), heads=found.heads, relations=found.relations, **sentence_fields(sentence))
-        for number, sentence, found in zip(numbers, sentences, parses, strict=True)
+        Tree(sent_id=str(number), heads=found.heads, relations=found.relations, **sentence_fields(sentence) | own)
+        for number, sentence, found, own in zip(numbers, sentences, parses, columns, strict=True)
     ]
     counts.update(words=sum(map(len, trees)), invalid=sum(map(bool, faults_of(trees))))
     counts.update(long=sum(len(parsed) > getattr(parser, "max_words", MAX_WORDS) for parsed in trees))

@@ -29,7 +29,22 @@ def split_hyphens(parsed: Tree) -> Tree:
                 rows.append((piece, "PUNCT", "_", len(rows), "punct"))
             else:
                 rows.append((piece, "NUM" if piece.isdigit() else sentence.tags[i], "_", places[i + 1], "compound"))
-    names = ("forms", "tags", "features", "heads", "relations")  # the parts' other columns are not known
+    names = ("forms", "tags", "features", "heads", "relations")
     columns: dict[str, Any] = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+    words = list(zip(parts, parsed.column("lemmas"), parsed.column("xpos"), strict=True))
+    columns["lemmas"] = [cell for pieces, lemma, _ in words for cell in _lemmas(pieces, lemma)]
+    columns["xpos"] = [
+        "_" if piece == "-" and len(pieces) > 1 else xpos for pieces, _, xpos in words for piece in pieces
+    ]
     multiword = [(places[first], places[last], form) for first, last, form in sentence.multiword]
     return type(parsed)(sent_id=parsed.sent_id, text=sentence.text, multiword=multiword, place=parsed.place, **columns)
+
+
+def _lemmas(pieces: list[str], lemma: str) -> list[str]:
+    """The parts of a lemma that has the word's hyphens. Any other lemma is that of the last part."""
+    own = re.findall(r"[^-]+|-", lemma) if len(pieces) > 1 else [lemma]
+    if len(own) == len(pieces):
+        return own
+    if lemma == "_" or len(own) > 1 or pieces[-1] == "-":
+        return ["_"] * len(pieces)
+    return [*pieces[:-1], lemma]

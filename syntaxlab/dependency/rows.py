@@ -1,7 +1,8 @@
 """From the rows of a study's tables to sentences and trees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -9,6 +10,11 @@ from syntaxlab.dependency.reading import trees_in
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell
 from syntaxlab.dependency.trees import NO_HEAD, Tree
 from syntaxlab.names import GIVEN
+
+#: What a parse says of each word besides its arc: UPOS, LEMMA, XPOS and FEATS, by their names in trees and tables.
+ANNOTATION = ("tags", "lemmas", "xpos", "features")
+#: Some of those columns, for one sentence.
+Annotation = dict[str, Sequence[str]]
 
 _COLUMNS = ("sent_id", "words", "tags", "heads", "relations", "text", "multiword", "document", "date")
 
@@ -23,7 +29,7 @@ def sentences_of(rows: pd.DataFrame) -> list[Sentence]:
 
 def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
     """A tree for each row with `sent_id`, `words` and `tags`. Without `heads`, no word has a head."""
-    names = [name for name in (*_COLUMNS, "parser", "given_conllu") if name in rows]
+    names = [name for name in (*_COLUMNS, *ANNOTATION[1:], "parser", "given_conllu") if name in rows]
     for cells in zip(*(rows[name].tolist() for name in names), strict=True):
         row = dict(zip(names, cells, strict=True))
         size = len(row["words"])
@@ -34,12 +40,44 @@ def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
             tags=list(row["tags"]),
             heads=list(map(int, row["heads"])) if "heads" in row else [NO_HEAD] * size,
             relations=list(row["relations"]) if "relations" in row else ["_"] * size,
+            lemmas=_cells(row.get("lemmas")),
+            xpos=_cells(row.get("xpos")),
+            features=_cells(row.get("features")),
             multiword=from_multiword_cell(row.get("multiword")),
             comments={key: row[key] for key in ("document", "date") if key in row},
         )
         if isinstance(given := row.get("given_conllu"), str):
             tree = _annotated(tree, next(trees_in(given.split("\n"), tree.sent_id)), own=row.get("parser") == GIVEN)
         yield tree
+
+
+def annotation_of(trees: Sequence[Tree]) -> list[Annotation]:
+    """The columns that are filled in, for each tree of one treebank.
+
+    No word of "Yes !" has features. So an empty FEATS counts as filled in if the sentence has lemmas and another has
+    features.
+    """
+    found = [{name: cells for name in ANNOTATION if set(cells := tree.column(name)) != {"_"}} for tree in trees]
+    if any("features" in one for one in found):
+        for tree, one in zip(trees, found, strict=True):
+            if "lemmas" in one:
+                one["features"] = tree.column("features")
+    return found
+
+
+def given_annotation(rows: pd.DataFrame) -> list[Annotation]:
+    """For each row, the columns that came with the corpus."""
+    cells = rows.get("given_conllu", ())
+    trees = {at: next(trees_in(cell.split("\n"), "")) for at, cell in enumerate(cells) if isinstance(cell, str)}
+    words = rows.words.tolist()
+    trees = {at: tree for at, tree in trees.items() if list(tree.forms) == list(words[at])}
+    found = dict(zip(trees, annotation_of(list(trees.values())), strict=True))
+    return [found.get(at, {}) for at in range(len(rows))]
+
+
+def _cells(value: Any) -> Sequence[str]:
+    """Nothing, if the table lacks the column, or has metadata under its name."""
+    return list(value) if pd.api.types.is_list_like(value) else ()
 
 
 def _annotated(tree: Tree, given: Tree, *, own: bool) -> Tree:
@@ -50,4 +88,5 @@ def _annotated(tree: Tree, given: Tree, *, own: bool) -> Tree:
         given = replace(given, deps=(), empty_nodes=())
     comments = {**given.comments, "sent_id": tree.sent_id, "source_sent_id": given.sent_id, **tree.comments}
     columns = {"forms": tree.forms, "tags": tree.tags, "heads": tree.heads, "relations": tree.relations}
+    columns |= {name: cells for name in ANNOTATION if (cells := getattr(tree, name))}
     return replace(given, sent_id=tree.sent_id, comments=comments, place="", **columns)  # type: ignore[arg-type]

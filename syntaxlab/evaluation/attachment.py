@@ -9,6 +9,7 @@ import pandas as pd
 from udtools import udeval
 
 from syntaxlab.dependency.reading import read_treebank
+from syntaxlab.dependency.rows import ANNOTATION
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
@@ -23,6 +24,8 @@ from syntaxlab.penn.reading import is_bracketed
 SCORES = ("uas", "las", "las_full")
 FAULTS = ("cycles", "multiple_roots", "bad_heads", "skipped")
 
+#: The scores of the other columns, with the official scorer's names for them.
+_ANNOTATION = {"lemmas": "Lemmas", "upos": "UPOS", "xpos": "XPOS", "features": "UFeats"}
 _COLUMN = {"cycle": "cycles", "several roots": "multiple_roots", "not parsed": "skipped"}
 _NOWHERE = object()  # the head of each word of an invalid tree
 
@@ -31,8 +34,9 @@ def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, A
     """Score one CoNLL-U file against another of the same text. The words and sentences may be split differently.
 
     In percent: `uas`, `las` (without subtypes, as the official scorer has it) and `las_full`, each with the
-    `_low` and `_high` end of its 95% interval; and `words`, for the tokenization. Counts: `sentences`, and the
-    system's `cycles`, `multiple_roots`, `bad_heads` and `skipped`, in which every word is scored as wrong.
+    `_low` and `_high` end of its 95% interval; `words`, for the tokenization; and `lemmas`, `upos`, `xpos` and
+    `features` (the scorer's UFeats). Counts: `sentences`, and the system's `cycles`, `multiple_roots`, `bad_heads`
+    and `skipped`, in which every word's head is scored as wrong.
 
     For bracketed trees: `precision`, `recall`, `f1` and `pos`, with their intervals, and the F1 of `function_tags`.
     """
@@ -50,7 +54,9 @@ def score(gold: str | Path, system: str | Path, *, seed: int = 0) -> dict[str, A
             f'The first is at {lacking[0].place}: "{lacking[0].sentence.text[:60]}".'
         )
     warn_of_schemes(str(system), scheme_in(found), str(gold), scheme_in(right))
-    return summarise(count(pairs), seed=seed)
+    counts = count(pairs)
+    percents = _percents(counts.sum(), list(_ANNOTATION))
+    return summarise(counts, seed=seed) | {name: round(float(value), 4) for name, value in percents.items()}
 
 
 def read_gold(path: Path) -> Sequence[Tree]:
@@ -79,7 +85,7 @@ def count(pairs: Sequence[Pair]) -> pd.DataFrame:
     rows = []
     for gold, system in pairs:
         own = [next(faults) for _ in system]
-        row: dict[str, float] = dict.fromkeys((*SCORES, "words", *FAULTS), 0)
+        row: dict[str, float] = dict.fromkeys((*SCORES, "words", *_ANNOTATION, *FAULTS), 0)
         row |= {"sentences": len(gold), "total": (sum(map(len, gold)) + sum(map(len, system or gold))) / 2}
         for fault in filter(None, own if system else ["not parsed"]):
             row[_COLUMN.get(fault, "bad_heads")] += 1
@@ -94,6 +100,7 @@ def _official(gold: Sequence[Tree], system: Sequence[Tree], faults: list[str]) -
         for word, relation in zip(side.words, (r for parsed in sentences for r in parsed.relations), strict=True):
             word.columns[udeval.DEPREL] = relation
     right = {key.lower(): found[key].correct for key in ("UAS", "LAS", "Words")}
+    right |= {name: found[key].correct for name, key in _ANNOTATION.items()}
     return right | {"las_full": udeval.evaluate(*sides)["LAS"].correct}
 
 
@@ -103,7 +110,8 @@ def _load(sentences: Sequence[Tree], faults: list[str]) -> Any:
     for parsed, fault in zip(sentences, faults, strict=True):
         multiword = [(first, last, compact(form)) for first, last, form in parsed.multiword]
         heads, forms = [0, *[1] * (len(parsed) - 1)] if fault else parsed.heads, list(map(compact, parsed.forms))
-        bare = Tree(sent_id="", forms=forms, heads=heads, relations=parsed.relations, multiword=multiword)
+        columns: dict[str, Any] = {name: getattr(parsed, name) for name in ANNOTATION}
+        bare = Tree(sent_id="", forms=forms, heads=heads, relations=parsed.relations, multiword=multiword, **columns)
         blocks.append(as_conllu(bare))
     loaded = udeval.load_conllu(io.StringIO("".join(blocks)), "", {})
     invalid = (fault for parsed, fault in zip(sentences, faults, strict=True) for _ in parsed.heads)

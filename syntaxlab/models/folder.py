@@ -21,8 +21,12 @@ from syntaxlab.models.settings import Kind, Settings
 from syntaxlab.names import STARTER_LANGUAGES
 
 #: The version of the folder's layout, and of the networks that its weights fit.
-FORMAT = 1
+#: Text models of format 1 lack the network for lemmas, XPOS and features.
+FORMAT = 2
 CARD, VOCABULARY, WEIGHTS, CHECKPOINT = "model.json", "vocabulary.json", "weights.safetensors", "checkpoint.pt"
+#: In a text model's folder, the vocabulary and the weights of its network for lemmas, XPOS and features.
+MORPHOLOGY, MORPHOLOGY_WEIGHTS = "morphology.json", "morphology.safetensors"
+MORPHOLOGY_SCORES = ("lemmas", "xpos", "features")
 #: In a model's folder, the encoder that was adapted for it.
 ENCODER = "encoder"
 _STARTERS = Path(__file__).parent.parent / "starters"
@@ -32,7 +36,10 @@ Weights = Mapping[str, NDArray[Any]]
 
 
 class Card(BaseModel):
-    """What model.json says. `curve` has a row for each check, and the saved weights are those of the best."""
+    """What model.json says. `curve` has a row for each check, and the saved weights are those of the best.
+
+    `morphology` is the curve of a text model's second network, which is trained after the tagger.
+    """
 
     format: int = FORMAT
     kind: Kind | Literal["constituency"]
@@ -43,7 +50,13 @@ class Card(BaseModel):
     data: dict[str, Any]
     versions: dict[str, str] = {}
     curve: list[dict[str, Any]] = []
+    morphology: list[dict[str, Any]] = []
     finished: bool = False
+
+
+def morphology_score(row: Mapping[str, Any]) -> float:
+    """What picks the best row of `Card.morphology`."""
+    return sum(row.get(name, 0) for name in MORPHOLOGY_SCORES)
 
 
 def is_model(folder: Path) -> bool:
@@ -109,7 +122,7 @@ def fingerprint(folder: Path) -> str:
     return digest_files(path for path in sorted(folder.iterdir()) if path.suffix in (".json", ".safetensors", ".pt"))
 
 
-def write_weights(folder: Path, weights: Weights, *, precision: str) -> None:
+def write_weights(folder: Path, weights: Weights, *, precision: str, file: str = WEIGHTS) -> None:
     """In int8, each row of a large matrix has its own scale, under the matrix's name with ".scale" added."""
     stored = {}
     for name, array in weights.items():
@@ -118,11 +131,11 @@ def write_weights(folder: Path, weights: Weights, *, precision: str) -> None:
             stored[name], stored[f"{name}.scale"] = np.rint(array / scale).astype(np.int8), scale.astype(np.float32)
         else:
             stored[name] = array.astype(np.float16) if precision == "float16" and array.dtype.kind == "f" else array
-    with atomic(folder / WEIGHTS) as scratch:
+    with atomic(folder / file) as scratch:
         scratch.write_bytes(save({name: np.ascontiguousarray(array) for name, array in stored.items()}))
 
 
-def read_weights(folder: Path) -> Weights:
-    stored = load((folder / WEIGHTS).read_bytes())
+def read_weights(folder: Path, file: str = WEIGHTS) -> Weights:
+    stored = load((folder / file).read_bytes())
     scaled = {name: stored[name] * stored.pop(f"{name}.scale") for name in list(stored) if f"{name}.scale" in stored}
     return {name: a.astype(np.float32) if a.dtype.kind == "f" else a for name, a in (stored | scaled).items()}

@@ -1,5 +1,6 @@
 """Building one of our PyTorch networks, new or from its folder, and running it."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,18 @@ from typing import Any
 import torch
 
 from syntaxlab.models.batches import in_batches
-from syntaxlab.models.encoders import Words
-from syntaxlab.models.folder import ENCODER, VOCABULARY, Card, intact, read_json, read_weights
+from syntaxlab.models.folder import (
+    ENCODER,
+    MORPHOLOGY,
+    MORPHOLOGY_WEIGHTS,
+    VOCABULARY,
+    Card,
+    intact,
+    read_json,
+    read_weights,
+)
 from syntaxlab.models.graph import Biaffine, Crf2o
+from syntaxlab.models.morphology import Morphology
 from syntaxlab.models.network import Network
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.models.spans import SpanParser
@@ -35,9 +45,16 @@ def load_network(folder: Path, card: Card, device: str) -> Any:
     return network.to(device)
 
 
-def run(network: Any, sentences: Words, **options: Any) -> list[Any]:
-    """The network's prediction for each sentence. Each has at least one word."""
+def load_morphology(folder: Path, card: Card, device: str) -> Morphology:
+    with intact(folder), torch.random.fork_rng(devices=[]):
+        network = Morphology(read_json(folder / MORPHOLOGY), card.settings)
+        network.set_weights(read_weights(folder, MORPHOLOGY_WEIGHTS))
+    return network.to(device)
+
+
+def run(network: Any, sentences: Sequence[Any], *, lengths: Sequence[int] = (), **options: Any) -> list[Any]:
+    """The network's prediction for each sentence. Each is a list of at least one word, unless `lengths` are given."""
     words = 2000 if network.device.type == "cpu" else 20_000
     predict = partial(network.eval().predict, **options)
     with torch.no_grad():
-        return in_batches(predict, sentences, list(map(len, sentences)), words=words)
+        return in_batches(predict, sentences, lengths or list(map(len, sentences)), words=words)

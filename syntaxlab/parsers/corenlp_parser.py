@@ -88,7 +88,9 @@ class CoreNlpParser:
         for one in found:
             arcs = {arc["dependent"]: (arc["governor"], arc["dep"].lower()) for arc in one["basicDependencies"]}
             heads, relations = zip(*(arcs.get(i + 1, (0, "dep")) for i in range(len(one["tokens"]))), strict=True)
-            trees.append((heads, relations))
+            xpos = [token.get("pos") for token in one["tokens"]]
+            # CoreNLP's taggers for most other languages give UPOS, which is no XPOS.
+            trees.append((heads, relations, {"xpos": xpos} if self._language == "english" and all(xpos) else {}))
         return trees
 
     def _start(self) -> Any:

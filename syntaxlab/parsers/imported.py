@@ -3,8 +3,10 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from syntaxlab.dependency.reading import read_treebank
+from syntaxlab.dependency.rows import annotation_of
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.dependency.trees import NO_HEAD, Tree
 from syntaxlab.files import name_parts
@@ -20,7 +22,10 @@ class ImportedParser:
 
     def __init__(self, path: Path) -> None:
         self.trees = read_treebank(path, strict=False)
-        self._by_words = {_key(parsed.forms): parsed for parsed in reversed(self.trees)}
+        self._by_words: dict[str, Parse] = {}
+        for parsed, columns in zip(self.trees, annotation_of(self.trees), strict=True):
+            own: dict[str, Any] = columns | {"heads": parsed.heads, "relations": parsed.relations}
+            self._by_words.setdefault(_key(parsed.forms), Parse(**own))
         self.path, self.name, self.fingerprint = path, name_parts(path)[0], f"conllu {digest_files([path])}"
         self.scheme = scheme_of(relation for parsed in self.trees for relation in parsed.relations)
         self.crossing_arcs = any(map(_crosses, self.trees))
@@ -29,8 +34,7 @@ class ImportedParser:
         parses = []
         for sentence in sentences:
             found, length = self._by_words.get(_key(sentence.words)), len(sentence.words)
-            heads, relations = (found.heads, found.relations) if found else ([NO_HEAD] * length, ["_"] * length)
-            parses.append(Parse(heads=heads, relations=relations))
+            parses.append(found or Parse(heads=[NO_HEAD] * length, relations=["_"] * length))
         return parses
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from syntaxlab.dependency.rows import ANNOTATION, Annotation
 from syntaxlab.dependency.sentences import Sentence
 
 # Neither a pipeline nor a CoNLL-U file states its scheme, but each scheme has relations that the others lack.
@@ -19,10 +20,23 @@ def scheme_of(relations: Iterable[str]) -> str:
 @dataclass(frozen=True, kw_only=True)
 class Parse:
     """A head and a relation for each word. Positions count from 1, the root's head is 0, and
-    punctuation has the relation `punct`."""
+    punctuation has the relation `punct`.
+
+    A parser may also give each word's UPOS (`tags`), lemma, XPOS and FEATS, as CoNLL-U writes them. A column that it
+    leaves empty comes from the text model. Comparing two parses passes over these four.
+    """
 
     heads: Sequence[int]
     relations: Sequence[str]
+    tags: Sequence[str] = field(default=(), compare=False)
+    lemmas: Sequence[str] = field(default=(), compare=False)
+    xpos: Sequence[str] = field(default=(), compare=False)
+    features: Sequence[str] = field(default=(), compare=False)
+
+
+def own_annotation(parse: Parse) -> Annotation:
+    """The columns that the parser gave. A user's parser may give any object with `heads` and `relations`."""
+    return {name: list(cells) for name in ANNOTATION if len(cells := getattr(parse, name, ()))}
 
 
 class Parser(Protocol):

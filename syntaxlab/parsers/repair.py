@@ -1,15 +1,17 @@
 """The adapter that turns a library's arcs into a valid tree, for a sentence of any length."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 
+from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.batches import in_batches
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse
 
-Arcs = tuple[Sequence[int], Sequence[str]]
+#: Heads and relations, and from some libraries more columns.
+Arcs = tuple[Sequence[int], Sequence[str]] | tuple[Sequence[int], Sequence[str], Annotation]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -37,11 +39,15 @@ def valid_trees(
     for found in pieces:
         heads: list[int] = []
         relations: list[str] = []
-        for own_heads, own_relations in islice(results, len(found)):
+        columns: dict[str, list[str]] = {}
+        for own_heads, own_relations, *more in islice(results, len(found)):
             offset = len(heads)
             heads += [head + offset if 0 < head <= len(own_heads) else 0 for head in own_heads]
             relations += own_relations
-        parses.append(one_tree(heads, relations))
+            for name, cells in more[0].items() if more else ():
+                columns.setdefault(name, []).extend(cells)
+        whole = {name: cells for name, cells in columns.items() if len(cells) == len(heads)}
+        parses.append(replace(one_tree(heads, relations), **whole))
     return parses
 
 

@@ -11,7 +11,7 @@ from syntaxlab.models import spacy_network
 from syntaxlab.models.folder import Card, fingerprint
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.parsers.repair import Adapter, Arcs, batched
-from syntaxlab.text.spacy_models import ENCODERS, SpacyModel
+from syntaxlab.text.spacy_models import ENCODERS, LEMMATIZERS, TAGGERS, SpacyModel
 
 
 def pretrained(name: str, *, language: str, any_language: bool) -> Adapter:
@@ -20,7 +20,8 @@ def pretrained(name: str, *, language: str, any_language: bool) -> Adapter:
     parser: Any = model.nlp.get_pipe(model.require("parse", "parser"))
 
     def arcs(sentences: Sequence[Sentence]) -> list[Arcs]:
-        return list(map(spacy_network.tree_of, model.run(map(model.doc, sentences), [*ENCODERS, "parser"])))
+        docs = model.run(map(model.doc, sentences), [*ENCODERS, *TAGGERS, *LEMMATIZERS, "parser"])
+        return [(*spacy_network.tree_of(doc), model.annotation_in(doc)) for doc in docs]
 
     return _adapter(arcs, parser, name=Path(name).name, scheme=scheme_of(parser.labels), fingerprint=model.fingerprint)
 

@@ -9,7 +9,7 @@ from syntaxlab.models.folder import intact
 from syntaxlab.models.vocabulary import plain
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.parsers.repair import Adapter, Arcs
-from syntaxlab.text.stanza_models import StanzaModel, annotate, fingerprint_of, quiet
+from syntaxlab.text.stanza_models import StanzaModel, annotate, annotation_in, fingerprint_of, quiet
 
 STANZA_FILE = "parser.pt"
 
@@ -26,7 +26,11 @@ def _adapter(name: str, pipeline: Any, *, own: bool) -> Adapter:
     def arcs(sentences: list[Sentence]) -> list[Arcs]:
         given = [untagged(sentence.words) if own else sentence.words for sentence in sentences]
         return [
-            ([word.head for word in found.words], ["dep" if "<" in w.deprel else w.deprel for w in found.words])
+            (
+                [word.head for word in found.words],
+                ["dep" if "<" in word.deprel else word.deprel for word in found.words],
+                {} if own else annotation_in(found),
+            )
             for found in annotate(pipeline, given)
         ]
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from syntaxlab.errors import count_of
 from syntaxlab.logs import log
 from syntaxlab.models.devices import resolve_device
-from syntaxlab.models.folder import ENCODER, Card, read_card, write_card
+from syntaxlab.models.folder import ENCODER, MORPHOLOGY_SCORES, Card, morphology_score, read_card, write_card
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder, model_folder
 from syntaxlab.training.data import Data
@@ -32,7 +33,7 @@ def train_all(study: Study, jobs: Sequence[Job], *, stage: str, columns: list[st
     study.save_table(f"{stage}_left_out", pd.DataFrame(left_out, columns=["model", "place", "reason"]))
     if left_out:
         log.info(f"tables/{stage}_left_out.csv lists the sentences that are left out.")
-    rows = [{"model": job.name, "kind": job.card.kind} | row for job in jobs for row in train_one(study, job).curve]
+    rows = [{"model": job.name, "kind": job.card.kind} | row for job in jobs for row in _rows(train_one(study, job))]
     RunFolder(study).record(stage, models={job.name: job.card.data for job in jobs})
     return pd.DataFrame(rows, columns=columns)
 
@@ -40,9 +41,9 @@ def train_all(study: Study, jobs: Sequence[Job], *, stage: str, columns: list[st
 def train_one(study: Study, job: Job) -> Card:
     """Train, or go on where the training stopped. A finished model is left as it is."""
     from syntaxlab.training.adapting import adapt_encoder, copy_encoder
-    from syntaxlab.training.models import train_model
+    from syntaxlab.training.models import is_complete, train_model
 
-    if (found := _stored(study, job)) and found.finished:
+    if (found := _stored(study, job)) and is_complete(found):
         return found
     card, folder = job.card, model_folder(study.folder, job.name)
     device = "cpu" if card.kind == "spacy" else resolve_device(study.params.device)
@@ -63,14 +64,26 @@ def describe(study: Study, names: Iterable[str], columns: list[str]) -> pd.DataF
         card = read_card(folder := model_folder(study.folder, name))
         score = next(key for key in ("f1", "upos", "las") if key in card.curve[0])
         pretraining, size = card.data.get("pretraining", "none"), sum(path.stat().st_size for path in folder.iterdir())
+        seconds = sum(curve[-1]["seconds"] for curve in (card.curve, card.morphology) if curve)
         rows.append(
             max(reversed(card.curve), key=lambda row: row[score])
+            | _morphology(max(reversed(card.morphology), key=morphology_score, default={}))
             | {"model": name, "kind": card.kind, "words": card.data["train_words"], "folder": str(folder)}
             | {"pretraining": pretraining, "encoder": "" if pretraining == "none" else card.settings.encoder}
             | {"function_tags": " ".join(card.data.get("function_tags", ()))}
-            | {"minutes": round(card.curve[-1]["seconds"] / 60, 1), "megabytes": round(size / 1e6, 1)}
+            | {"minutes": round(seconds / 60, 1), "megabytes": round(size / 1e6, 1)}
         )
     return pd.DataFrame(rows).filter(columns)
+
+
+def _rows(card: Card) -> list[dict[str, Any]]:
+    """The learning curve. A text model's two networks are checked at the same epochs, and share its rows."""
+    second = {row["epoch"]: row for row in card.morphology}
+    return [row | _morphology(second.get(row["epoch"], {})) for row in card.curve]
+
+
+def _morphology(row: dict[str, Any]) -> dict[str, float]:
+    return {name: row[name] for name in MORPHOLOGY_SCORES if name in row}
 
 
 def _stored(study: Study, job: Job) -> Card | None:

@@ -1,8 +1,10 @@
-"""The interface of a model that splits text into sentences and words, and tags them."""
+"""The interface of a model that splits text into sentences and words, and tags and lemmatizes them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Protocol
 
+from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
 
 
@@ -18,3 +20,18 @@ class TextPipeline(Protocol):
 
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
         """A universal part of speech for each word of each sentence."""
+
+    def can_annotate(self) -> bool:
+        """Whether `annotate` may be called. A model that ought to be able to, and is not, warns once."""
+
+    def annotate(self, sentences: Sequence[Sentence]) -> Iterable[Annotation]:
+        """The `lemmas`, `xpos` and `features` of each tagged sentence, with "_" where the model knows none."""
+
+
+def annotated(pipeline: TextPipeline, sentences: Sequence[Sentence]) -> list[Annotation]:
+    """All four columns for each sentence. One that has tags keeps them."""
+    tagged = list(sentences)
+    if untagged := [at for at, sentence in enumerate(tagged) if not set(sentence.tags) - {"_"}]:
+        for at, tags in zip(untagged, pipeline.tag([sentences[at] for at in untagged]), strict=True):
+            tagged[at] = replace(tagged[at], tags=tags)
+    return [{"tags": one.tags} | found for one, found in zip(tagged, pipeline.annotate(tagged), strict=True)]

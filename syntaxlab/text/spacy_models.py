@@ -1,10 +1,11 @@
-"""spaCy's pretrained pipelines: loading them, and segmenting and tagging with them."""
+"""spaCy's pretrained pipelines: loading them, and segmenting, tagging and lemmatizing with them."""
 
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_folder
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 #: In the place of a model's name: spaCy's tokenizer and punctuation rules, which need no download and cannot tag.
 RULES = "rules"
 ENCODERS = ("tok2vec", "transformer")
+TAGGERS = ("tagger", "morphologizer", "attribute_ruler")
+LEMMATIZERS = ("lemmatizer", "trainable_lemmatizer")
 _BATCH = 64
 
 
@@ -41,7 +44,7 @@ def _load(name: str) -> "Language":
             f"Get it with `{sys.executable} -m spacy download {name}`. If https://spacy.io/models has none for "
             "the language, sentences can still be split with model=rules and filters.verb=false."
         )
-    nlp = spacy.load(name, exclude=["ner", "lemmatizer"])
+    nlp = spacy.load(name, exclude=["ner"])
     for component in nlp.disabled:
         nlp.enable_pipe(component)
     return nlp
@@ -99,6 +102,18 @@ class SpacyModel:
             token.is_sent_start = token.i == 0
         return doc
 
+    def annotation_in(self, doc: "Doc") -> Annotation:
+        """The columns that the pipeline has filled in, as CoNLL-U writes them."""
+        columns: Annotation = {
+            "tags": [token.pos_ or "_" for token in doc],
+            "lemmas": [token.lemma_.strip() or "_" for token in doc],
+            "xpos": [token.tag_ or "_" for token in doc],
+            "features": ["|".join(sorted(token.morph, key=str.lower)) or "_" for token in doc],
+        }
+        # A sentence without features is an answer too, from a pipeline that can give them.
+        answered = {"features"} if {"morphologizer", "attribute_ruler"} & set(self.nlp.pipe_names) else set()
+        return {name: cells for name, cells in columns.items() if name in answered or set(cells) != {"_"}}
+
 
 class SpacyText(SpacyModel):
     """A `TextPipeline`. It segments with the sentence recognizer, which is ten times as fast as the parser."""
@@ -115,5 +130,13 @@ class SpacyText(SpacyModel):
             yield Sentence(text=text, words=[token.text for token in self.nlp.make_doc(text) if not token.is_space])
 
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
-        for doc in self.run(map(self.doc, sentences), [*ENCODERS, "tagger", "morphologizer", "attribute_ruler"]):
+        for doc in self.run(map(self.doc, sentences), [*ENCODERS, *TAGGERS]):
             yield [token.pos_ or "_" for token in doc]
+
+    def can_annotate(self) -> bool:
+        return self.can_tag
+
+    def annotate(self, sentences: Sequence[Sentence]) -> Iterable[Annotation]:
+        for doc in self.run(map(self.doc, sentences), [*ENCODERS, *TAGGERS, *LEMMATIZERS]):
+            found = self.annotation_in(doc)
+            yield {name: found.get(name, ["_"] * len(doc)) for name in ("lemmas", "xpos", "features")}

@@ -1,4 +1,4 @@
-"""Stanza's pipelines: loading them without the network, and segmenting and tagging with them."""
+"""Stanza's pipelines: loading them without the network, and segmenting, tagging and lemmatizing with them."""
 
 import logging
 import os
@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence, from_tokens
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_files
@@ -68,15 +69,21 @@ def fingerprint_of(pipeline: Any) -> str:
     return f"stanza {stanza.__version__} {names} {digest_files(path for path in paths if path.is_file())}"
 
 
-def annotate(pipeline: Any, sentences: Sequence[Any]) -> list[Any]:
+def annotate(pipeline: Any, sentences: Sequence[Any], processors: str | None = None) -> list[Any]:
     """Stanza's sentences for lists of words, or for lists of the dictionaries that Stanza makes of words."""
     from stanza import Document
 
     def run(batch: Sequence[Any]) -> list[Any]:
         given = list(map(list, batch))
-        return pipeline(given if isinstance(given[0][0], str) else Document(given)).sentences
+        return pipeline(given if isinstance(given[0][0], str) else Document(given), processors).sentences
 
     return in_batches(run, sentences, list(map(len, sentences)), words=3000 if pipeline.device == "cpu" else 20_000)
+
+
+def annotation_in(sentence: Any) -> Annotation:
+    """The four columns of one of Stanza's sentences."""
+    names = {"tags": "upos", "lemmas": "lemma", "xpos": "xpos", "features": "feats"}
+    return {name: [getattr(word, field) or "_" for word in sentence.words] for name, field in names.items()}
 
 
 class StanzaText(StanzaModel):
@@ -87,7 +94,10 @@ class StanzaText(StanzaModel):
     def __init__(self, model: str, *, language: str, device: str) -> None:
         super().__init__(model, language=language, device=device)
         self._segmenter = self.load("tokenize")  # Stanza adds its multiword expander where the language has one
-        self._tagger = self.load("tokenize,pos", tokenize_pretokenized=True)
+        try:
+            self._tagger = self.load("tokenize,pos,lemma", tokenize_pretokenized=True)
+        except UserError:  # some of Stanza's packages have no lemmatizer
+            self._tagger = self.load("tokenize,pos", tokenize_pretokenized=True)
         self.fingerprint = f"{fingerprint_of(self._segmenter)}; {fingerprint_of(self._tagger)}"
 
     def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
@@ -99,8 +109,15 @@ class StanzaText(StanzaModel):
             yield _sentence(document.text, list(document.iter_tokens()))
 
     def tag(self, sentences: Iterable[Sentence]) -> Iterator[list[str]]:
-        for found in annotate(self._tagger, [sentence.words for sentence in sentences]):
+        for found in annotate(self._tagger, [sentence.words for sentence in sentences], "tokenize,pos"):
             yield [word.upos or "_" for word in found.words]
+
+    def can_annotate(self) -> bool:
+        return True
+
+    def annotate(self, sentences: Sequence[Sentence]) -> Iterable[Annotation]:
+        for found in annotate(self._tagger, [sentence.words for sentence in sentences]):
+            yield {name: cells for name, cells in annotation_in(found).items() if name != "tags"}
 
     @cached_property
     def _tokenizer(self) -> Any:

@@ -1,13 +1,15 @@
-"""Segmenting and tagging with a `text` model from notebook 03, such as the starters'."""
+"""Segmenting, tagging and lemmatizing with a `text` model from notebook 03, such as the starters'."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
+from syntaxlab.logs import log
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import fingerprint, intact, read_card, read_json, write_json
 from syntaxlab.text.tokenizer import Tokenizer
@@ -45,8 +47,32 @@ class TrainedText:
 
         return iter(run(self._network, [sentence.words for sentence in sentences]))
 
+    def can_annotate(self) -> bool:
+        if not self.card.morphology:
+            _warn_of_age(self._folder.absolute())
+        return bool(self.card.morphology)
+
+    def annotate(self, sentences: Sequence[Sentence]) -> Iterable[Annotation]:
+        from syntaxlab.models.loading import run
+
+        return run(self._morphology, sentences, lengths=[len(sentence.words) for sentence in sentences])
+
+    @cached_property
+    def _morphology(self) -> Any:
+        from syntaxlab.models.loading import load_morphology
+
+        return load_morphology(self._folder, self.card, resolve_device(self._device))
+
     @cached_property
     def _network(self) -> Any:
         from syntaxlab.models.loading import load_network
 
         return load_network(self._folder, self.card, resolve_device(self._device))
+
+
+@cache
+def _warn_of_age(folder: Path) -> None:
+    log.warning(
+        f'The text model {folder} is from before syntaxlab learnt lemmas, XPOS and features, so it gives "_" for them. '
+        "Train it again: run notebook 03 with the same study and `out`. Its words and UPOS tags will stay as they are."
+    )

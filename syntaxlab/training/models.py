@@ -1,5 +1,6 @@
 """Training a model of any kind into its folder."""
 
+import shutil
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
@@ -10,11 +11,14 @@ import numpy as np
 from syntaxlab import __version__
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.brackets import count_brackets, shares
-from syntaxlab.models.folder import CHECKPOINT, Card, is_model, read_card, write_card
+from syntaxlab.models.folder import CHECKPOINT, Card, is_model, morphology_score, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.training.data import Data
 from syntaxlab.training.loop import Curve, Learner, fit, seed_all
+from syntaxlab.training.morphology import MorphologyLearner
 from syntaxlab.training.torch_learner import NetworkLearner, projective
+
+_SECOND = "morphology"  # in a text model's folder, for the checkpoint of its second network
 
 
 class ModelLearner(Learner, Protocol):
@@ -50,10 +54,33 @@ def existing(folder: Path, card: Card) -> Card | None:
     return found
 
 
+def is_complete(card: Card) -> bool:
+    """Whether nothing is left to train. A finished text model of format 1 still lacks its second network."""
+    return card.finished and (card.kind != "text" or bool(card.morphology))
+
+
 def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
-    """Train, or go on from the last checkpoint. Ask `existing` first."""
+    """Train, or go on from the last checkpoint. Ask `existing` first.
+
+    A text model has two networks, which are trained in turn. A tagger that is finished stays as it is.
+    """
     versions = {name: metadata.version(name) for name in ("torch", "supar", "stanza", "spacy", "transformers")}
     card = card.model_copy(update={"versions": {"syntaxlab": __version__} | versions, "curve": []})
+    earlier = read_card(folder, finished=False).curve if card.kind == "text" and is_model(folder) else []
+    if earlier and earlier[-1]["epoch"] == card.settings.epochs:
+        card.curve = earlier
+    else:
+        _train_network(folder, card, data, device)
+    if card.kind == "text":
+        _train_morphology(folder, card, data, device)
+    card.finished = True
+    write_card(folder, card)
+    (folder / CHECKPOINT).unlink(missing_ok=True)
+    shutil.rmtree(folder / _SECOND, ignore_errors=True)
+    return card
+
+
+def _train_network(folder: Path, card: Card, data: Data, device: str) -> None:
     seed_all(card.seed, 0)
     learner, train = _learner(card, data, device, folder)
 
@@ -68,10 +95,23 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     for curve in fit(folder, learner, train, name=folder.name, settings=plan, seed=seed, device=device, check=check):
         card.curve = curve
         write_card(folder, card)
-    card.finished = True
-    write_card(folder, card)
-    (folder / CHECKPOINT).unlink()
-    return card
+
+
+def _train_morphology(folder: Path, card: Card, data: Data, device: str) -> None:
+    seed_all(card.seed, 0)
+    learner = MorphologyLearner(data.train, data.dev, card.settings, device)
+
+    def check(curve: Curve) -> dict[str, float]:
+        scores = learner.scores(data.dev)
+        if all(morphology_score(scores) >= morphology_score(row) for row in curve):
+            learner.save(folder)
+        return scores
+
+    name, plan, seed = f"{folder.name}, lemmas and features", card.settings, card.seed
+    train = learner.lessons
+    for curve in fit(folder / _SECOND, learner, train, name=name, settings=plan, seed=seed, device=device, check=check):
+        card.morphology = curve
+        write_card(folder, card)
 
 
 def _learner(card: Card, data: Data, device: str, folder: Path) -> tuple[ModelLearner, list[Any]]:

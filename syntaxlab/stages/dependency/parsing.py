@@ -1,17 +1,19 @@
 """From the sample to parses: each parser reads the same words."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from syntaxlab.dependency.rows import sentences_of, trees_of
+from syntaxlab.dependency.rows import ANNOTATION, sentences_of, trees_of
 from syntaxlab.dependency.trees import NO_HEAD
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
-from syntaxlab.parsers.protocol import closing
+from syntaxlab.parsers.protocol import closing, own_annotation
+from syntaxlab.stages.dependency.annotating import Annotator
 from syntaxlab.stages.dependency.models import Given, Panel, given_trees
 from syntaxlab.stages.dependency.tagging import SHARD_WORDS
 from syntaxlab.study import Study
@@ -27,7 +29,7 @@ def describe_parsers(panel: Panel) -> pd.DataFrame:
 
 
 def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
-    """The sample once for each parser, with `parser`, `heads` and `relations` added.
+    """The sample once for each parser, with `parser`, `heads`, `relations`, `lemmas`, `xpos` and `features` added.
 
     The trees are also saved as parses/CORPUS.PARSER.conllu. A sentence that crashes a parser stays without heads,
     so that measuring leaves it out, and is listed in tables/crashed.csv.
@@ -37,14 +39,10 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     _check(described, sample)
     tables, files, crashed = [], [], list[tuple[str, ...]]()
     for corpus, rows in sample.groupby("corpus", sort=False):
-        for parser in panel[corpus]:
-            with closing(parser):
-                given = isinstance(parser, Given)
-                found = given_trees(rows) if given else parse_rows(study, parser, rows, corpus, crashed)
+        parsed = parsed_tables(study, corpus, rows, panel[corpus], what=corpus, crashed=crashed)
+        for parser, table in zip(panel[corpus], parsed, strict=True):
             if isinstance(parser, ImportedParser):
-                _report_import(parser, found)
-            table = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore").join(found)
-            table.insert(1, "parser", parser.name)
+                _report_import(parser, table)
             tables.append(table)
             files.append(f"{corpus}.{parser.name}.conllu")
             write_treebank(trees_of(table), study.folder / "parses" / files[-1])
@@ -53,6 +51,25 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
     RunFolder(study).record_files("parses", files, parsers=described.to_dict("records"))
     return pd.concat(tables, ignore_index=True)
+
+
+def parsed_tables(
+    study: Study, corpus: str, rows: pd.DataFrame, parsers: Sequence[Parser], *, what: str, crashed: list
+) -> Iterator[pd.DataFrame]:
+    """For each parser, rows like the sample's with `parser`, `heads`, `relations`, `lemmas`, `xpos` and `features`.
+
+    These three and `tags` are the corpus's own where it has them, else the parser's, else the text model's. `what`
+    names the rows in messages, and in `crashed`, which gets a tuple for each sentence that crashes a parser.
+    """
+    annotator = Annotator(study, corpus, came_parsed="given_heads" in rows and rows.given_heads.notna().any())
+    about = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore")
+    about = about.rename(columns={name: f"source_{name}" for name in ANNOTATION[1:]})  # metadata that has such a name
+    for parser in parsers:
+        with closing(parser):
+            found = given_trees(rows) if isinstance(parser, Given) else parse_rows(study, parser, rows, what, crashed)
+        table = about.assign(heads=found.heads, relations=found.relations, **annotator.columns(rows, found))
+        table.insert(1, "parser", parser.name)
+        yield table
 
 
 def check_names(panel: Panel) -> None:
@@ -80,7 +97,10 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
 def parse_rows(
     study: Study, parser: Parser, rows: pd.DataFrame, what: str, crashed: list | None = None
 ) -> pd.DataFrame:
-    """`heads` and `relations` for rows with `text`, `words` and `tags`. Rows that crash the parser join `crashed`."""
+    """`heads` and `relations` for rows with `text`, `words` and `tags`. Rows that crash the parser join `crashed`.
+
+    Any of `tags`, `lemmas`, `xpos` and `features` that the parser gives come too, with None where it does not.
+    """
     results = map_shards(
         WithModel(_parse, parser),
         split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
@@ -116,7 +136,17 @@ def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
                 f'The parser {parser.name} did not give one head and one relation for each word of "{sentence.text}". '
                 "It must keep the given words."
             )
-    return pd.DataFrame({"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]})
+    columns = list(map(own_annotation, parses))
+    for sentence, own in zip(sentences, columns, strict=True):
+        for name, cells in own.items():
+            if len(cells) != len(sentence.words):
+                raise UserError(
+                    f"The parser {parser.name} gave {len(cells)} {name} for the {len(sentence.words)} words of "
+                    f'"{sentence.text}". It must give one for each word, or none.'
+                )
+    arcs = {"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]}
+    given = [name for name in ANNOTATION if any(name in own for own in columns)]
+    return pd.DataFrame(arcs | {name: [own.get(name) for own in columns] for name in given})
 
 
 def _report_import(parser: ImportedParser, found: pd.DataFrame) -> None:

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from syntaxlab.dependency.rows import trees_of
 from syntaxlab.dependency.sentences import Sentence, multiword_cell
-from syntaxlab.dependency.trees import Tree, sentence_fields
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.evaluation.alignment import characters, compact
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
+from syntaxlab.stages.dependency.annotating import Annotator
 from syntaxlab.stages.dependency.models import text_pipeline
 from syntaxlab.stages.dependency.parsing import parse_rows
 from syntaxlab.study import Study
@@ -18,10 +20,11 @@ from syntaxlab.text.protocol import TextPipeline
 
 
 class RawText:
-    """For one corpus of a study. Each text is tokenized once, and parsed once by each parser."""
+    """For one corpus of a study. Each text is tokenized and lemmatized once, and parsed once by each parser."""
 
     def __init__(self, study: Study, corpus: str) -> None:
         self._study, self._corpus = study, corpus
+        self._annotator = Annotator(study, corpus)
         self._sentences: dict[str, Sentence] = {}
         self._trees: dict[str, dict[str, Tree]] = {}
 
@@ -33,15 +36,13 @@ class RawText:
             return [self._trees[parser.name].get(compact(text)) for text in texts]
         trees, texts = self._trees.setdefault(parser.name, {}), [" ".join(text.split()) for text in texts]
         if new := [text for text in dict.fromkeys(texts) if text not in trees]:
-            sentences = self._tokenized(new)
             rows = pd.DataFrame(
-                [(s.text, list(s.words), list(s.tags), multiword_cell(s.multiword)) for s in sentences],
+                [(s.text, list(s.words), list(s.tags), multiword_cell(s.multiword)) for s in self._tokenized(new)],
                 columns=["text", "words", "tags", "multiword"],
-            )
+            ).assign(sent_id=new)
             found = parse_rows(self._study, parser, rows, f"{self._corpus}, {what},")
-            for text, sentence, heads, relations in zip(new, sentences, found.heads, found.relations, strict=True):
-                arcs = {"heads": heads.tolist(), "relations": list(relations)}
-                trees[text] = Tree(sent_id="", **arcs, **sentence_fields(sentence))
+            table = rows.assign(heads=found.heads, relations=found.relations, **self._annotator.columns(rows, found))
+            trees.update(zip(new, trees_of(table.assign(sent_id="")), strict=True))
         return [trees[text] for text in texts]
 
     def _tokenized(self, texts: list[str]) -> list[Sentence]:

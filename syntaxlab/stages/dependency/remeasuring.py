@@ -58,8 +58,8 @@ def noise_shifts(results: Results, panel: Panel) -> pd.DataFrame:
             trees = {sent_id: results.trees(corpus, parser.name)[sent_id] for sent_id in latest.sent_id}
             if len(changed):
                 with closing(parser):
-                    found = changed.join(parse_rows(study, parser, changed, f"{corpus} with noise"))
-                trees |= {tree.sent_id: tree for tree in trees_of(found)}
+                    found = parse_rows(study, parser, changed, f"{corpus} with noise")
+                trees |= {tree.sent_id: tree for tree in trees_of(changed.join(found[["heads", "relations"]]))}
             clean = results.table[(results.table.corpus == corpus) & (results.table.parser == parser.name)]
             after = _with_values_of(results, clean, trees.values()).set_index("sent_id")
             names = metric_columns(after)

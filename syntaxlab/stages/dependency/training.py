@@ -4,21 +4,22 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
-from syntaxlab.models.folder import Card
+from syntaxlab.models.folder import MORPHOLOGY_SCORES, Card
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.stages.training import Job, describe, train_all
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Training
 from syntaxlab.training.data import read_data
 
-_CURVE = ["model", "kind", "epoch", "loss", "las", "uas", "upos", "seconds", "device"]
+_CURVE = ["model", "kind", "epoch", "loss", "las", "uas", "upos", "seconds", "device", *MORPHOLOGY_SCORES]
 
 
 def train(study: Study) -> pd.DataFrame:
     """Train each model, or go on where its training stopped. Returns the learning curves.
 
     There is a row for each check: `model, kind, epoch, loss, seconds, device`, and the scores on the held-out
-    sentences: `las` and `uas`, or for a tagger `upos`. A finished model is not trained again.
+    sentences: `las` and `uas`, or for a text model `upos`, `lemmas`, `xpos` and `features`. A finished model is not
+    trained again.
     """
     if not study.params.train:
         log.info("The study has nothing under `train`. params/train.yml shows how to add a model.")
@@ -29,8 +30,8 @@ def train(study: Study) -> pd.DataFrame:
 
 def describe_models(study: Study) -> pd.DataFrame:
     """For each trained model: its data, the scores of the epoch that was kept, its size and its folder."""
-    columns = ["model", "kind", "words", "epoch", "las", "uas", "upos", "minutes", "megabytes", "folder"]
-    return describe(study, study.params.train, columns)
+    columns = ["model", "kind", "words", "epoch", "las", "uas", "upos", *MORPHOLOGY_SCORES]
+    return describe(study, study.params.train, [*columns, "minutes", "megabytes", "folder"])
 
 
 def _job(name: str, wanted: Training, seed: int) -> Job:

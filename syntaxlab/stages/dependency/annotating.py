@@ -1,0 +1,80 @@
+"""Giving every parse its lemmas, tags and features: from the corpus, else the parser, else the text model."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from syntaxlab.dependency.rows import ANNOTATION, Annotation, given_annotation, sentences_of
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
+from syntaxlab.stages.dependency.models import text_pipeline
+from syntaxlab.stages.dependency.tagging import SHARD_WORDS
+from syntaxlab.study import Study
+from syntaxlab.study.shards import map_shards, split
+from syntaxlab.study.workers import WithModel
+from syntaxlab.text.protocol import TextPipeline, annotated
+
+
+class Annotator:
+    """For one corpus. The text model reads a sentence once for all parsers, and only if a column is lacking.
+
+    With `came_parsed`, a corpus needs no text model: if there is none for its language, such a column stays empty.
+    """
+
+    def __init__(self, study: Study, corpus: str, *, came_parsed: bool = False) -> None:
+        self._study, self._corpus, self._came_parsed = study, corpus, came_parsed
+        self._predicted: dict[str, Annotation] = {}
+
+    def columns(self, rows: pd.DataFrame, parsed: pd.DataFrame) -> pd.DataFrame:
+        """The `ANNOTATION` of the rows. `parsed` has the parser's own, with None for what it does not give."""
+        own = parsed.reindex(columns=ANNOTATION).to_dict("records")
+        found = [
+            _tags(tags) | {name: cells for name, cells in one.items() if pd.api.types.is_list_like(cells)} | gold
+            for tags, one, gold in zip(rows.tags, own, given_annotation(rows), strict=True)
+        ]
+        ids = rows.sent_id.tolist()
+        lacking = [
+            len(one) < len(ANNOTATION) and key not in self._predicted for key, one in zip(ids, found, strict=True)
+        ]
+        if any(lacking):
+            self._predict(rows[lacking])
+        whole = [
+            dict.fromkeys(ANNOTATION, ["_"] * len(words)) | self._predicted.get(key, {}) | one
+            for key, words, one in zip(ids, rows.words, found, strict=True)
+        ]
+        return pd.DataFrame({name: [list(one[name]) for one in whole] for name in ANNOTATION}, index=rows.index)
+
+    def _predict(self, rows: pd.DataFrame) -> None:
+        if self._pipeline is None or not self._pipeline.can_annotate():
+            return
+        results = map_shards(
+            WithModel(_annotate, self._pipeline),
+            split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
+            folder=self._study.folder / "shards" / "annotate",
+            recipe=self._pipeline.fingerprint,
+            params=self._study.params,
+            label=f"Finding lemmas and features for {count_of(len(rows), 'sentence')} of {self._corpus}",
+        )
+        self._predicted.update(zip(rows.sent_id, pd.concat(results).to_dict("records"), strict=True))
+
+    @cached_property
+    def _pipeline(self) -> TextPipeline | None:
+        params = self._study.params
+        try:
+            return text_pipeline(params, self._corpus, self._study.folder)
+        except UserError:
+            if not self._came_parsed or params.corpora[self._corpus].model != "auto":
+                raise
+        log.info(
+            f"{self._corpus}: there is no text model for its language, so LEMMA, XPOS and FEATS stay empty where the "
+            "corpus and the parser have none. Notebook 03 can train one."
+        )
+        return None
+
+
+def _tags(tags: list[str]) -> Annotation:
+    return {"tags": tags} if set(tags) - {"_"} else {}
+
+
+def _annotate(pipeline: TextPipeline, shard: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(annotated(pipeline, sentences_of(shard)))

@@ -1,0 +1,93 @@
+"""Learning lemmas and features from a mixture of treebanks that annotate them differently.
+
+The German ones show the need. GSD has STTS tags and PUD has Penn tags. HDT calls every finite verb indicative, and
+gives "Bundesanstalt" the lemma "Anstalt". A model follows the treebank that its development sentences come from, and
+takes from the others what agrees with that one.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from syntaxlab.dependency.trees import Tree
+from syntaxlab.models.morphology import values_of
+
+_XPOS = "XPOS"
+_SETTLED = 3  # a word that occurs so often, always with one value, has that value
+_TESTED = 10  # a value is judged on at least so many words
+_AGREEMENT = 0.75
+
+
+def sources_of(train: Sequence[Tree], dev: Sequence[Tree]) -> list[list[Tree]]:
+    """The training sentences by treebank, the one to follow first. The others keep only what agrees with it.
+
+    A treebank is told by the letters with which its `sent_id`s start. All that the development set has are followed.
+    """
+    followed = set(map(_source, dev))
+    own, others = list[Tree](), defaultdict[str, list[Tree]](list)
+    for tree in train:
+        (own if _source(tree) in followed else others[_source(tree)]).append(tree)
+    if 20 * len(own) < len(train):  # too little to learn conventions from
+        return [list(train)]
+    settled = _settled(own)
+    return [own, *(_agreeing(trees, settled) for trees in others.values())]
+
+
+def _source(tree: Tree) -> str:
+    """ "hdt" for hdt-s10009. A treebank's own parts, as in train-s1 and dev-s1, are one source."""
+    letters = re.split(r"[\W\d_]", tree.sent_id, maxsplit=1)[0]
+    return "" if letters in ("train", "dev", "test") else letters
+
+
+def _values(trees: Sequence[Tree]) -> Iterator[tuple[tuple[str, str, str], str]]:
+    """For each feature of each word, and its XPOS: the form, tag and feature, and the value."""
+    for tree in trees:
+        for form, tag, xpos, features in zip(*map(tree.column, ("forms", "tags", "xpos", "features")), strict=True):
+            for name, value in (values_of(features) | ({} if xpos == "_" else {_XPOS: xpos})).items():
+                yield (form.lower(), tag, name), value
+
+
+def _settled(trees: Sequence[Tree]) -> dict[tuple[str, str, str], str]:
+    counts = Counter(_values(trees))
+    kinds = Counter(key for key, _ in counts)
+    return {key: value for (key, value), count in counts.items() if count >= _SETTLED and kinds[key] == 1}
+
+
+def _agreeing(trees: Sequence[Tree], settled: dict[tuple[str, str, str], str]) -> list[Tree]:
+    """The trees without any feature of which they get a value wrong too often, and likewise without their XPOS."""
+    tested, right = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for key, value in _values(trees):
+        if key in settled:
+            kind = key[2], "" if key[2] == _XPOS else settled[key]  # a tagset is judged as a whole
+            tested[kind] += 1
+            right[kind] += value == settled[key]
+    wrong = {kind[0] for kind, count in tested.items() if count >= _TESTED and right[kind] < _AGREEMENT * count}
+
+    def kept(cell: str) -> str:
+        return "|".join(pair for pair in cell.split("|") if pair.partition("=")[0] not in wrong) or "_"
+
+    return [
+        replace(
+            tree,
+            lemmas=list(map(_whole_lemma, tree.forms, tree.column("lemmas"))),
+            xpos=() if _XPOS in wrong else tree.xpos,
+            features=list(map(kept, tree.column("features"))),
+        )
+        for tree in trees
+    ]
+
+
+def _whole_lemma(form: str, lemma: str) -> str:
+    """The lemma of a whole compound, where the treebank has only that of its last part. HDT's "unknown" is none."""
+    if lemma == "unknown" and form.lower() != lemma:
+        return "_"
+    word, stem = _bare(form), _bare(lemma)[: max(3, len(lemma) - 2)]
+    start = word.rfind(stem)
+    return form[:start] + lemma.lower() if start >= 3 and not word.startswith(stem) else lemma
+
+
+def _bare(word: str) -> str:
+    """In lower case and without accents, letter for letter."""
+    return "".join(unicodedata.normalize("NFD", letter.lower())[0] for letter in word)
