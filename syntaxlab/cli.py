@@ -122,9 +122,10 @@ def _trends(options: argparse.Namespace) -> None:
 
 
 def _search(options: argparse.Namespace) -> None:
-    from syntaxlab.commands.searching import search_files
+    from syntaxlab.commands.searching import search
 
-    print(search_files(options.query, options.paths, out=options.out, metadata=options.metadata))
+    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser")}
+    print(search(options.query, options.paths, **flags))
 
 
 def _seed(text: str) -> int:
@@ -204,9 +205,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
     add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
 
-    add = command("search", _search, "Search bracketed trees with a CorpusSearch query or coding file.")
-    add("query", type=Path, metavar="QUERY", help="a .q or .c file")
-    add("paths", nargs="+", metavar="PATH", help=".psd files, folders or patterns, or pceec2")
-    add("--out", type=Path, metavar="F.csv", help="one row a hit (default: printed); F.psd for the trees")
+    add = command("search", _search, "Search trees with a Grew request, or a CorpusSearch query or coding file.")
+    add("query", metavar="QUERY", help="a .req file or the request itself; a .q or .c file")
+    add("paths", nargs="+", metavar="PATH", help="CoNLL-U or .psd files, folders, patterns; a run folder; pceec2")
+    add("--out", type=Path, metavar="F.csv", help="one row a hit (default: printed); F.conllu or F.psd for the trees")
     add("--metadata", type=Path, metavar="TABLE", help="year, author and more for each text")
+    add("--cluster", action="append", default=[], metavar="KEY", help="count a request's matches by V.lemma, V#S#O...")
+    add("--parser", metavar="NAME", help="search only this parser's trees in a run folder (default: all)")
     return parser

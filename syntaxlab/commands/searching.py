@@ -1,6 +1,5 @@
 """`syntaxlab search`: one query over files of any size, a block of trees at a time."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
@@ -10,8 +9,12 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
+from syntaxlab.commands.grew_searching import search_dependencies
+from syntaxlab.commands.hit_output import BRACKETED, report, write_hits
+from syntaxlab.errors import UserError
 from syntaxlab.files import atomic_text, check_output, name_parts
 from syntaxlab.metadata import read_overrides
+from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
 from syntaxlab.penn.metadata import Register
 from syntaxlab.penn.reading import psd_files, stream_forests
 from syntaxlab.query.corpussearch.commands import read_query
@@ -19,14 +22,50 @@ from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
 from syntaxlab.query.corpussearch.matching import find
 from syntaxlab.query.corpussearch.printing import complement, printed
-from syntaxlab.saving import with_all_columns, write_csv, write_csv_to
+from syntaxlab.query.grew.reading import ENDINGS
+from syntaxlab.query.grew.searching import is_request
+from syntaxlab.sources import expand, walk
 
 _ROWS = 10_000  # in memory at a time
-_TREES = (".psd", ".out", ".cod")
+
+
+def search(
+    query: str,
+    sources: Sequence[str],
+    *,
+    out: Path | None,
+    metadata: Path | None,
+    cluster: Sequence[str],
+    parser: str | None,
+) -> str:
+    """Search with the engine whose language the query is in, and return the last line to print."""
+    if is_request(query):
+        if _kinds(sources) == {"bracketed"}:
+            raise UserError(
+                f"{', '.join(sources)}: these are bracketed trees, and a Grew request searches dependency trees. "
+                "Name CoNLL-U files or a run folder, or write a CorpusSearch query (.q)."
+            )
+        return search_dependencies(query, sources, out=out, metadata=metadata, cluster=cluster, parser=parser)
+    if Path(query).is_file() and _kinds(sources) == {"dependency"}:
+        raise UserError(
+            f"{', '.join(sources)}: these are dependency trees, and {query} is no Grew request. Write one, such as "
+            "pattern { V -[obj]-> O }, or name .psd files for a CorpusSearch query."
+        )
+    if Path(query).is_file() and (cluster or parser is not None):
+        raise UserError(f"--cluster and --parser need a Grew request, and {query} is none. Leave them out.")
+    return search_files(Path(query), sources, out=out, metadata=metadata)
+
+
+def _kinds(sources: Sequence[str]) -> set[str]:
+    """The kinds of tree that the names of the files suggest."""
+    named = [source for source in sources if source != PCEEC2 or Path(source).exists()]
+    endings = {name_parts(file)[1] for file in walk(expand(named), max_unpacked_mb=MAX_UNPACKED_MB, output=None)}
+    kinds = {"dependency"} if endings & {*ENDINGS} else set()
+    return kinds | {"bracketed"} if endings & {*BRACKETED, ".mrg", ".ptb"} or len(named) < len(sources) else kinds
 
 
 def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None) -> str:
-    """Write the hits to `out` or to the terminal, and return hits/tokens/total."""
+    """Run a CorpusSearch query. Write the hits to `out` or to the terminal, and return hits/tokens/total."""
     query, overrides = read_query(path), read_overrides(metadata)
     rest = out.with_name(f"{name_parts(out)[0]}.cmp") if out and query.print_complement else None
     for target in (out, rest):
@@ -62,15 +101,11 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
         yield table_of(query, waiting, register.table())
 
     with atomic_text(rest) if rest else nullcontext() as others:
-        if out is None:
-            write_csv_to(with_all_columns(tables(None, others), last=["matched_nodes"]), sys.stdout)
-        elif name_parts(out)[1] in _TREES:
+        if out and name_parts(out)[1] in BRACKETED:
             with atomic_text(out) as trees:
                 list(tables(trees, others))
         else:
-            write_csv(with_all_columns(tables(None, others), last=["matched_nodes"]), out)
-    for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
-    for (name, code), number in sorted(codes.items(), key=lambda item: (int(item[0][0][5:]), -item[1])):
-        print(f"column {name[5:]}, {code}: {number}", file=sys.stdout if out else sys.stderr)
+            write_hits(tables(None, others), out, last=["matched_nodes"])
+    ordered = sorted(codes.items(), key=lambda item: (int(item[0][0][5:]), -item[1]))
+    report(warnings, [f"column {name[5:]}, {code}: {number}" for (name, code), number in ordered], out)
     return f"{counts['hits']}/{counts['tokens']}/{counts['total']}"

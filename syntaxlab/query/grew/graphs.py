@@ -10,6 +10,7 @@ from syntaxlab.dependency.trees import Tree
 from syntaxlab.query.grew.columns import Column, Numbers, features_in, misc_in, parts_of
 from syntaxlab.query.grew.model import Feature, Kind
 from syntaxlab.query.grew.shapes import Shapes
+from syntaxlab.tables import column_key
 
 ANCHOR_FORM = "__0__"
 _CELLS = {"lemma": "lemmas", "upos": "tags", "xpos": "xpos"}
@@ -18,12 +19,12 @@ _CELLS = {"lemma": "lemmas", "upos": "tags", "xpos": "xpos"}
 class Graphs:
     """Trees to search, which need not be valid. A column is built when a request first needs it.
 
-    `metadata` has a mapping for each tree, which requests see in place of its comments.
+    `metadata` has a mapping for each tree, under the names of columns. Requests see it before the comments.
     """
 
     def __init__(self, trees: Sequence[Tree], *, metadata: Sequence[Mapping[str, str]] | None = None) -> None:
         self.trees = trees
-        self._metadata = metadata
+        self._metadata = [{}] * len(trees) if metadata is None else metadata
         self._cells: dict[str, Column] = {}
         self._columns: dict[Feature, Column] = {}
 
@@ -68,7 +69,7 @@ class Graphs:
     def names(self, kind: Kind) -> list[str]:
         """The features that some word, edge or sentence has."""
         if kind == "meta":
-            return sorted({"sent_id", "text"}.union(*self._comments))
+            return sorted({"sent_id", "text"}.union(*(tree.comments for tree in self.trees), *self._metadata))
         if kind == "edge":
             return sorted({"length", "delta"}.union(*map(parts_of, self.cells("relations").values)))
         names = {"form", "textform", "wordform"} | {name for name in _CELLS if self._of_nodes(name).values}
@@ -118,15 +119,14 @@ class Graphs:
         column = self.cells("relations").map(lambda label: parts_of(label or "_").get(name))
         return Column(np.where(self.heads >= 0, column.codes, -1), column.values)
 
-    @cached_property
-    def _comments(self) -> Sequence[Mapping[str, str]]:
-        return [tree.comments for tree in self.trees] if self._metadata is None else self._metadata
-
     def _of_trees(self, name: str) -> Column:
         if name in ("sent_id", "text"):
             cells = [getattr(tree, name) or tree.comments.get(name) for tree in self.trees]
         else:
-            spaced = name.replace("_", " ")  # meta.newdoc_id stands for "# newdoc id"
-            cells = [comments.get(name, comments.get(spaced)) for comments in self._comments]
+            key, spaced = column_key(name), name.replace("_", " ")  # meta.newdoc_id stands for "# newdoc id"
+            cells = [
+                about.get(name) or about.get(key) or tree.comments.get(name, tree.comments.get(spaced))
+                for tree, about in zip(self.trees, self._metadata, strict=True)
+            ]
         column = Column.of(cells).tidied()
         return Column(column.codes[self.tree_of], column.values)

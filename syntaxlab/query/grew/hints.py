@@ -1,8 +1,10 @@
 """Hints about the labels, features and values that a request names and a corpus lacks."""
 
-import difflib
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+
+from rapidfuzz import fuzz, process
 
 from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.grew.model import LABEL, Comparison, Condition, Feature, HasDependent, Kind, Request
@@ -43,7 +45,7 @@ class Inventory:
                 self._values[feature] |= dict.fromkeys(column.values[:_MOST_VALUES])
             if not self._values[feature]:
                 self._names[feature.kind].update(graphs.names(feature.kind))
-            for value in condition.values:
+            for value in filter(_is_doubtful, condition.values):
                 if (feature, value) not in self._found and column.among([value]).any():
                     self._found.add((feature, value))
 
@@ -63,10 +65,10 @@ class Inventory:
         if condition.sign not in ("=", "<>") or name in _MEASURES:
             return
         noun = "label" if feature == LABEL else f"label with {name} =" if feature.kind == "edge" else name
-        for value in condition.values:
+        for value in filter(_is_doubtful, condition.values):
             if not isinstance(value, str):
-                if (feature, value) not in self._found and _has_plain_operator(value.pattern):
-                    yield rf'No {noun} matches the regular expression. In re"...", write \( \| \) for ( | ).'
+                if (feature, value) not in self._found:
+                    yield rf'No {noun} matches the expression. Write (a|b) between slashes, but \(a\|b\) in re"...".'
             elif feature.kind == "node" and name[0].isupper() and (lists := _lists_with(value, values)):
                 yield f'{name}={value} does not match the value "{lists[0]}". For both, write {name}=/.*{value}.*/.'
             elif (feature, value) not in self._found:
@@ -83,8 +85,9 @@ def _conditions(request: Request) -> Iterator[Condition]:
                 yield from (Condition(feature, "present") for feature in relation.features)
 
 
-def _has_plain_operator(pattern: str) -> bool:
-    return r"\|" in pattern or r"\(" in pattern
+def _is_doubtful(value: str | re.Pattern[str]) -> bool:
+    """A word may be misspelt. An expression that seeks the character | or ( may be in the other dialect."""
+    return isinstance(value, str) or r"\|" in value.pattern or r"\(" in value.pattern
 
 
 def _lists_with(value: str, values: Iterable[str]) -> list[str]:
@@ -93,9 +96,8 @@ def _lists_with(value: str, values: Iterable[str]) -> list[str]:
 
 
 def _nearest(word: str, choices: Collection[str]) -> str:
-    folded = {choice.casefold(): choice for choice in choices}
-    close = [_OTHER_NAMES[word]] if _OTHER_NAMES.get(word) in choices else []
-    close = close or [folded[key] for key in difflib.get_close_matches(word.casefold(), folded, n=1)]
-    if close:
+    if _OTHER_NAMES.get(word) in choices:
+        return f' Did you mean "{_OTHER_NAMES[word]}"?'
+    if close := process.extractOne(word, sorted(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60):
         return f' Did you mean "{close[0]}"?'
     return f" It has: {', '.join(sorted(choices))}." if 0 < len(choices) <= _LISTED else ""

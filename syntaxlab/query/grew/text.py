@@ -29,7 +29,9 @@ _CURES = {
     r'"(\\.|[^"\\\n])*$': "This quotation mark is never closed.",
     r"['‘’“”„]": 'Put text between straight double quotes: "...".',
     r"#|//": "A comment starts with %.",
-    r"-+>|-\s+\[|\]\s*-|<-": "An edge is written X -> Y or X -[label]-> Y, with no space inside the arrow.",
+    r"\]->": "To ask for an edge feature with any value, write 2=*.",
+    r"\[": "Features have a clause of their own, as in X -> Y; Y [upos=NOUN].",
+    r"-+>|-\s+\[|\]\s*[->]|<-": "An edge is written X -> Y or X -[label]-> Y, with no space inside the arrow.",
 }
 
 
