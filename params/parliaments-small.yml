@@ -17,4 +17,9 @@ bin_width: 3
 periods: [1860, 1880, 1900, 1920, 1940, 1960, 1980, 2000]
 per_cell: 450
 
+# Each is counted in the corpus of its language.
+constructions: [be-passive, progressive, shall, that-vs-which, s-genitive,
+  werden-passive, perfect, wuerde, welcher, von-vs-genitive]
+construction_sentences: 8000
+
 method: paper  # the report shows the clustered test's verdicts beside it

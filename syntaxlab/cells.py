@@ -34,7 +34,7 @@ class LengthBins:
 
     def of(self, lengths: pd.Series) -> pd.Series:
         """The bin of each length; missing between the bins."""
-        lower = _last_start(lengths, self.starts)
+        lower = last_start(lengths, self.starts)
         return lower.where((lengths < lower + self.width).fillna(False))
 
     def label(self, start: int) -> str:
@@ -43,7 +43,7 @@ class LengthBins:
 
 def periods_of(dates: pd.Series, starts: Sequence[int]) -> pd.Series:
     """The first year of each date's period. The last period has no end; before the first there is none."""
-    return _last_start(years(dates), starts)
+    return last_start(years(dates), starts)
 
 
 def periods_from(dates: pd.Series) -> list[int]:
@@ -62,6 +62,7 @@ def periods_from(dates: pd.Series) -> list[int]:
     return starts
 
 
-def _last_start(values: pd.Series, starts: Sequence[int]) -> pd.Series:
+def last_start(values: pd.Series, starts: Sequence[int]) -> pd.Series:
+    """For each value, the greatest of the rising `starts` that it has reached; missing before the first."""
     index = np.searchsorted(starts, values.to_numpy(float, na_value=-np.inf), side="right") - 1
     return pd.Series(np.asarray(starts)[index], index=values.index, dtype="Int64").where(index >= 0)

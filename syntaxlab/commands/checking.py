@@ -18,7 +18,12 @@ def check_study(study: Study) -> None:
     if params.device != "auto" and not params.scheduler:
         resolve_device(params.device)
     numbers = {name.rpartition("/")[2].partition("_")[0] for name in params.notebooks}
-    for check in (*_files(study, numbers), *_models(study, numbers), *_queries(study, numbers)):
+    for check in (
+        *_files(study, numbers),
+        *_models(study, numbers),
+        *_queries(study, numbers),
+        *_constructions(study, numbers),
+    ):
         try:
             check()
         except UserError as error:
@@ -69,3 +74,12 @@ def _queries(study: Study, numbers: set[str]) -> Iterator[Check]:
 
         names = [own.review_query, *(name for context in own.contexts.values() for name in context.queries)]
         yield from (partial(named_query, name) for name in names)
+
+
+def _constructions(study: Study, numbers: set[str]) -> Iterator[Check]:
+    if study.params.constructions and "09" in numbers:
+        from syntaxlab.query.constructions.definitions import load_construction
+        from syntaxlab.stages.dependency.constructions.choosing import constructions_of
+
+        yield from (partial(load_construction, name) for name in study.params.constructions)
+        yield partial(constructions_of, study.params)

@@ -7,10 +7,12 @@ import pandas as pd
 
 from syntaxlab.errors import count_of
 from syntaxlab.names import FILTERS, TOO_LONG
+from syntaxlab.report.constructions import constructions_part
 from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
 from syntaxlab.report.meanings import CHANGES, DEFINITIONS
 from syntaxlab.report.methods import methods_of
+from syntaxlab.stages.dependency.constructions.results import Constructions
 from syntaxlab.stages.dependency.results import Results
 from syntaxlab.stages.dependency.summary import Summary
 from syntaxlab.study import Study
@@ -37,14 +39,24 @@ _CAPTIONS = {
 
 
 def write_report(study: Study) -> Path:
-    """Write report.html in the run folder, with what notebooks 06 and 07 have found so far. Returns its path."""
+    """Write report.html in the run folder, with what notebooks 06, 07 and 09 have found so far. Returns its path."""
+    folder = RunFolder(study)
+    found = Constructions(study) if study.params.constructions and folder.is_current("tokens") else None
+    page: dict[str, Any] = {"params": study.params, "constructions": found and constructions_part(found)}
+    if found and not folder.is_current("metrics"):
+        page |= {"title": listed(found.corpora), "corpora": [], "warnings": _on_parsers(found.parsers)}
+    else:
+        page |= _metrics_part(study)
+    return render("report.html.jinja", study.folder / "report.html", page)
+
+
+def _metrics_part(study: Study) -> dict[str, Any]:
     summary = Summary(study)
     checked = summary.checked
     findings = findings_of(summary.standing, bins=study.bins, tested=summary.tested)
     paragraph, references = methods_of(summary, checked=checked)
     page = {
         "title": listed(summary.parsers),
-        "params": study.params,
         "corpora": [_corpus(summary, name, [f for f in findings if f.corpus == name]) for name in summary.parsers],
         "figures": figures(study, [name for name in _CAPTIONS if checked or not name.startswith("07")], _CAPTIONS),
         "checks": figures(study, ["07_checks"], {}) if checked else None,
@@ -56,8 +68,7 @@ def write_report(study: Study) -> Path:
         "downloads": downloads(study, ["verdicts", "methods_compared", *(["checks"] if checked else [])]),
         "warnings": _warnings(summary),
     }
-    page |= {"methods": paragraph, "references": references, "leading": _LEADING}
-    return render("report.html.jinja", study.folder / "report.html", page)
+    return page | {"methods": paragraph, "references": references, "leading": _LEADING}
 
 
 def _corpus(summary: Summary, name: str, findings: list[Finding]) -> dict[str, Any]:
@@ -118,9 +129,14 @@ def _warnings(results: Results) -> list[str]:
         notes.append("The verdicts rest on a test that takes sentences as independent, and so finds too many trends.")
     if len(schemes) > 1:
         notes.append(f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.")
-    if min(map(len, results.parsers.values())) == 1:
+    return notes + _on_parsers(results.parsers)
+
+
+def _on_parsers(parsers: dict[str, list[str]]) -> list[str]:
+    notes = []
+    if min(map(len, parsers.values())) == 1:
         notes.append("With one parser, a trend may be that parser's mistake.")
-    if any(parser["parser"].startswith("starter-") for parser in parsers):
+    if any(name.startswith("starter-") for names in parsers.values() for name in names):
         notes.append(
             "The starter parsers are small, and learnt from the same data. Confirm a finding with stronger parsers "
             "before you publish it."

@@ -8,10 +8,10 @@ import pandas as pd
 from syntaxlab import __version__
 from syntaxlab.errors import count_of
 from syntaxlab.report.embedding import downloads, figures, render
+from syntaxlab.report.rates import evidence, finding
 from syntaxlab.stages.constituency.contexts import contexts_of
 from syntaxlab.stages.constituency.counting import BOOKS, Counts, parser_scores, save_rates
 from syntaxlab.stages.constituency.files import section_of
-from syntaxlab.views.brackets import concordance, hit_html
 
 _VERDICTS = {
     "constant": "change at the same rate",
@@ -27,22 +27,22 @@ def write_search_report(counts: Counts) -> Path:
     """
     study, section, tables = counts.study, section_of(counts.study), save_rates(counts)
     slopes, tests, curves = tables["slopes"], tables["constant_rate"], counts.curves()
-    corpora = []
+    corpora, variant = [], section.variant
+
     for corpus in counts.corpora:
-        tokens = counts.tokens[counts.tokens.corpus == corpus]
+        tokens, own = counts.tokens[counts.tokens.corpus == corpus], curves[curves.corpus == corpus]
         corpora.append(
             {
                 "name": "The parsed books" if corpus == BOOKS else "The treebank",
                 "parsed": corpus == BOOKS,
                 "about": _about(tokens),
                 "findings": [
-                    _finding(row, curves[(curves.corpus == corpus) & (curves.context == row.context)], section.variant)
+                    finding(row, own[own.context == row.context], title=row.context, variant=variant, noun="clause")
                     for row in slopes[slopes.corpus == corpus].itertuples()
                 ],
                 "tests": [_test(row) for row in tests[tests.corpus == corpus].itertuples()],
                 "figures": figures(study, [f"14_rates_{corpus.lower()}"], {}),
-                "trees": [hit_html(counts.tree(hit), hit) for hit in _examples(tokens)],
-                "concordance": concordance(tokens.sort_values("year", kind="stable"), most=8).data,
+                "evidence": evidence(tokens, _examples(tokens), counts.tree),
             }
         )
     scores = parser_scores(counts) if BOOKS in counts.corpora else []
@@ -68,19 +68,6 @@ def _about(tokens: pd.DataFrame) -> str:
         return "No hit with a year counts."
     texts, years = count_of(tokens.text.nunique(), "text"), f"{tokens.year.min()} to {tokens.year.max()}"
     return f"{count_of(len(tokens), 'clause')} from {texts}, dated {years}."
-
-
-def _finding(row: Any, curve: pd.DataFrame, variant: str) -> tuple[str, str]:
-    size = f"{row.new:,} of {count_of(row.tokens, 'clause')} have it, by {count_of(row.authors, 'author')}."
-    if row.reason:
-        return f"{row.context}: no curve can be fitted.", f"There are too few data: {row.reason}. {size}"
-    trend = "rises" if row.low > 0 else "falls" if row.high < 0 else "shows no clear trend"
-    first, last = curve.iloc[0], curve.iloc[-1]
-    return (
-        f"{row.context}: {variant} {trend}.",
-        f"The curve goes from {first.share:.0%} in {first.year:.0f} to {last.share:.0%} in {last.year:.0f}, by "
-        f"{row.slope:.2f} log-odds a century (95% interval {row.low:.2f} to {row.high:.2f}). {size}",
-    )
 
 
 def _test(row: Any) -> str:

@@ -1,6 +1,8 @@
 """The steps that the notebooks take. Each applies a study's parameters and saves in its run folder."""
 
 from syntaxlab.stages.dependency.analysing import compare_methods, effects, find_trends, vote
+from syntaxlab.stages.dependency.constructions.counting import count_constructions
+from syntaxlab.stages.dependency.constructions.results import Constructions
 from syntaxlab.stages.dependency.evaluating import Evaluation
 from syntaxlab.stages.dependency.measuring import measure
 from syntaxlab.stages.dependency.models import Panel, load_parsers
@@ -14,12 +16,14 @@ from syntaxlab.stages.dependency.validating import draw_sheets, read_sheets
 from syntaxlab.stages.export import extract_sentences
 
 __all__ = [
+    "Constructions",
     "Evaluation",
     "Panel",
     "Questions",
     "Reading",
     "Results",
     "compare_methods",
+    "count_constructions",
     "describe_models",
     "describe_parsers",
     "draw_sample",

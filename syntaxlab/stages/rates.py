@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -12,12 +13,12 @@ from syntaxlab.tables import stacked
 class Rates:
     """`tokens` has each token's `corpus`, `context`, `year` and `author`, and whether it is the `new` variant."""
 
-    def __init__(self, tokens: pd.DataFrame, *, corpora: list[str], period_width: int, slope_margin: float) -> None:
-        self.tokens, self.corpora, self._width, self._margin = tokens, corpora, period_width, slope_margin
+    def __init__(self, tokens: pd.DataFrame, *, corpora: list[str], slope_margin: float = 0.5, **periods: Any) -> None:
+        self.tokens, self.corpora, self._margin, self._binning = tokens, corpora, slope_margin, periods
 
     def shares(self) -> pd.DataFrame:
         """`trends.binned_shares` for each corpus."""
-        return self._each(partial(trends.binned_shares, width=self._width))
+        return self._each(partial(trends.binned_shares, **self._binning))
 
     def curves(self) -> pd.DataFrame:
         """`trends.logistic_curves` for each corpus."""

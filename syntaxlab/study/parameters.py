@@ -23,9 +23,11 @@ _ALWAYS_PATHS: dict[str, tuple[str, ...]] = {"source": ("sotu", "dataframe"), "m
 _ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "spellings", "old_spellings", "sheets"), ())
 _ALWAYS_PATHS |= dict.fromkeys(("treebank_metadata", "books", "book_metadata", "imported", "rejected", "corrected"), ())
 # Keys whose value is a path when it looks like one.
-_MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler")
+_MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler", "constructions")
+_LISTS = ("parsers", "constructions")  # with commas between their items, any of which may be a path
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
 _WORDS = {"per_cell": "all", "periods": "auto", "train_words": "all", "rare_below": "auto"}
+_WORDS["construction_sentences"] = "all"
 
 
 class _Loader(yaml.BaseLoader):
@@ -113,7 +115,7 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
         return {key: _anchored(inner, folder, (*keys, key)) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         found = [_anchored(inner, folder, keys) for inner in value]
-        if _key(keys) != "parsers":
+        if _key(keys) not in _LISTS:
             return found
         return [one for part in found for one in (part if isinstance(part, list) else [part])]
     key = _key(keys)
@@ -122,12 +124,14 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     text = _VARIABLE.sub(lambda found: _from_environment(*found.groups()), str(value))
     if text.lower() in _ALWAYS_PATHS.get(key, ()) or not text:
         return text.lower()
-    if key == "parsers" and "," in text and not (folder / text.partition(":")[2 if ":" in text else 0]).exists():
+    if key in _LISTS and "," in text and not (folder / text.partition(":")[2 if ":" in text else 0]).exists():
         return [_anchored(part.strip(), folder, keys) for part in text.split(",")]
     library = re.match(r"([a-z]{2,}:)?", text if key in ("parsers", "model") else "")[0]  # type: ignore[index]
     name = text.removeprefix(library)
     if key == "encoder":  # a name on Hugging Face has a slash too
         is_path = name.startswith((".", "~")) or (folder / name).is_dir()
+    elif key == "constructions":
+        is_path = name.lower().endswith((".yml", ".yaml"))
     elif key in ("query", "scheduler"):
         is_path = name.endswith((".q", ".json")) or (key == "query" and "/" in name)
     elif key in _ALWAYS_PATHS:

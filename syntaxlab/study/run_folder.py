@@ -19,7 +19,8 @@ from syntaxlab.study.schema import Parameters
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
 #: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
 #: Format 2 lacks what notebooks 11 to 14 make, and the parameters `historical`, `workers` and `scheduler`.
-FORMAT = 3
+#: Format 3 lacks what notebook 09 makes, its two parameters, and lemmas, features and metadata in parses/.
+FORMAT = 4
 
 _PARSING = ("spacy", "stanza", "supar", "torch", "transformers", "udtools")
 _LIBRARIES = (*_PARSING, "numba", "numpy", "pandas", "scipy", "statsmodels", "pymannkendall", "papermill", "zss")
@@ -33,15 +34,19 @@ class _Stage(NamedTuple):
 
 _SAMPLING = {"corpora", "cleaning", "filters", "max_words", "seed", "length_bins", "bin_width", "periods", "per_cell"}
 _TESTING = {"method", "cluster", "alpha", "vote_thresholds"}
+_COUNTING = _SAMPLING | {"parsers", "cluster", "constructions", "construction_sentences"}
 _STAGES = {
     "sentences": _Stage("01_prepare_corpus", "", _SAMPLING),
     "sample": _Stage("01_prepare_corpus", "", _SAMPLING),
     "metrics": _Stage("05_parse_and_measure", "sample", _SAMPLING | {"parsers", "more_metrics"}),
     "trends": _Stage("06_find_trends", "metrics", _TESTING),
+    "tokens": _Stage("09_count_constructions", "sentences", _COUNTING),
+    "denominators": _Stage("09_count_constructions", "sentences", _COUNTING),
     "checks": _Stage("07_question_trends", "metrics", _TESTING | {"shuffles", "noise_rate"}),
 }
-_TABLES = ("sentences", "sample", "metrics")
-_FOLDERS = ("notebooks", "figures", "parses", "tables", "annotation", "shards", "attacks", "treebank", "parsed", "hits")
+_TABLES = ("sentences", "sample", "metrics", "tokens", "denominators")
+_FOLDERS = ["notebooks", "figures", "tables", "shards", "parses", "annotation", "attacks", "constructions"]
+_FOLDERS += ["treebank", "parsed", "hits"]
 _FILES = ("sample.conllu", "trends.csv", "report.html", *(f"{name}.parquet" for name in _TABLES))
 
 
@@ -107,7 +112,8 @@ class RunFolder:
         if digest_files([path]) != facts["sha256"]:
             raise UserError(f"{path} is out of date. It has been changed since. Run notebook {notebook} again.")
         table = pd.read_parquet(path, columns=columns)
-        return table if name == "metrics" or columns or "multiword" in table else table.assign(multiword="")
+        lacks = name in ("sentences", "sample") and not columns and "multiword" not in table
+        return table.assign(multiword="") if lacks else table
 
     def is_current(self, stage: str) -> bool:
         """Whether the stage ran on today's source, with today's parameters."""
@@ -136,7 +142,7 @@ class RunFolder:
         then = _select(Parameters.model_validate(facts["parameters"]), keys)
         for key, now in _select(self._params, keys).items():
             if then.get(key) != now:
-                first = "05" if key.split(".")[-1] in ("parsers", "more_metrics") else "01"
+                first = "01" if key.split(".")[0] in _SAMPLING and not key.endswith(".parsers") else notebook[:2]
                 return (
                     f"was made with {key} = {then.get(key)}, but now it is {now}. Run the notebooks again "
                     f"from {first}, or give this one the same `settings`."

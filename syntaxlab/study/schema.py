@@ -40,6 +40,7 @@ _NOTEBOOKS = {
     "06_find_trends": {"source"},
     "07_question_trends": {"source"},
     "08_explore": {"source"},
+    "09_count_constructions": {"constructions"},
     "11_prepare_early_english": {"historical"},
     "12_train_constituency": {"models", "parser"},
     "13_evaluate_for_search": {"scored"},
@@ -140,6 +141,9 @@ class Parameters(Section):
     shuffles: Annotated[int, Field(ge=20)] = 200
     noise_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
     split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(sections.listed)] = []
+    # Notebook 09
+    constructions: Annotated[Names, AfterValidator(lambda names: list(filter(None, names)))] = []
+    construction_sentences: Positive | Literal["all"] = 20_000
     # Notebooks 11 to 14
     historical: Historical | None = None
     # syntaxlab run
@@ -156,7 +160,7 @@ class Parameters(Section):
             raise ValueError("corpora is empty. Give it a value, as in params/quickstart.yml.")
         corpora = given["corpora"].values() if isinstance(given.get("corpora"), dict) else ()
         has = {key for corpus in corpora if isinstance(corpus, dict) for key in corpus if corpus[key]}
-        has |= {"train"} if given.get("train") else set()
+        has |= {key for key in ("train", "constructions") if given.get(key)}
         if isinstance(own := given.get("historical"), dict):
             has |= {"historical", *(key for key in ("models", "parser") if own.get(key))}
             has |= {"scored"} if own.get("treebank") and any(map(own.get, ("models", "parser", "imported"))) else set()
@@ -204,6 +208,8 @@ class Parameters(Section):
     def _consistent(self) -> "Parameters":
         if self.workers and self.scheduler:
             raise ValueError('"workers" starts a cluster here, and scheduler names another. Keep one of them.')
+        if self.constructions and not any(corpus.source for corpus in self.corpora.values()):
+            raise ValueError('"constructions" are counted in the study\'s corpora. Add one that has a source.')
         if shared := set(self.train) & set(self.historical.models if self.historical else ()):
             raise ValueError(f'"train" and historical.models both have a model {min(shared)}. Rename one.')
         try:

@@ -39,7 +39,7 @@ class Study:
         return LengthBins(tuple(self.params.length_bins), self.params.bin_width)
 
     def read(self, name: str) -> pd.DataFrame:
-        """The table "sentences", "sample" or "metrics", unless other parameters or inputs made it."""
+        """The table "sentences", "sample", "metrics", "tokens" or "denominators", unless it is out of date."""
         return RunFolder(self).read(name)
 
     def save_table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:

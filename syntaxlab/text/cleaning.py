@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from syntaxlab.text.languages import false_break, language_of
-from syntaxlab.text.speakers import speaker_prefix
+from syntaxlab.text.speakers import is_heading, speaker_prefix
 
 _EXAMPLES = 5
 _LONGEST = 100_000  # characters in a paragraph; spaCy refuses texts over a million
@@ -51,7 +51,8 @@ class Cleaner:
         gap = r"(?:\n+| )" if found.joins_within_lines else r"\n+"
         self._hyphen = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)([-¬⸗])({gap})(?=([^\W_]+))")
 
-    def clean(self, passage: str) -> list[Paragraph]:
+    def clean(self, passage: str, *, has_author: bool = False) -> list[Paragraph]:
+        """`has_author` says that the source names the passage's author."""
         text = _normalized(passage)
         steps: dict[str, Callable[[str], str]] = {
             "running_heads": self._without_running_heads,
@@ -66,7 +67,7 @@ class Cleaner:
         for name, step in steps.items():
             text = step(text) if name in self._rules else text
         paragraphs: list[Paragraph] = []
-        for speaker, lines in self._turns(_HEADING.sub("\n\\g<0>\n", text)):
+        for speaker, lines in self._turns(_HEADING.sub("\n\\g<0>\n", text), has_author):
             whole = self._rejoined([part.strip() for part in lines.split("\n\n") if part.strip()])
             paragraphs += [Paragraph(piece, speaker) for part in whole for piece in _pieces(self._respelt(part))]
         return paragraphs
@@ -137,7 +138,7 @@ class Cleaner:
 
         return self._hyphen.sub(join, text)
 
-    def _turns(self, text: str) -> Iterator[tuple[str, str]]:
+    def _turns(self, text: str, has_author: bool) -> Iterator[tuple[str, str]]:
         speaker, last = "", ""
         lines: list[str] = []
         for line in text.split("\n"):
@@ -145,7 +146,9 @@ class Cleaner:
             if opens and (found := speaker_prefix(line, self._language)):
                 self._did("speaker_prefixes", found[0])
                 yield speaker, "\n".join(lines)
-                speaker, line, lines = found[0], found[1], []
+                if not is_heading(found[0], text, self._language, has_author=has_author):
+                    speaker = found[0]
+                line, lines = found[1], []
             lines.append(last := line)
         yield speaker, "\n".join(lines)
 

@@ -39,3 +39,18 @@ def speaker_prefix(line: str, language: Language) -> tuple[str, str] | None:
         is_name = (titled or plain or name.endswith(")") or name.isupper()) and (bool(rest) or titled)
         is_name = is_name or (len(words) == 1 and bool(re.match(language.address, rest)))
     return (name, rest) if is_name else None
+
+
+def is_heading(name: str, passage: str, language: Language, *, has_author: bool) -> bool:
+    """Whether a prefix that looks like a name is a heading, as "Labor Accord:" is.
+
+    One with a title or a party never is. Any other is if the source says who wrote the passage, if it has a digit, or
+    if the passage has all its words in lower case too.
+    """
+    words = re.findall(r"\w+", name)
+    titled = re.fullmatch(language.speaker_with_stop, name) or any(re.fullmatch(language.title, word) for word in words)
+    if titled or name.endswith(")"):
+        return False
+    return (
+        has_author or any(map(str.isdigit, name)) or all(re.search(rf"\b{word.lower()}\b", passage) for word in words)
+    )

@@ -4,6 +4,7 @@ Each function takes a row for each token: its `year`, whether it is the `new` va
 and its `author`. One writer's tokens are not independent, so every interval treats authors as the units.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from syntaxlab.cells import last_start
 from syntaxlab.errors import UserError
 from syntaxlab.trends.regression import Fit, Logistic, fit_logistic, units_of
 
@@ -25,13 +27,17 @@ def wilson(share: Any, size: Any) -> tuple[Any, Any]:
     return proportion_confint(share * size, size, method="wilson")
 
 
-def binned_shares(tokens: pd.DataFrame, *, width: int = 25, cluster: str = "author") -> pd.DataFrame:
+def binned_shares(
+    tokens: pd.DataFrame, *, width: int = 25, cluster: str = "author", periods: Sequence[int] = ()
+) -> pd.DataFrame:
     """For each context and period of `width` years: `tokens, new, authors`, and the `share` with its 95% interval.
 
     The interval, `low` to `high`, is Wilson's for as many independent tokens as would vary as much as these authors do.
+    `periods` may give their first years in the place of `width`. Earlier tokens are then in none.
     """
     table, rows = _checked(tokens, cluster), []
-    for (context, period), own in table.groupby(["context", table.year // width * width], sort=True, observed=True):
+    starts = last_start(table.year, sorted(periods)) if len(periods) else table.year // width * width
+    for (context, period), own in table.groupby(["context", starts], sort=True, observed=True):
         units, share = own.groupby("unit").new.agg(["sum", "size"]), own.new.mean()
         spread = ((units["sum"] - share * units["size"]) ** 2).sum() * len(units) / max(len(units) - 1, 1)
         effect = max(1, spread / (len(own) * share * (1 - share))) if 0 < share < 1 else 1

@@ -1,10 +1,11 @@
 """Figures and tables for the notebooks. They draw what they are given, and compute nothing."""
 
 from syntaxlab.views.agreement import cohen_kappa, fleiss_kappa, vote_table
-from syntaxlab.views.brackets import concordance, hit_tree, mistakes
+from syntaxlab.views.brackets import mistakes
 from syntaxlab.views.chart import Chart
 from syntaxlab.views.comparison import comparison_by, comparison_overall
 from syntaxlab.views.constituency import bracket_scores, fold_spread, query_scores, treebank_parts
+from syntaxlab.views.constructions import construction_curves
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
 from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
 from syntaxlab.views.explorer import explorer
@@ -14,6 +15,7 @@ from syntaxlab.views.lines import compared_trends, length_within_bins, mean_leng
 from syntaxlab.views.questions import causes, checks, effect_sizes, false_alarms, shapes
 from syntaxlab.views.rates import corrected_rates, rate_curves, slope_differences
 from syntaxlab.views.search_box import search_box
+from syntaxlab.views.tokens import concordance, hit_tree
 from syntaxlab.views.training import learning_curves
 from syntaxlab.views.validation import issue_shares, sentence_quality
 
@@ -30,6 +32,7 @@ __all__ = [
     "comparison_by",
     "comparison_overall",
     "concordance",
+    "construction_curves",
     "corrected_rates",
     "effect_sizes",
     "explorer",

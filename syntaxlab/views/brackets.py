@@ -1,11 +1,10 @@
-"""Bracketed trees in SVG, with a query's match marked, and hits as a concordance."""
+"""Bracketed trees in SVG, with a query's match marked."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import count
 
-import pandas as pd
 from IPython.display import HTML
 
 from syntaxlab.penn.trees import ABOUT, WRAPPERS, Node, PennTree
@@ -16,8 +15,6 @@ from syntaxlab.views.style import BLUE, INK, VERMILION
 from syntaxlab.views.trees import svg_text
 
 _LETTER, _GAP, _LEVEL = 7.2, 12, 36  # pixels
-_GREY = '<span style="opacity:0.5">{}</span>'
-_CONTEXT = 7  # words on either side of a concordance's verb
 
 
 @dataclass
@@ -118,50 +115,6 @@ def draw_brackets(
         f'text-anchor="middle" style="background:#fff; width:100%; height:auto; max-width:{width}px; '
         f'min-width:{width * 0.7:.0f}px"><g fill="none" stroke="#999">{"".join(parts)}</g></svg>'
     )
-
-
-def hit_html(tree: PennTree, hit: pd.Series, *, whole: bool = False) -> str:
-    marked = [int(node) for node in hit.matched_nodes.split()]
-    part = {} if whole else {"words": (int(hit.start), int(hit.stop)), "depth": 1}
-    drawing = draw_brackets(tree, marked=marked, boundary=int(hit.node), **part)  # type: ignore[arg-type]
-    source = " · ".join(map(str, filter(None, hit[["query", "year", "author", "sent_id"]].dropna())))
-    caption = f'<p style="opacity:0.7; margin:0.8em 0 0.2em">{as_html(source)}</p>'
-    return f'{caption}<div style="overflow-x:auto">{drawing}</div>'
-
-
-def hit_tree(tree: PennTree, hit: pd.Series, *, whole: bool = False) -> HTML:
-    """A hit's clause, framed, with the nodes that the query matched in orange; or the `whole` tree, unfolded."""
-    return HTML(hit_html(tree, hit, whole=whole))
-
-
-def concordance_html(hits: pd.DataFrame) -> str:
-    if hits.empty:
-        return "<p><em>No hits.</em></p>"
-    rows, cell = [], '<td style="text-align:{}; white-space:nowrap; padding:0.15em 0.3em">{}</td>'
-    for hit in hits[["year", "query", "sentence", "start", "stop", "verb", "verb_at", "sent_id"]].itertuples():
-        words, first = hit.sentence.split(" "), hit.verb_at if hit.verb else hit.start
-        last = first + max(1, len(hit.verb.split()))
-
-        def shown(start: int, stop: int) -> str:
-            inside = ((words[at], hit.start <= at < hit.stop) for at in range(max(start, 0), min(stop, len(words))))  # noqa: B023
-            return " ".join(as_html(word) if own else _GREY.format(as_html(word)) for word, own in inside)
-
-        cells = [
-            ("left", "" if pd.isna(hit.year) else hit.year),
-            ("left", as_html(hit.query)),
-            ("right", shown(first - _CONTEXT, first)),
-            ("left", f"<b>{shown(first, last)}</b> {shown(last, last + _CONTEXT - 2)}"),
-            ("left", f"<small>{as_html(hit.sent_id)}</small>"),
-        ]
-        rows.append(f"<tr>{''.join(cell.format(*own) for own in cells)}</tr>")
-    return f'<div style="overflow-x:auto"><table style="table-layout:auto">{"".join(rows)}</table></div>'
-
-
-def concordance(hits: pd.DataFrame, *, most: int = 20) -> HTML:
-    """Hits lined up on their verbs, with the words outside the clause in grey. Of more than `most`, an even choice."""
-    chosen = hits.iloc[[at * len(hits) // most for at in range(most)]] if len(hits) > most else hits
-    note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" if len(chosen) < len(hits) else ""
-    return HTML(concordance_html(chosen) + note)
 
 
 def mistakes(found: Sequence[Mistake]) -> HTML:

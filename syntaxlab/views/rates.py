@@ -2,7 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import PercentFormatter
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
 from syntaxlab.views.style import BLUE, GREY, INK, VERMILION, series_styles
@@ -26,18 +27,30 @@ def rate_curves(
     styles = series_styles(shares.context)
     figure, panels = page(title, note, panels=len(styles), columns=3, size=(3.5, 3.3))
     for (context, (colour, _)), axes in zip(styles.items(), panels, strict=True):
-        own, curve = shares[shares.context == context], curves[curves.context == context]
-        if len(curve):
-            axes.fill_between(curve.year, curve.low, curve.high, color=colour, alpha=0.18, linewidth=0)
-            axes.plot(curve.year, curve.share, color=colour, linewidth=2)
-        axes.vlines(own.mean_year, own.low, own.high, color=INK, linewidth=0.8, alpha=0.6)
-        sizes = 10 + 70 * np.sqrt(own.tokens / shares.tokens.max())
-        axes.scatter(own.mean_year, own.share, sizes, color=colour, edgecolors="white", zorder=3, clip_on=False)
+        own = shares[shares.context == context]
+        draw_shares(axes, own, curves[curves.context == context], colour, most=shares.tokens.max())
         years = [*shares.mean_year, *curves.year]
-        axes.set(title=f"{context} ({own.tokens.sum():,} tokens)", xlabel="Year", ylim=(-0.02, 1.02))
-        axes.set(xlim=(min(years) - 8, max(years) + 8))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set(title=f"{context} ({own.tokens.sum():,} tokens)", xlim=(min(years) - 8, max(years) + 8))
+        scale_shares(axes, shares.low.min(), shares.high.max())
     return Chart(figure=figure, table=shares)
+
+
+def draw_shares(axes: Axes, shares: pd.DataFrame, curve: pd.DataFrame, colour: str, *, most: int) -> None:
+    """One context's points and curve. A point with the `most` tokens is the largest."""
+    if len(curve):
+        axes.fill_between(curve.year, curve.low, curve.high, color=colour, alpha=0.18, linewidth=0)
+        axes.plot(curve.year, curve.share, color=colour, linewidth=2)
+    axes.vlines(shares.mean_year, shares.low, shares.high, color=INK, linewidth=0.8, alpha=0.6)
+    sizes = 10 + 70 * np.sqrt(shares.tokens / most)
+    axes.scatter(shares.mean_year, shares.share, sizes, color=colour, edgecolors="white", zorder=3, clip_on=False)
+    axes.set_xlabel("Year")
+
+
+def scale_shares(axes: Axes, low: float, high: float) -> None:
+    """From 0 to 100%; or, so that a change shows, from the nearer end only as far as the shares reach."""
+    bottom, top = (0, 1.1 * high) if high < 0.6 else (1 - 1.1 * (1 - low), 1) if low > 0.4 else (0, 1)
+    axes.set_ylim(bottom - 0.02 * (top - bottom), top + 0.02 * (top - bottom))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
 
 
 @styled

@@ -6,8 +6,8 @@ import ipywidgets as widgets
 
 from syntaxlab.errors import UserError
 from syntaxlab.query import QUERIES, Found, Treebank, parse_query, read_query
-from syntaxlab.views.brackets import concordance_html, hit_html
 from syntaxlab.views.html import as_html
+from syntaxlab.views.tokens import concordance_html, hit_html
 
 _PAGE = 10
 

@@ -10,9 +10,11 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import numbered_paths
 from syntaxlab.hashing import digest_files
 from syntaxlab.logs import log
+from syntaxlab.names import GIVEN
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.query import Treebank, exclude_verbs, read_rejected
+from syntaxlab.query.tokens import token_ids
 from syntaxlab.saving import from_cell, write_csv, write_parquet
 from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
@@ -20,6 +22,7 @@ from syntaxlab.stages.constituency.parsing import parsed_files
 from syntaxlab.stages.rates import Rates
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.tables import as_text
 
 TREEBANK, BOOKS = "Treebank", "Books"
 
@@ -51,7 +54,8 @@ class Counts(Rates):
             for table in over_files(study, search, shards, stage="hits", recipe=recipe, label=label):
                 table.insert(2, "corpus", corpus)
                 tables.append(table)
-        hits = joined_hits(tables)
+        parser = {TREEBANK: GIVEN, BOOKS: RunFolder(study).facts("parsed").get("parser", "")}
+        hits = _as_tokens(joined_hits(tables), parser)
         for path in section.rejected:
             hits = read_rejected(hits, path)
         self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
@@ -60,7 +64,7 @@ class Counts(Rates):
             log.info(f"Left out of the rates: {count_of(undated, 'hit')} without a year. A metadata table gives one.")
         order = {name: at for at, name in enumerate(contexts)}
         counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
-        options = section.model_dump(include={"period_width", "slope_margin"})
+        options: dict[str, Any] = {"width": section.period_width, "slope_margin": section.slope_margin}
         super().__init__(counted.assign(new=counted.variant == "new"), corpora=corpora, **options)
         self._queries = [(name, query.name) for name, queries in contexts.items() for query in queries]
         self._save()
@@ -108,6 +112,14 @@ def _search(contexts: Contexts, metadata: str | None, shard: pd.DataFrame) -> pd
     path = shard.path.iloc[0]
     hits = classified(Treebank(path, metadata=metadata), contexts)
     return hits.rename(columns={"path": "source_path"}).assign(path=path)
+
+
+def _as_tokens(hits: pd.DataFrame, parsers: dict[str, str]) -> pd.DataFrame:
+    """The hits with the other columns that all tokens have. Metadata that has such a name stays as it is."""
+    own = {"parser": hits.corpus.map(parsers), "document": hits.text, "date": as_text(hits.year)}
+    own |= {"word": hits.verb, "word_at": hits.verb_at}
+    hits = hits.assign(**{name: column for name, column in own.items() if name not in hits})
+    return hits.assign(token_id=token_ids(hits), matched_nodes=hits.pop("matched_nodes"))
 
 
 def save_rates(counts: Counts) -> dict[str, pd.DataFrame]:

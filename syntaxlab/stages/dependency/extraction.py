@@ -74,7 +74,7 @@ class Extraction:
         size = 0
         with progress_bar(label, self.survey.characters) as progress:
             for passage in self.survey:
-                for paragraph in [Paragraph(passage.text, "")] if passage.tree else self.cleaner.clean(passage.text):
+                for paragraph in self._paragraphs(passage):
                     shard.append((passage, paragraph))
                     size += len(paragraph.text)
                     if size >= _SHARD_CHARACTERS or len(shard) >= _SHARD_PARAGRAPHS:
@@ -84,6 +84,11 @@ class Extraction:
             if shard:
                 yield shard
             progress.update(progress.total - progress.n)
+
+    def _paragraphs(self, passage: Passage) -> list[Paragraph]:
+        if passage.tree:
+            return [Paragraph(passage.text, "")]
+        return self.cleaner.clean(passage.text, has_author=any(map(passage.metadata.get, ("author", "president"))))
 
     def _split(self, shard: Shard, found: pd.DataFrame) -> Iterator[tuple[Passage, str, Sentence]]:
         for number, rows in groupby(found.itertuples(index=False), key=lambda row: row.paragraph):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from syntaxlab.dependency.rows import ANNOTATION, sentences_of, trees_of
+from syntaxlab.dependency.comments import commented_trees
+from syntaxlab.dependency.rows import ANNOTATION, sentences_of
 from syntaxlab.dependency.trees import NO_HEAD
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
@@ -45,7 +46,8 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
                 _report_import(parser, table)
             tables.append(table)
             files.append(f"{corpus}.{parser.name}.conllu")
-            write_treebank(trees_of(table), study.folder / "parses" / files[-1])
+            trees = commented_trees(table, cluster=study.params.cluster)
+            write_treebank(trees, study.folder / "parses" / files[-1])
 
     study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]

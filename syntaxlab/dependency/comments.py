@@ -1,0 +1,23 @@
+"""A study's metadata as the comments of its trees, so that a CoNLL-U file says all that the tables do."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from syntaxlab.dependency.rows import ANNOTATION, trees_of
+from syntaxlab.dependency.trees import Tree
+from syntaxlab.names import STANDARD_COLUMNS
+
+
+def metadata_of(rows: pd.DataFrame) -> pd.DataFrame:
+    """The columns that came with the corpus, such as `speaker`, as text."""
+    return rows.drop(columns=[*STANDARD_COLUMNS, *ANNOTATION], errors="ignore").astype("string").fillna("")
+
+
+def commented_trees(rows: pd.DataFrame, *, cluster: str) -> Iterator[Tree]:
+    """The rows' trees with their metadata. `# cluster` names the comment that holds the study's unit."""
+    about = metadata_of(rows).assign(cluster=cluster)
+    for tree, cells in zip(trees_of(rows), about.to_dict("records"), strict=True):
+        filled = {key: value for key, value in cells.items() if value and "=" not in key}
+        yield replace(tree, comments={**tree.comments, **filled})

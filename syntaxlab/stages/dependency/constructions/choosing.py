@@ -1,0 +1,68 @@
+"""Which constructions are counted in each corpus, by which parsers, and in which sentences."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import pandas as pd
+
+from syntaxlab.corpora.sampling import draw_order
+from syntaxlab.errors import UserError
+from syntaxlab.logs import log
+from syntaxlab.names import STARTER_LANGUAGES, STARTERS
+from syntaxlab.parsers import Parser, load_parser
+from syntaxlab.query.constructions.definitions import LIBRARY, Construction, load_construction
+from syntaxlab.study import Study
+from syntaxlab.study.schema import Parameters
+from syntaxlab.study.workers import load_here
+
+
+def constructions_of(params: Parameters) -> dict[str, list[Construction]]:
+    """For each corpus, the study's constructions of its language."""
+    constructions = [load_construction(name) for name in dict.fromkeys(params.constructions)]
+    if not constructions:
+        raise UserError("The study has no `constructions`. Add a line such as constructions: [be-passive, shall].")
+    languages = {name: corpus.language for name, corpus in params.corpora.items() if corpus.source}
+    paths: dict[str, object] = {}
+    for one in constructions:
+        if paths.setdefault(one.name.lower(), one.path) != one.path:
+            raise UserError(f'Two of the study\'s constructions are called "{one.name}". Rename {one.path}.')
+        if one.language not in languages.values():
+            raise UserError(
+                f'The construction {one.name} is for the language "{one.language}", and the study has no corpus in '
+                "it. Take it out of `constructions`, or copy its file and change `language`."
+            )
+    constructions = list({one.path: one for one in constructions}.values())
+    found = {name: [one for one in constructions if one.language == language] for name, language in languages.items()}
+    return {name: own for name, own in found.items() if own}
+
+
+def parsers_for(study: Study, corpus: str, parsers: Sequence[Parser], wanted: Sequence[Construction]) -> list[Parser]:
+    """The parsers whose trees the requests fit. The library's requests are written for Universal Dependencies."""
+    fitting = [parser for parser in parsers if parser.scheme in ("UD", "unknown")]
+    if len(fitting) == len(parsers) or not (fitting or any(one.path.parent == LIBRARY for one in wanted)):
+        return list(parsers)
+    others = ", ".join(f"{parser.name} ({parser.scheme})" for parser in parsers if parser not in fitting)
+    language = study.params.corpora[corpus].language
+    if not fitting and language not in STARTER_LANGUAGES:
+        raise UserError(f"{corpus} has no parser for Universal Dependencies, only {others}. Add one to its `parsers`.")
+    instead = "" if fitting else " The starter parsers are used in its place."
+    log.warning(f"{corpus}: the constructions need Universal Dependencies, so {others} is not used here.{instead}")
+    return fitting or [load_here(study.params, load_parser, name, language=language) for name in STARTERS]
+
+
+def candidates_of(sentences: pd.DataFrame, construction: Construction) -> pd.DataFrame:
+    """The sentences that could hold a token: those with one of the construction's words, if it names any."""
+    pattern = construction.word_pattern
+    return sentences[[pattern.search(words) is not None for words in sentences.tokens]] if pattern else sentences
+
+
+def draw(candidates: pd.DataFrame, *, most: int | Literal["all"], seed: int) -> pd.Index:
+    """All of them, or at most so many: equally many at random from each period, or all that a small period has.
+
+    A sentence's lot depends on its id alone, so the samples of two constructions overlap as far as they can.
+    """
+    if most == "all" or len(candidates) <= most:
+        return candidates.index
+    ranks = draw_order(candidates.sent_id, seed=seed).groupby(candidates.period).rank(method="first")
+    quota = max(1, ranks.sort_values().iloc[most] - 1)
+    return candidates.index[ranks <= quota]

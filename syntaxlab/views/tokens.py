@@ -1,0 +1,86 @@
+"""Tokens of either kind of tree: as a concordance, and one at a time in its tree."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+from IPython.display import HTML
+
+from syntaxlab.dependency.trees import Tree
+from syntaxlab.penn.trees import PennTree
+from syntaxlab.views.brackets import draw_brackets
+from syntaxlab.views.html import as_html
+from syntaxlab.views.trees import draw_tree
+
+_GREY = '<span style="opacity:0.5">{}</span>'
+_CELL = '<td style="text-align:{}; white-space:nowrap; padding:0.15em 0.3em">{}</td>'
+_CONTEXT = 7  # words on either side of the one that is counted
+
+
+def hit_html(tree: PennTree | Tree, hit: pd.Series, *, whole: bool = False) -> str:
+    marked = [int(node) for node in hit.matched_nodes.split()]
+    if isinstance(tree, Tree):
+        drawing = draw_tree(tree, marked=marked, title=f"The tree of {tree.sent_id}")
+    else:
+        part: dict[str, Any] = {} if whole else {"words": (int(hit.start), int(hit.stop)), "depth": 1}
+        drawing = draw_brackets(tree, marked=marked, boundary=int(hit.node), **part)
+    source = " · ".join(map(str, filter(None, hit[["query", "year", "author", "sent_id"]].dropna())))
+    caption = f'<p style="opacity:0.7; margin:0.8em 0 0.2em">{as_html(source)}</p>'
+    return f'{caption}<div style="overflow-x:auto">{drawing}</div>'
+
+
+def hit_tree(tree: PennTree | Tree, hit: pd.Series, *, whole: bool = False) -> HTML:
+    """A hit's tree, with what the query matched in orange. Of a bracketed tree, only its clause unless `whole`."""
+    return HTML(hit_html(tree, hit, whole=whole))
+
+
+def concordance_html(hits: pd.DataFrame, *, trees: list[str] | None = None) -> str:
+    """With `trees`, which has each hit's as HTML, each line can be unfolded to it."""
+    if hits.empty:
+        return "<p><em>No hits.</em></p>"
+    rows = ["".join(_CELL.format(*cell) for cell in _cells(hit)) for hit in hits.to_dict("records")]
+    if trees:
+        fold = (
+            '<tr><td colspan="5" style="text-align:left; max-width:0; padding:0 0.3em"><details><summary>{}</summary>'
+        )
+        rows = [f"{row}</tr>{fold.format('Tree')}{tree}</details></td>" for row, tree in zip(rows, trees, strict=True)]
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<div style="overflow-x:auto"><table style="table-layout:auto">{body}</table></div>'
+
+
+def _cells(hit: dict[str, Any]) -> list[tuple[str, object]]:
+    """A hit that has no position is shown from the start of its sentence."""
+    words = hit["sentence"].split(" ")
+    start, stop = hit.get("start", 0), hit.get("stop", len(words))
+    word, at = hit.get("word", hit.get("verb", "")), hit.get("word_at", hit.get("verb_at", 0))
+    first = at if word else start
+    last = first + max(1, len(word.split()))
+
+    def shown(begin: int, end: int) -> str:
+        places = range(max(begin, 0), min(end, len(words)))
+        return " ".join(as_html(words[i]) if start <= i < stop else _GREY.format(as_html(words[i])) for i in places)
+
+    line = f"<b>{shown(first, last)}</b> {shown(last, last + _CONTEXT - 2)}"
+    if not word and not hit.get("matched_nodes"):
+        line = f'<span style="white-space:normal">{shown(0, len(words))}</span>'
+    return [
+        ("left", "" if pd.isna(hit["year"]) else hit["year"]),
+        ("left", as_html(hit.get("query", ""))),
+        ("right", shown(first - _CONTEXT, first)),
+        ("left", line),
+        ("left", f"<small>{as_html(hit['sent_id'])}</small>"),
+    ]
+
+
+def concordance(
+    hits: pd.DataFrame, *, most: int = 20, trees: Callable[[pd.Series], PennTree | Tree] | None = None
+) -> HTML:
+    """Hits lined up on the word that is counted, with the words outside the match in grey.
+
+    Of more than `most`, an even choice. `trees` is a function from a hit to its tree, such as `Constructions.tree`;
+    each line then unfolds to that tree.
+    """
+    chosen = hits.iloc[[at * len(hits) // most for at in range(most)]] if len(hits) > most else hits
+    note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" if len(chosen) < len(hits) else ""
+    drawn = [hit_html(trees(hit), hit) for _, hit in chosen.iterrows()] if trees else None
+    return HTML(concordance_html(chosen, trees=drawn) + note)
