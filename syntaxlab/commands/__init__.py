@@ -1,1 +1,1 @@
-"""What the commands do, where that is more than a few calls. With cli.py, this is the only code that prints."""
+"""The commands that take more than a few calls. With cli.py, this is the only code that prints."""

@@ -122,7 +122,7 @@ def _sentences(lines: Iterable[str], source: str) -> Iterator[tuple[list[str], l
 
 
 def _checked_cells(line: str, expected: int, place: str) -> list[str]:
-    """Those of a multiword token, an empty node, or a word with stray spaces or tabs round it."""
+    """The cells of a multiword token, an empty node, or a word with stray spaces or tabs round it."""
     cells = [cell.strip() for cell in line.split("\t")]
     if len(cells) != 10:
         raise UserError(

@@ -103,7 +103,7 @@ class Tree:
 
 
 def sentence_fields(sentence: Sentence) -> dict[str, Any]:
-    """What a `Tree` takes from its sentence."""
+    """The arguments of `Tree` that come from its sentence."""
     return {"text": sentence.text, "forms": sentence.words, "tags": sentence.tags, "multiword": sentence.multiword}
 
 

@@ -45,7 +45,7 @@ def flatten(trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.bool_], Ints]:
 
 
 def faults_of(trees: Sequence[Tree], *, max_words: int = 10**9) -> list[str]:
-    """What is wrong with each tree, or ""."""
+    """Each tree's fault, or ""."""
     heads, _, offsets = flatten(trees)
     return [FAULTS[fault].format(max_words) for fault in find_faults(heads, offsets, max_words)]
 

@@ -37,7 +37,7 @@ _COUNTS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement:
-    """What `measure` found.
+    """The metrics of some trees, and their problems.
 
     `table` has `sent_id`, `length` and one column a metric. `problems` has a row for each sentence
     that was left out (`left_out`), or that was measured but has one word besides punctuation.

@@ -66,7 +66,7 @@ def read_psd(sources: Sources) -> Iterator[PennTree]:
 
 
 def stream_forests(sources: Sources) -> Iterator[Forest]:
-    """Those of all files. Their table of symbols is begun afresh whenever it has grown large."""
+    """The forests of all files. Their table of symbols is begun afresh whenever it has grown large."""
     symbols = Symbols()
     for file in psd_files(sources):
         symbols = Symbols() if len(symbols.texts) > _MOST_SYMBOLS else symbols

@@ -58,7 +58,7 @@ class PennTree:
 
     @property
     def parts(self) -> list[Node]:
-        """What is left without the wrapping, the ID and the METADATA: as a rule, the sentence's root alone."""
+        """The nodes other than the wrapping, the ID and the METADATA: as a rule, the sentence's root alone."""
         nodes = [self.top]
         while len(nodes) == 1 and nodes[0].label in WRAPPERS:
             nodes = [child for child in nodes[0].children if isinstance(child, Node) and child.label not in ABOUT]

@@ -74,7 +74,7 @@ def describe(study: Study, names: Iterable[str], columns: list[str]) -> pd.DataF
 
 
 def _stored(study: Study, job: Job) -> Card | None:
-    """What the model's folder holds of this training. If more is to be done, the encoder must be at hand."""
+    """The card of this training, if the model's folder has one. If more is to be done, the encoder must be at hand."""
     from syntaxlab.models.pretrained import check_encoder
     from syntaxlab.training.models import existing
 

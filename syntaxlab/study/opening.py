@@ -39,7 +39,7 @@ def open_run(folder: str | Path) -> Study:
 
 
 def _injected() -> dict[str, Any]:
-    """What `papermill -p KEY VALUE` gave a notebook that has no variable of that name.
+    """The values from `papermill -p KEY VALUE` for which the notebook has no variable.
 
     Papermill would only warn and go on. Taken as settings, such keys take effect or are refused.
     """

@@ -69,7 +69,7 @@ class RunFolder:
             self._write({"format": FORMAT, "stages": {}, "figures": []})
 
     def facts(self, stage: str) -> dict[str, Any]:
-        """What the stage recorded when it last ran; nothing if it never did."""
+        """The facts that the stage recorded when it last ran; none if it never did."""
         return _manifest(self._folder)["stages"].get(stage, {})
 
     def record(self, stage: str, **facts: Any) -> None:
@@ -155,7 +155,7 @@ def model_folder(run_folder: Path, name: str) -> Path:
 
 
 def stored_parameters(folder: Path) -> Parameters:
-    """Those with which the folder was last run."""
+    """The parameters with which the folder was last run."""
     try:
         if (folder / "manifest.json").is_file():
             return Parameters.model_validate(_manifest(folder)["parameters"])

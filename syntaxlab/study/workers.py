@@ -85,7 +85,7 @@ def close_clients() -> None:
 
 
 def gpus_for(workers: int, device: str) -> list[str]:
-    """What each local worker may see as CUDA_VISIBLE_DEVICES: one GPU, or none."""
+    """Each local worker's CUDA_VISIBLE_DEVICES: one GPU, or none."""
     if resolve_device(device) == "cpu":
         return [""] * workers
 
@@ -145,7 +145,7 @@ def code_version(function: Callable[[Any], Any]) -> str:
 
 
 def run_checked(version: str, function: Callable[[Any], Any], shard: Any) -> Any:
-    """What a worker runs. Results are stored under the notebook's code, so the worker's must be the same."""
+    """Run a shard on a worker. Results are stored under the notebook's code, so the worker's must be the same."""
     if (own := code_version(function)) != version:
         raise UserError(f"A worker has syntaxlab {own}, and this process {version}. Install the same on both.")
     return function(shard)

@@ -26,7 +26,7 @@ class ModelLearner(Learner, Protocol):
 
 
 def existing(folder: Path, card: Card) -> Card | None:
-    """What the folder holds of this very training. Anything else in it is never overwritten."""
+    """The folder's card, if it is of this very training. Anything else in it is never overwritten."""
     if not is_model(folder):
         if folder.exists() and (not folder.is_dir() or any(not path.name.startswith(".") for path in folder.iterdir())):
             raise UserError(

@@ -79,7 +79,7 @@ def _whole_numbers(column: pd.Series, source: str) -> pd.Series:
 
 
 def summary(table: pd.DataFrame, results: pd.DataFrame, bins: LengthBins | None) -> str:
-    """What became of the table's rows, and the count of each verdict."""
+    """The counts of rows that were tested or left out, and of each verdict."""
     dated = table.date != ""
     tested = dated & bins_of(table, bins).notna()
     verdicts = ", ".join(f"{(results.trend == verdict).sum():,} {verdict}" for verdict in VERDICTS)

@@ -84,7 +84,7 @@ def _strings(forest: Forest, boundary: Numbers, codes: dict[int, Numbers]) -> li
 
 
 def _silent(forest: Forest, node: int) -> str:
-    """What stands for the words of a node that has none: its traces."""
+    """The traces under a node that has no words."""
     below = np.arange(node, forest.end[node])
     return " ".join(forest.text(below[forest.is_word[below]]))
 

@@ -110,7 +110,7 @@ def _has_not(expression: Expression) -> bool:
 
 
 def _variables(part: Expression, rows: Rows, whole: Expression) -> set[Variable]:
-    """Those that the part asks about, and those from which they must differ."""
+    """The variables that the part asks about, and those from which they must differ."""
     own = {one.variable for call in calls(part) for one in call.nodes}
     indexed = {variable.pattern for variable in own if variable.prefix is not None}
     others = {*rows.nodes, *(one.variable for call in calls(whole) for one in call.nodes)} if indexed else set()

@@ -75,7 +75,7 @@ class Books:
         return pd.DataFrame(rows, columns=["fate", "sentences", "words"])
 
     def _books(self) -> Iterator[tuple[dict, pd.DataFrame]]:
-        """What is known of each book, and its sentences: `number, text, words, length, removed_by`."""
+        """Each book's metadata, and its sentences: `number, text, words, length, removed_by`."""
         for about, sentences in self._all(""):
             if about["file"] in self._used:
                 rule = partial(emode.removed_by, rare=self.rare, max_tokens=self._section.max_tokens)

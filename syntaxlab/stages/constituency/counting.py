@@ -118,7 +118,7 @@ def save_rates(counts: Counts) -> dict[str, pd.DataFrame]:
 
 
 def parser_scores(counts: Counts) -> list[dict[str, Any]]:
-    """What notebook 13 found for the parser of these books."""
+    """Notebook 13's query scores for the parser of these books."""
     study = counts.study
     path = study.folder / "tables" / "query_scores.csv"
     if not path.exists() or not RunFolder(study).agree("evaluated", "parsed", on="fingerprint"):

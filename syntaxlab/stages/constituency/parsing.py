@@ -90,7 +90,7 @@ def parse_books(study: Study) -> pd.DataFrame:
 
 
 def parsed_files(study: Study) -> list[Path]:
-    """Those that `parse_books` wrote, unless other books or another model made them."""
+    """The files that `parse_books` wrote, unless other books or another model made them."""
     section, facts = section_of(study), RunFolder(study).facts("parsed")
     if not (section.books and section.main_parser):
         return []

@@ -43,19 +43,19 @@ class Questions(Checks):
         return self._study.save_table("false_alarms", self._shuffled.false_alarms)
 
     def chance(self) -> pd.DataFrame:
-        """It survives if fewer than alpha of the shuffles show as strong a trend: `p_shuffle`."""
+        """A trend survives if fewer than alpha of the shuffles show as strong a trend: `p_shuffle`."""
         table = self._with(self._shuffled.cells)
         return self._answer("chance", table, table.p_shuffle < self._params.alpha, known=table.p_shuffle.notna())
 
     def parsers(self) -> pd.DataFrame:
-        """It survives unless some parser's slope points the other way. One parser cannot be checked."""
+        """A trend survives unless some parser's slope points the other way. One parser cannot be checked."""
         slopes = self._voters(self._results.verdicts).groupby(CELL).slope.agg(least="min", most="max").reset_index()
         table = self._with(slopes).assign(votes=self.standing.votes.abs(), voters=self.standing.voters)
         agree = (table.least * self._signs > 0) & (table.most * self._signs > 0)
         return self._answer("parsers", table, agree, known=table.voters > 1)
 
     def length(self) -> pd.DataFrame:
-        """It survives if it holds at equal exact length, and the `drift` makes under half of the plain slope."""
+        """A trend survives if it holds at equal exact length, and the `drift` makes under half of the plain slope."""
         table = parser_means(self._results.table)
         plain = self._test(table.assign(length=table.length_bin, drift=table.length))
         drift = plain[plain.metric == "drift"].rename(columns={"slope": "drift"})[["corpus", "length_bin", "drift"]]
@@ -66,14 +66,14 @@ class Questions(Checks):
         return self._answer("length", found, holds.holds & (found.share < _MOST), known=holds.known)
 
     def punctuation(self) -> pd.DataFrame:
-        """It survives if it holds in the trees without punctuation, among sentences of equally many other words."""
+        """A trend survives if it holds without punctuation, among sentences of equally many other words."""
         verdicts = self._test(remeasuring.unpunctuated(self._results))
         table = self._with(verdicts.groupby(CELL).slope.mean().rename("slope_without").reset_index())
         holds = self._holds(verdicts)
         return self._answer("punctuation", table.assign(slope=self.standing.slope), holds.holds, known=holds.known)
 
     def noise(self, panel: Panel) -> pd.DataFrame:
-        """It survives if noise in the oldest text alone would make less than half of it: `share`.
+        """A trend survives if OCR errors in the oldest texts would explain less than half of it: `share`.
 
         `shift` is what `noise_rate` does to the metric in the latest period, with its 95% interval.
         """
@@ -90,7 +90,7 @@ class Questions(Checks):
         return self._answer("noise", table, table.share < _MOST, known=table.share.notna())
 
     def shape(self) -> pd.DataFrame:
-        """It survives unless it is better described as a rise and a fall. tables/shapes.csv has all cells."""
+        """A trend survives unless it is better described as a rise and a fall. tables/shapes.csv has all cells."""
         table = self._with(self._study.save_table("shapes", self._shapes.cells))
         return self._answer("shape", table, ~table["shape"].isin(TURNS), known=table["shape"].notna())
 

@@ -17,7 +17,7 @@ from syntaxlab.trends.rows import group_column
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """What `read_sentences` found.
+    """A study's sentences, and an account of the text that they came from.
 
     `sentences` has every sentence, with the filter that removed it, or "", in `removed_by`. `passages`
     counts the sources' speeches, rows or files by what became of them. `notes` lists the dates that were

@@ -31,7 +31,7 @@ class Example:
 
 
 class Results:
-    """What notebook 05 left in a run folder, for the explorer and the report. It needs no parser."""
+    """The metrics and trees of a run folder, with their trends, for the explorer and the report. It needs no parser."""
 
     def __init__(self, study: Study) -> None:
         self.study, self.table = study, study.read("metrics")
