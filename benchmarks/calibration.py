@@ -1,6 +1,6 @@
 """False alarms, power and speed of the trend tests: python benchmarks/calibration.py
 
-It reads reference/trends/sotu-metrics.csv.gz beside SYNTAXLAB_DATA. The exit status is 1 if a target is missed.
+It reads reference/trends/sotu-metrics.csv.gz beside SYNTAXLAB_DATA. The exit status is 1 if a limit is passed.
 """
 
 import os

@@ -2,7 +2,7 @@
 
 Without arguments it reads three treebanks under SYNTAXLAB_DATA, or else the quick start's parses.
 Each contender gets the same input and is checked to give the same answer. The exit status is 1 if a
-target is missed.
+result has fallen behind its limit.
 """
 
 import gzip
@@ -28,7 +28,7 @@ from syntaxlab.metrics.measuring import all_metrics
 from syntaxlab.metrics.random_trees import random_trees
 from syntaxlab.trends import mann_kendall
 
-Row = tuple[str, str, str, str, str]  # the task, our time, the peer's, the ratio, the target
+Row = tuple[str, str, str, str, str]  # the task, our time, the peer's, the ratio, its limit
 
 ZSS_SENTENCES = 2500  # zss needs half a minute for so many
 ROUNDS = 5
@@ -44,15 +44,15 @@ def best(action: Callable[[], object], repeats: int = ROUNDS) -> float:
     return min(times)
 
 
-def row(task: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:
+def row(task: str, ours: float, peer: str, theirs: float, least: float | None) -> Row:
     ratio = theirs / ours
     shown = f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.1f}×"
-    goal = "" if target is None else verdict(f"{target:,}×", ratio >= target)
+    goal = "" if least is None else verdict(f"{least:,}×", ratio >= least)
     return task, f"{ours * 1000:,.1f} ms", f"{peer}: {theirs * 1000:,.0f} ms", shown, goal
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}, {'met' if met else 'MISSED'}"
+def verdict(limit: str, holds: bool) -> str:
+    return limit if holds else f"{limit}, FAILED"
 
 
 def forests(trees: list[Tree]) -> tuple[FlatTrees, FlatTrees]:
@@ -149,12 +149,12 @@ def treebanks() -> list[Path]:
 
 def main() -> int:
     sections = [*map(metrics_rows, treebanks()), trend_rows()]
-    print("| Task | syntaxlab | Peer | Ratio | Target |\n|---|---|---|---|---|")
+    print("| Task | syntaxlab | Peer | Ratio | Limit |\n|---|---|---|---|---|")
     missed = False
     for section in sections:
         for cells in section:
             print(f"| {' | '.join(cells)} |", flush=True)
-            missed |= cells[-1].endswith("MISSED")
+            missed |= cells[-1].endswith("FAILED")
     return int(missed)
 
 

@@ -33,11 +33,11 @@ def main() -> int:
         start = time.perf_counter()
         treebank.search(query)
         warm[query.stem] = time.perf_counter() - start
-    print(f"| {len(queries)} queries | Median | Slowest | Target |\n|---|---|---|---|")
+    print(f"| {len(queries)} queries | Median | Slowest | Limit |\n|---|---|---|---|")
     for name, times, factor in (("`syntaxlab search`, from the files", cold, 2), ("On a loaded corpus", warm, 10)):
         slowest = max(times, key=times.__getitem__)
-        median, target = statistics.median(times.values()), CORPUSSEARCH / factor
-        print(f"| {name} | {median:.2f} s | {times[slowest]:.2f} s ({slowest}) | {target:g} s |")
+        median, limit = statistics.median(times.values()), CORPUSSEARCH / factor
+        print(f"| {name} | {median:.2f} s | {times[slowest]:.2f} s ({slowest}) | {limit:g} s |")
     print(f"\nPeak memory, the corpus in one file: {peaks[0]:,.0f} MB once, {peaks[1]:,.0f} MB ten times.")
     return int(max(cold.values()) > CORPUSSEARCH / 2 or max(warm.values()) > CORPUSSEARCH / 10)
 

@@ -1,5 +1,5 @@
 # Kulick and Ryant on a CPU: train on a Penn treebank, evaluate, parse EEBO and count do-support in it.
-# docs/early-english.md has the results and the times. On a GPU, see params/early-english-gpu.yml.
+# docs/early-english-results.md has the results and the times. On a GPU, see params/early-english-gpu.yml.
 historical:
   treebank: ${SYNTAXLAB_DATA:-../data}/pceec2  # or `pceec2`, which is fetched; or the folder of your PPCEME
   books: ${SYNTAXLAB_DATA:-../data}/eebo/p5
