@@ -13,10 +13,12 @@ from syntaxlab.cli import main
 from syntaxlab.models import devices
 from syntaxlab.models.chain import Chain
 from syntaxlab.models.charts import span_marginals
+from syntaxlab.models.settings import Settings
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import read_psd
 from syntaxlab.study import open_study
 from syntaxlab.training import loop
+from syntaxlab.training.torch_learner import TorchLearner
 from tests.letters import TINY, write_early_study
 from tests.treebank import write_encoder
 
@@ -102,6 +104,20 @@ def test_interrupted_training_resumes_to_the_same_model(trained, tmp_path, monke
     historical.train(again)
     first, second = ((one.folder / "models" / name / "weights.safetensors").read_bytes() for one in (study, again))
     assert first == second
+
+
+def test_an_adaptation_that_version_0_3_began_goes_on(tmp_path):
+    model = torch.nn.Linear(1, 1)
+    learner = TorchLearner(model, lambda batch: model(torch.ones(1)).sum())
+    state = {
+        "weights": {"weight": torch.full((1, 1), 7.0), "bias": torch.zeros(1)},
+        "optimizer": learner.state()["optimizer"],
+    }
+    loop.save_checkpoint(tmp_path, {"done": 3, "state": state})
+    plan = {"settings": Settings(epochs=1, checks_per_epoch=5, batch_words=1), "seed": 0, "device": "cpu"}
+    *_, curve = loop.fit(tmp_path, learner, ["a"] * 5, name="old", check=lambda _: {}, **plan)
+    assert [row["epoch"] for row in curve] == [0.6, 0.8, 1]
+    assert model.weight.item() == pytest.approx(7, abs=0.1)
 
 
 def test_other_data_never_overwrite_a_model(trained):
