@@ -13,6 +13,7 @@ from pyarrow import csv
 
 from syntaxlab.files import atomic, atomic_text
 
+_MANY_ROWS = 1000
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
@@ -37,11 +38,11 @@ def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
             safe[name] = cells
         if not number:
             safe.head(0).to_csv(file, index=False, header=[as_cell(str(name)) for name in safe], lineterminator="\n")
-        if safe.shape[1] > 1 and all(dtype.kind in "Oi" for dtype in safe.dtypes):
+        if len(safe) > _MANY_ROWS and safe.shape[1] > 1 and all(dtype.kind in "Oi" for dtype in safe.dtypes):
             lines = pa.BufferOutputStream()
             csv.write_csv(pa.table(safe.reset_index(drop=True)), lines, csv.WriteOptions(include_header=False))
             file.write(str(lines.getvalue(), "utf-8"))
-        else:  # pyarrow is far faster, but would write 1.0 as 1 and True as true
+        else:  # pyarrow is far faster, but quotes all text, and would write 1.0 as 1 and True as true
             safe.to_csv(file, index=False, header=False, lineterminator="\n")
 
 

@@ -43,7 +43,7 @@ def package(tmp_path, monkeypatch):
         ("dependency/rows.py", True, True),
         ("stages/dependency/new_step.py", True, True),
         ("names.py", True, True),
-        ("parsers/Loopback.java", True, False),
+        ("parsers/Loopback.java", True, True),
         ("models/stackptr.py", True, True),
         ("metrics/kernels.py", False, True),
         ("views/new_figure.py", False, False),

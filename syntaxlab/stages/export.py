@@ -45,7 +45,7 @@ def write_sentences(sources: Sequence[str], out: Path, *, language: str, setting
     for path in expand([source for source in sources if source != "sotu"]):
         inside = out.is_file() and out.resolve().is_relative_to(path.resolve())
         if inside and (path.is_file() or not _is_our_table(out)):
-            raise UserError(f"{out} is part of the input, and would be overwritten. Write the sentences elsewhere.")
+            raise UserError(f"{out} is part of the input, and would be overwritten. Write the table somewhere else.")
     with redirect_stdout(sys.stderr):
         parts = chain([pd.DataFrame(columns=_COLUMNS)], _kept(sources, None, language, settings, out))
         write_csv(with_all_columns(parts), out)

@@ -142,7 +142,7 @@ def checks(summary: pd.DataFrame) -> Chart:
         groups = rows[[*names, "survives"]].rename(columns={**CHECKS, "survives": "All"}).groupby(lines, sort=False)
         passed, checked = groups.sum().astype(int), groups.count()
         labels = (passed.astype(str) + " of " + checked.astype(str)).where(checked > 0, "n/a")
-        shades = np.select([checked == 0, passed == 0, passed < checked], [0, 1, 2], 3)
+        shades = np.select(np.array([checked == 0, passed == 0, passed < checked], bool), [0, 1, 2], 3)
         grid(axes, pd.DataFrame(shades, labels.index, labels.columns), labels, cmap=colours, vmin=0, vmax=3)
         axes.axvline(len(names), color="white", linewidth=6)
         axes.xaxis.tick_top()
