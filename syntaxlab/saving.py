@@ -13,7 +13,6 @@ from pyarrow import csv
 
 from syntaxlab.files import atomic, atomic_text
 
-_MANY_ROWS = 1000
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
@@ -38,7 +37,7 @@ def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
             safe[name] = cells
         if not number:
             safe.head(0).to_csv(file, index=False, header=[as_cell(str(name)) for name in safe], lineterminator="\n")
-        if len(safe) > _MANY_ROWS and safe.shape[1] > 1 and all(dtype.kind in "Oi" for dtype in safe.dtypes):
+        if safe.shape[1] > 1 and all(dtype.kind in "Oi" for dtype in safe.dtypes):
             lines = pa.BufferOutputStream()
             csv.write_csv(pa.table(safe.reset_index(drop=True)), lines, csv.WriteOptions(include_header=False))
             file.write(str(lines.getvalue(), "utf-8"))
@@ -55,7 +54,7 @@ def with_all_columns(parts: Iterable[pd.DataFrame], *, last: Sequence[str] = ())
             headers.append(part.columns.drop(list(last)))
         names = list(dict.fromkeys(name for header in headers for name in header))
         kept.seek(0)
-        yield from (pickle.load(kept).reindex(columns=[*names, *last]) for _ in headers)
+        yield from (pickle.load(kept).reindex(columns=[*names, *last], fill_value="") for _ in headers)
 
 
 def as_cell(text: str) -> str:
