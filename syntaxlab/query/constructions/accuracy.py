@@ -37,26 +37,37 @@ def reliability(construction: Construction) -> str:
     table = accuracy(construction)
     if table.empty:
         return "How well parsers find this construction was not measured, so read a sample of its tokens."
-    first, *others = construction.variants
-    rows = table[table["variant"] == first]
-    gold = int(rows["gold"].iloc[0])
-    found = f"{_span(rows['match'])} correct among the {_span(rows['system'])} that each finds"
+    first = next(iter(construction.variants))
+    text = _in_words(first, table[table["variant"] == first])
+    if lost := lost_variants(construction):
+        return f"{text} They cannot find {lost} reliably, which distorts the share."
+    return text
+
+
+def lost_variants(construction: Construction) -> str:
+    """Those after the first that the starters cannot find, as a phrase: “a” or “b”."""
+    table, others = accuracy(construction), list(construction.variants)[1:]
+    return " or ".join(f"“{name}”" for name in others if verdict(table[table["variant"] == name]) == "not found")
+
+
+def _in_words(variant: str, rows: pd.DataFrame) -> str:
+    gold, any_found = int(rows["gold"].iloc[0]), rows["system"].any()
     if verdict(rows) == "too few":
         held = f"only {count_of(gold, 'token')}" if gold else "no token"
-        finds = f"The starter parsers have {found}" if rows["system"].any() else "The starter parsers find none there"
-        text = f"The gold trees hold {held} of “{first}”, too few to tell how well it is found. {finds}"
-    else:
-        precision = f"{_span(100 * rows['precision'].dropna())}%" if rows["system"].any() else "undefined"
-        scores = (
-            f"precision is {precision} and recall {_span(100 * rows['recall'])}% "
-            f"({found}, against {gold:,} in the gold trees)"
+        found = f"{span(rows['system'])} there, {span(rows['match'])} correctly" if any_found else "none there"
+        return (
+            f"The gold trees hold {held} of “{variant}”, too few to tell how well it is found "
+            f"(the starter parsers find {found})."
         )
-        if verdict(rows) == "not found":
-            text = f"The starter parsers cannot find “{first}” reliably: {scores}"
-        else:
-            text = f"For “{first}”, the starter parsers' {scores}"
-    lost = [f"“{name}”" for name in others if verdict(table[table["variant"] == name]) == "not found"]
-    return f"{text}; they cannot find {' or '.join(lost)} reliably, which distorts the share." if lost else f"{text}."
+    if not any_found:
+        return f"The starter parsers cannot find “{variant}”: they find none of the {gold:,} tokens in the gold trees."
+    scores = (
+        f"precision is {span(100 * rows['precision'].dropna())}% and recall {span(100 * rows['recall'])}% (each finds "
+        f"{span(rows['system'])} tokens, of which {span(rows['match'])} are correct; the gold trees have {gold:,})"
+    )
+    if verdict(rows) == "not found":
+        return f"The starter parsers cannot find “{variant}” reliably: {scores}."
+    return f"For “{variant}”, the starter parsers' {scores}."
 
 
 def verdict(rows: pd.DataFrame) -> str:
@@ -68,6 +79,6 @@ def verdict(rows: pd.DataFrame) -> str:
     return "not found" if mostly_wrong.all() and rows["gold"].iloc[0] else "too few"
 
 
-def _span(values: pd.Series) -> str:
+def span(values: pd.Series) -> str:
     """'87–91', or '87' if all round to that."""
     return "–".join(dict.fromkeys(f"{value:,.0f}" for value in (values.min(), values.max())))

@@ -30,7 +30,7 @@ class Values(BaseModel):
 
     format: float = FORMAT
     title: str = ""
-    language: Filled
+    language: Annotated[str, Field(pattern=r"^[A-Za-z]+([-_][A-Za-z0-9]+)*$")]
     definition: str = ""
     envelope: str = ""
     words: Texts = []
@@ -57,6 +57,7 @@ class Source:
 
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
+        text = text.replace("\xa0", " ")  # as copied from a web page
         try:
             self._root = yaml.compose(text, yaml.BaseLoader)
             self._data = yaml.load(text, yaml.BaseLoader)

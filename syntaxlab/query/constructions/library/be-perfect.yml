@@ -7,13 +7,13 @@ words: [come, become, gone, arrived, fallen, risen, arisen, fled, departed, elap
 token: V
 variants:
   be: |
-    pattern { V [form=/come|become|gone|arrived|fallen|risen|arisen|fled|departed|elapsed/i];
+    pattern { V [form=/come|become|gone|arrived|fallen|risen|arisen|fled|departed|elapsed/i, xpos=VBN|VBD|JJ];
               V -[aux|aux:pass|cop]-> A; A [lemma=be] }
     % "'s" can be "is" or "has"
     without { A [form=/['’]s/] }
     without { V -[obj]-> * }
   have: |
-    pattern { V [form=/come|become|gone|arrived|fallen|risen|arisen|fled|departed|elapsed/i];
+    pattern { V [form=/come|become|gone|arrived|fallen|risen|arisen|fled|departed|elapsed/i, xpos=VBN|VBD|JJ];
               V -[aux]-> A; A [lemma=have] }
     without { A [form=/['’]s/] }
     without { V -[obj]-> * }

@@ -31,7 +31,8 @@ variants:
 traps:
   - In "We insist that they go" the subjunctive and the indicative look alike, so such clauses are left out.
   - With the indicative, "insist" often means "claim" and demands nothing.
-  - The verbs "suggest" and "ask" are left out, since they often demand nothing. Clauses without "that" are left out too.
+  - The verbs "suggest" and "ask" are left out, since they often demand nothing. Clauses without "that" are
+    left out too.
   - The variant "should" includes "shall", and is counted with every subject.
 examples:
   subjunctive: ["We insist that he [go].", "I recommend that it be [repealed]."]

@@ -1,7 +1,8 @@
 format: 1
 title: The particle after the object
 language: en
-definition: The particle of a phrasal verb after the object, as in "She gave the plan up", against the particle before it.
+definition: The particle of a phrasal verb after the object, as in "She gave the plan up", against the particle
+  before it.
 envelope: phrasal verbs followed by a noun as their object
 token: V
 variants:

@@ -13,6 +13,7 @@ variants:
     - |
       pattern { N -[acl:relcl]-> V; V -[obl]-> P; P [upos=ADP]; V << P }
       without { P -> * }
+      without { N [xpos=WP|WDT|WRB] }
 traps:
   - Parsers often take a stranded preposition for a particle, so stranding is undercounted.
   - Some phrases, such as "the way in which" and "the extent to which", cannot strand, but are counted.

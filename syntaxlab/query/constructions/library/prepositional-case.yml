@@ -8,9 +8,11 @@ words: [wegen, trotz, während, statt, anstatt, dank]
 token: P
 variants:
   dative: |
-    pattern { P [form=/wegen|trotz|während|statt|anstatt|dank/i]; N -[case]-> P; N -[det|det:poss]-> D; D [form=/.*em/i] }
+    pattern { P [form=/wegen|trotz|während|statt|anstatt|dank/i]; N -[case]-> P;
+              N -[det|det:poss]-> D; D [form=/.*em/i] }
   genitive: |
-    pattern { P [form=/wegen|trotz|während|statt|anstatt|dank/i]; N -[case]-> P; N -[det|det:poss]-> D; D [form=/.*es/i] }
+    pattern { P [form=/wegen|trotz|während|statt|anstatt|dank/i]; N -[case]-> P;
+              N -[det|det:poss]-> D; D [form=/.*es/i] }
 traps:
   - The prepositions move in opposite directions, since "trotz" and "dank" began with the dative. Look at each one.
   - Feminine nouns do not show the difference, and are left out. So are plurals.

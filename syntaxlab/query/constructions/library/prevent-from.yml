@@ -8,12 +8,13 @@ words: [prevent*, stop*]
 token: V
 variants:
   bare: |
-    pattern { H [form=/(prevent|stop).*/i]; H -[obj|iobj]-> O; H -[xcomp|advcl|ccomp]-> V; V [xpos=VBG]; H << O; O << V }
+    pattern { H [form=/(prevent|stop).*/i]; H -[obj|iobj]-> O; H -[xcomp|advcl|ccomp]-> V; V [xpos=VBG];
+              H << O; O << V }
     without { V -[mark|case]-> * }
     without { P [upos=PUNCT]; O << P; P << V }
   from: |
-    pattern { H [form=/(prevent|stop).*/i]; H -[obj|iobj]-> O; H -[xcomp|advcl|ccomp]-> V; V [xpos=VBG]; H << O; O << V;
-              V -[mark|case]-> F; F [lemma="from"] }
+    pattern { H [form=/(prevent|stop).*/i]; H -[obj|iobj]-> O; H -[xcomp|advcl|ccomp]-> V; V [xpos=VBG];
+              H << O; O << V; V -[mark|case]-> F; F [lemma="from"] }
 traps:
   - Parsers often attach the bare ing-form to the object, and it is then missed.
   - The older possessive, as in "prevented his leaving", and passives, which need "from", are left out.

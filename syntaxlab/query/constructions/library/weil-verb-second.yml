@@ -8,7 +8,7 @@ token: W
 variants:
   verb-second:
     - |
-      pattern { W [form=/weil/i]; V -[mark]-> W; V [upos=VERB]; V -[obj]-> O; V << O }
+      pattern { W [form=/weil/i]; V -[mark]-> W; V [upos=VERB|AUX]; V -[obj]-> O; V << O }
       without { V -[aux|aux:pass]-> * }
     - |
       pattern { W [form=/weil/i]; V -[mark]-> W; V -[aux|aux:pass|cop]-> F; V -[1=nsubj]-> S; W << S; S < F; F << V }
@@ -16,7 +16,7 @@ variants:
       without { V -[aux]-> M; M [lemma<>haben|sein|werden]; V << M }
   verb-final:
     - |
-      pattern { W [form=/weil/i]; V -[mark]-> W; V [upos=VERB]; V -[obj]-> O; O << V }
+      pattern { W [form=/weil/i]; V -[mark]-> W; V [upos=VERB|AUX]; V -[obj]-> O; O << V }
       without { V -[aux|aux:pass]-> * }
     - pattern { W [form=/weil/i]; V -[mark]-> W; V -[aux|aux:pass|cop]-> F; V << F }
 traps:

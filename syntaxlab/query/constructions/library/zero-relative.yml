@@ -9,6 +9,8 @@ variants:
   zero: |
     pattern { N -[acl:relcl]-> V; V [upos=VERB]; V -[nsubj]-> S; N << S }
     without { R [xpos=WDT|WP|"WP$"|WRB]|[form=/that/i]; N << R; R << V }
+    without { S [xpos=WDT|WP]|[form=/that/i] }
+    without { N [xpos=WP|WDT|WRB] }
     without { V -[obj|ccomp|xcomp]-> * }
     without { V -[obl]-> P; P [upos=ADP] }
     % after these nouns the gap is mostly an adverbial
@@ -25,4 +27,4 @@ traps:
 examples:
   zero: ["I read the book you [wrote]."]
   pronoun: ["I read the book that you [wrote]."]
-  none: ["The law that [failed] was old.", "I remember the day you [left]."]
+  none: ["The law that [failed] was old.", "I remember the day you [left].", "I read what you [wrote]."]
