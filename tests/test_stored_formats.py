@@ -10,6 +10,7 @@ from syntaxlab.annotation import read_sheet
 from syntaxlab.penn import read_psd
 from syntaxlab.report import write_report
 from syntaxlab.study import open_run, open_study
+from syntaxlab.text.registry import load_text_model
 from tests.helpers import ROOT, needs
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -26,7 +27,7 @@ def test_a_run_folder_of_format_1_opens_whole_and_can_go_on(tmp_path):
     assert "Mann-Kendall" in write_report(open_run(folder)).read_text("utf-8")
     again = stages.measure(study, stages.parse(study, sample, stages.load_parsers(study))).table
     pd.testing.assert_frame_equal(again, stored, check_dtype=False)
-    assert json.loads((folder / "manifest.json").read_text())["format"] == 3
+    assert json.loads((folder / "manifest.json").read_text())["format"] == 4
 
 
 def test_a_run_folder_of_format_2_opens_with_its_model_and_sheet(tmp_path):
@@ -54,3 +55,14 @@ def test_a_run_folder_of_format_3_opens_with_its_model_trees_hits_and_sample(tmp
     assert len(historical.train(study)) == 25
     historical.parse_books(study)
     assert [tree.top for tree in read_psd(folder / "parsed")] == trees
+
+
+def test_text_models_of_formats_1_and_2_open():
+    old, new = (load_text_model(str(FIXTURES / f"text-model-{n}"), language="de", device="cpu") for n in (1, 2))
+    for model in (old, new):
+        sentences = list(model.tokenize(["Die Ärzte haben den Wirt gelobt."]))
+        assert list(model.tag(sentences)) == [["DET", "NOUN", "AUX", "DET", "NOUN", "VERB", "PUNCT"]]
+    (found,) = new.annotate(sentences)
+    assert found["lemmas"] == ["der", "Arzt", "haben", "der", "Wirt", "loben", "."]
+    assert (found["xpos"][5], found["features"][4]) == ("VVPP", "Case=Acc|Number=Sing")
+    assert (old.can_annotate(), new.can_annotate()) == (False, True)
