@@ -22,6 +22,7 @@ variants:
       without { H [lemma=kind|sort|type|number|amount|rest|part|majority|half|sum|city|month] }
 traps:
   - Only a reader can tell whether the other genitive would do. The requests leave out just the commonest fixed cases.
+  - Objects of an action, as in "the performance of these duties", seldom take "'s", and are common in official prose.
   - People favour "'s", and long possessors favour "of", so a change of topic moves the share.
   - Names such as "the House of Representatives" are left out only where the head is tagged as a proper noun.
 examples:

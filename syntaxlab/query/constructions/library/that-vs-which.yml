@@ -20,7 +20,8 @@ variants:
 traps:
   - A clause counts as restrictive if no comma comes before it. Older punctuation does not follow this rule.
   - Trees do not say which nouns are people. Only the commonest are left out, so "that" has a few tokens too many.
-  - Parsers confuse the relative "that" with the conjunction, as in "the claim that it failed".
+  - Parsers confuse the relative "that" with the conjunction, as in "the claim that it failed", and in older prose with
+    the demonstrative. Where "that" is rare, many of its tokens are such errors.
 examples:
   which: ["The law [which] failed was old."]
   that: ["The law [that] failed was old.", "I read the book [that] you wrote."]

@@ -15,12 +15,12 @@ variants:
     - pattern { F [form=/würde(n|st|t)?/i]; P -[aux]-> F; P -[cop]-> V; V [form=sein] }
   synthetic:
     - |
-      pattern { F [form=/(wäre|hätte|würde)(n|st|t)?/i, upos=VERB|AUX] }
+      pattern { F [form=/(wäre|hätte)(n|st|t)?/i, upos=VERB|AUX] }
       without { * -[aux|aux:pass]-> F }
       without { P -[cop]-> F; P -[aux|cop]-> G; G [form=gewesen|geworden] }
     - |
       % the passive "würde gebaut"
-      pattern { F [form=/würde(n|st|t)?/i]; V -[aux|aux:pass]-> F }
+      pattern { F [form=/würde(n|st|t)?/i]; V -[aux|aux:pass]-> F; V [VerbForm=Part]|[xpos=VVPP] }
       without { V -[aux|aux:pass|cop]-> H }
     - |
       pattern { F [upos=VERB, form=/.*(käme|gäbe|nähme|fände|st[äü]nde|läge|sähe|täte|träte|träfe)(n|st|t)?/i]
