@@ -291,6 +291,7 @@ def test_any_text_is_matched_or_refused(lists):
         ("X [pos=VERB]", 'The corpus has no feature "pos". Did you mean "upos"?'),
         ("X [] } without { X [Voice=Middle]", "It has: Pass."),
         ("X -> Y; X.Numbr = Y.Number", 'Did you mean "Number"?'),
+        ("", "The request is empty"),
         ("meta.dat = *", 'Did you mean "date"?'),
         ("X [PronType=Rel]", 'does not match the value "Dem,Rel"'),
         ('X [lemma=re"(be|set)"]', r"\(a\|b\)"),

@@ -32,6 +32,7 @@ class Inventory:
 
     def __init__(self, request: Request, more: Iterable[Feature] = ()) -> None:
         self._conditions = list(dict.fromkeys([*_conditions(request), *(Condition(f, "present") for f in more)]))
+        self._is_empty = not (request.nodes or request.pattern.properties or request.filters or request.structures)
         self._found: set[tuple[Feature, object]] = set()
         self._values: dict[Feature, dict[str, None]] = defaultdict(dict)
         self._names: dict[Kind, set[str]] = defaultdict(set)
@@ -50,6 +51,8 @@ class Inventory:
                     self._found.add((feature, value))
 
     def hints(self) -> list[str]:
+        if self._is_empty:
+            return ["The request is empty, so each sentence matches once."]
         if not self._values:
             return []
         return list(dict.fromkeys(hint for condition in self._conditions for hint in self._about(condition)))
