@@ -20,7 +20,7 @@ class Handler(BaseHTTPRequestHandler):
         for words in map(str.split, text.split("\n")):
             arcs = [{"dep": "ROOT", "governor": 0, "dependent": len(words)}]
             arcs += [{"dep": "nmod", "governor": i + 1, "dependent": i} for i in range(1, len(words))]
-            sentences.append({"tokens": [{"word": word} for word in words], "basicDependencies": arcs})
+            sentences.append({"tokens": [{"word": word, "pos": "NN"} for word in words], "basicDependencies": arcs})
         self.answer(200, json.dumps({"sentences": sentences}))
 
     def answer(self, status, body):

@@ -44,6 +44,7 @@ def test_it_is_started_and_stopped_for_the_user(home, tmp_path):
     first, second = read_treebank(out)
     assert (first.sentence.words, first.heads) == (["We", "do", "n't", "go"], [2, 3, 4, 0])
     assert second.relations == ["nmod", "nmod", "root"]
+    assert (first.xpos, first.lemmas[1:3]) == (["NN"] * 4, ["do", "not"])
     arguments = (tmp_path / "started").read_text().splitlines()
     assert f"{home}/*" in arguments
     assert arguments[arguments.index("edu.stanford.nlp.pipeline.StanfordCoreNLPServer") - 1].endswith("Loopback.java")

@@ -60,6 +60,8 @@ def test_stanzas_packages_parse_the_shared_words(resources, monkeypatch):
         found = parser.parse(sentences)
         assert [len(one.heads) for one in found] == [len(sentence.words) for sentence in sentences]
         assert not any(faults_of([tree(one.heads) for one in found]))
+        assert found[0].lemmas == sentences[0].words  # the package's lemmatizer is the identity
+        assert all(len(one.tags) == len(one.xpos) == len(one.features) == len(one.heads) for one in found)
         assert (parser.name, parser.scheme, "depparse/toy" in parser.fingerprint) == (name, "UD", True)
 
 
@@ -73,6 +75,8 @@ def test_stanza_segments_and_expands_multiword_tokens(resources):
     (whole,) = pipeline.tokenize([text])
     assert whole.words == [*first.words, *second.words]
     assert list(map(len, pipeline.tag([first, second]))) == [8, 10]
+    (found,) = pipeline.annotate([first])
+    assert (found["lemmas"], len(found["xpos"]), len(found["features"])) == (first.words, 8, 8)
 
 
 @pytest.mark.parametrize(("name", "language"), [("stanza", "de"), ("stanza:gum", "en"), ("stanza:/nowhere", "en")])

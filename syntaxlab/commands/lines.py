@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from syntaxlab.dependency.rows import ANNOTATION
 from syntaxlab.dependency.sentences import Sentence
@@ -134,7 +135,7 @@ def _parse(
         return [Parse(heads=[NO_HEAD] * len(one[0].words), relations=["_"] * len(one[0].words))]
 
     parses = [found for part in despite_crashes(sentences, parser.parse, unparsed) for found in part]
-    columns = list(map(own_annotation, parses))
+    columns: list[dict[str, Any]] = list(map(own_annotation, parses))
     lacking = [at for at, own in enumerate(columns) if set(ANNOTATION) - {"tags", *own}]
     if lacking and pipeline.can_annotate():
         for at, predicted in zip(lacking, pipeline.annotate([sentences[at] for at in lacking]), strict=True):

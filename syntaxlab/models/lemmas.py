@@ -15,7 +15,7 @@ CASINGS = ("lower", "form", "capital")
 
 _TYPOGRAPHY = str.maketrans({"ſ": "s", "\xad": "", "’": "'"})
 _INNER = 2  # the most letters that a rule changes inside a word
-_KNOWN = 3.0  # added to the log probability of a rule whose result is a lemma of the treebank
+_KNOWN = 5.0  # added to the log probability of a rule whose result is a lemma of the treebank
 
 
 class Rule(NamedTuple):
@@ -91,7 +91,8 @@ class Lemmatizer:
             return "_"
         form = spelling(form)
         word = form.lower()
-        if seen := self._lexicon.get(tag, {}).get(word):
+        known = self._lexicon.get(tag, {})
+        if seen := known.get(word) or known.get(word.casefold()):  # the second finds "muss" for the older "muß"
             lemma = seen[0] if len(seen) == 1 else max(seen, key=lambda one: self._score(word, one, scores))
         else:
             lemma = self._guess(word, tag, scores)

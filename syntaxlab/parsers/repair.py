@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
+from typing import Any
 
 from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
@@ -46,7 +47,7 @@ def valid_trees(
             relations += own_relations
             for name, cells in more[0].items() if more else ():
                 columns.setdefault(name, []).extend(cells)
-        whole = {name: cells for name, cells in columns.items() if len(cells) == len(heads)}
+        whole: dict[str, Any] = {name: cells for name, cells in columns.items() if len(cells) == len(heads)}
         parses.append(replace(one_tree(heads, relations), **whole))
     return parses
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from syntaxlab.dependency.trees import Tree
+from syntaxlab.logs import log
 from syntaxlab.models.morphology import values_of
 
 _XPOS = "XPOS"
@@ -23,7 +24,8 @@ _AGREEMENT = 0.75
 def sources_of(train: Sequence[Tree], dev: Sequence[Tree]) -> list[list[Tree]]:
     """The training sentences by treebank, the one to follow first. The others keep only what agrees with it.
 
-    A treebank is told by the letters with which its `sent_id`s start. All that the development set has are followed.
+    A treebank is told by the letters with which its `sent_id`s start. All that the development set has are followed,
+    and so are those that contradict them in nothing.
     """
     followed = set(map(_source, dev))
     own, others = list[Tree](), defaultdict[str, list[Tree]](list)
@@ -31,8 +33,17 @@ def sources_of(train: Sequence[Tree], dev: Sequence[Tree]) -> list[list[Tree]]:
         (own if _source(tree) in followed else others[_source(tree)]).append(tree)
     if 20 * len(own) < len(train):  # too little to learn conventions from
         return [list(train)]
-    settled = _settled(own)
-    return [own, *(_agreeing(trees, settled) for trees in others.values())]
+    settled, small = _settled(own), _tags_in_lower_case(own)
+    sources = [own]
+    for name, trees in others.items():
+        if wrong := _contradicted(trees, settled):
+            log.info(
+                f'Not learnt from the sentences "{name}…", which annotate it otherwise: {", ".join(sorted(wrong))}.'
+            )
+            sources.append([_agreeing(tree, wrong, small) for tree in trees])
+        else:
+            own.extend(trees)
+    return sources
 
 
 def _source(tree: Tree) -> str:
@@ -55,28 +66,34 @@ def _settled(trees: Sequence[Tree]) -> dict[tuple[str, str, str], str]:
     return {key: value for (key, value), count in counts.items() if count >= _SETTLED and kinds[key] == 1}
 
 
-def _agreeing(trees: Sequence[Tree], settled: dict[tuple[str, str, str], str]) -> list[Tree]:
-    """The trees without any feature of which they get a value wrong too often, and likewise without their XPOS."""
+def _contradicted(trees: Sequence[Tree], settled: dict[tuple[str, str, str], str]) -> set[str]:
+    """The features, and XPOS, of which the trees too often have another value than the settled one."""
     tested, right = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for key, value in _values(trees):
         if key in settled:
             kind = key[2], "" if key[2] == _XPOS else settled[key]  # a tagset is judged as a whole
             tested[kind] += 1
             right[kind] += value == settled[key]
-    wrong = {kind[0] for kind, count in tested.items() if count >= _TESTED and right[kind] < _AGREEMENT * count}
+    return {kind[0] for kind, count in tested.items() if count >= _TESTED and right[kind] < _AGREEMENT * count}
 
-    def kept(cell: str) -> str:
-        return "|".join(pair for pair in cell.split("|") if pair.partition("=")[0] not in wrong) or "_"
 
-    return [
-        replace(
-            tree,
-            lemmas=list(map(_whole_lemma, tree.forms, tree.column("lemmas"))),
-            xpos=() if _XPOS in wrong else tree.xpos,
-            features=list(map(kept, tree.column("features"))),
-        )
-        for tree in trees
+def _tags_in_lower_case(trees: Sequence[Tree]) -> set[str]:
+    """The tags whose lemmas seldom have a capital."""
+    words = [word for tree in trees for word in tree]
+    capitals = Counter(word.tag for word in words if word.lemma[0].isupper())
+    return {tag for tag, count in Counter(word.tag for word in words).items() if capitals[tag] < count / 10}
+
+
+def _agreeing(tree: Tree, wrong: set[str], small: set[str]) -> Tree:
+    """The tree without what is `wrong`, with whole lemmas, and with no capital that only marks the sentence's start."""
+    lemmas = list(map(_whole_lemma, tree.forms, tree.column("lemmas")))
+    if tree.tags[0] in small:
+        lemmas[0] = lemmas[0].lower()
+    features = [
+        "|".join(pair for pair in cell.split("|") if pair.partition("=")[0] not in wrong) or "_"
+        for cell in tree.column("features")
     ]
+    return replace(tree, lemmas=lemmas, xpos=() if _XPOS in wrong else tree.xpos, features=features)
 
 
 def _whole_lemma(form: str, lemma: str) -> str:

@@ -61,7 +61,7 @@ class Annotator:
     def _pipeline(self) -> TextPipeline | None:
         params = self._study.params
         try:
-            return text_pipeline(params, self._corpus, self._study.folder)
+            return text_pipeline(params, self._corpus, self._study.folder, for_filter=False)
         except UserError:
             if not self._came_parsed or params.corpora[self._corpus].model != "auto":
                 raise

@@ -51,12 +51,12 @@ def text_model(params: Parameters, name: str) -> str:
     return own[0] if own else default_model(corpus.language, parsers, own_parsers=bool(corpus.parsers))
 
 
-def text_pipeline(params: Parameters, name: str, folder: Path | None) -> TextPipeline:
-    """`folder` is the run folder, where the study's own models lie."""
+def text_pipeline(params: Parameters, name: str, folder: Path | None, *, for_filter: bool = True) -> TextPipeline:
+    """`folder` is the run folder, where the study's own models lie. `for_filter`, it must suit the verb filter."""
     model = text_model(params, name)
     language = params.corpora[name].language
     pipeline = load_here(params, load_text_model, _located(model, params, folder), language=language)
-    if params.filters.verb and not pipeline.can_tag:
+    if for_filter and params.filters.verb and not pipeline.can_tag:
         raise UserError(f'The model "{model}" has no tagger to find verbs. Choose another, or set filters.verb=false.')
     return pipeline
 
