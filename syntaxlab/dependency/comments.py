@@ -17,7 +17,7 @@ def metadata_of(rows: pd.DataFrame) -> pd.DataFrame:
 
 def commented_trees(rows: pd.DataFrame, *, cluster: str) -> Iterator[Tree]:
     """The rows' trees with their metadata. `# cluster` names the comment that holds the study's unit."""
-    about = metadata_of(rows).assign(cluster=cluster)
+    about = rows.filter(["corpus", "parser"]).join(metadata_of(rows)).assign(cluster=cluster)
     for tree, cells in zip(trees_of(rows), about.to_dict("records"), strict=True):
         filled = {key: value for key, value in cells.items() if value and "=" not in key}
         yield replace(tree, comments={**tree.comments, **filled})

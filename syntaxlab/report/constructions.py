@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.errors import count_of
-from syntaxlab.names import GIVEN
+from syntaxlab.names import GIVEN, STARTERS
 from syntaxlab.report.embedding import downloads, figures
 from syntaxlab.report.findings import listed
-from syntaxlab.report.rates import direction, evidence, finding, percent
+from syntaxlab.report.rates import at_the_ends, direction, evidence, finding, percent
 from syntaxlab.stages.dependency.constructions.results import Constructions, save_rates
 
 
@@ -24,34 +24,31 @@ def constructions_part(found: Constructions) -> dict[str, Any]:
 
 
 def _construction(one: Constructions, name: str) -> dict[str, Any]:
-    about, tables = one.definitions[name], (one.slopes(), one.curves(), one.frequencies(), one.parser_slopes())
+    about, tables = one.definitions[name], (one.slopes(), one.shares(), one.frequencies(), one.parser_slopes())
     variant, agreement, results = about["variants"][0], one.agreement(), []
     for corpus, parsers in one.parsers.items():
-        slopes, curve, frequencies, by_parser = (table[table.corpus == corpus] for table in tables)
+        slopes, shares, frequencies, by_parser = (table[table.corpus == corpus] for table in tables)
         title = f"{about['title']}, in {corpus}" if len(one.study.params.corpora) > 1 else about["title"]
-        headline, details = f"{title}: no token was found.", ""
+        headline, course, details = f"{title}: no token was found.", "", ""
         for slope in slopes.itertuples():
             share = f"the share of “{variant}”"
-            headline, details = finding(slope, curve, title=title, variant=share, noun="token")
-            details = f"The share is among {about['envelope']}. {details} {_frequency(frequencies, variant)}"
+            headline, course, details = finding(slope, shares, title=title, variant=share, noun="token")
+            often = at_the_ends(frequencies[frequencies.variant == variant], lambda row: _rounded(row.per_million))
+            details = (
+                f"The tokens are {about['envelope']}. {details} Its estimated frequency per million words is {often}."
+            )
         doubt = _disagreement(by_parser, slopes, parsers)
         how_far = _agreement(agreement[agreement.corpus == corpus]) if len(parsers) > 1 else ""
-        results.append({"headline": headline, "details": details, "doubt": doubt, "agreement": how_far})
-    starters = any(parser.startswith("starter-") for parsers in one.parsers.values() for parser in parsers)
+        results.append({"headline": headline, "course": course, "details": f"{details} {how_far}", "doubt": doubt})
+    deciding = [parser for parsers in one.parsers.values() if GIVEN not in parsers for parser in parsers]
     return about | {
         "name": name,
         "results": results,
-        "reliability": about["reliability"] if starters else "",
-        "unreliable": starters and about["unreliable"],
+        "reliability": about["reliability"] if deciding else "",
+        "unreliable": about["unreliable"] and any(parser in STARTERS for parser in deciding),
         "figures": figures(one.study, [f"09_{name}"], {}),
         "evidence": evidence(one.tokens[one.tokens.new], one.examples(), one.tree),
     }
-
-
-def _frequency(frequencies: pd.DataFrame, variant: str) -> str:
-    own = frequencies[frequencies.variant == variant]
-    ends = [f"{_rounded(row.per_million)} in the period from {row.period}" for row in own.iloc[[0, -1]].itertuples()]
-    return f"A million words have {listed(dict.fromkeys(ends))}."
 
 
 def _rounded(number: float) -> str:

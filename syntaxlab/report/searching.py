@@ -26,11 +26,11 @@ def write_search_report(counts: Counts) -> Path:
     In a study that also has `corpora`, whose report has that name, it is search-report.html.
     """
     study, section, tables = counts.study, section_of(counts.study), save_rates(counts)
-    slopes, tests, curves = tables["slopes"], tables["constant_rate"], counts.curves()
+    slopes, tests, shares = tables["slopes"], tables["constant_rate"], tables["shares"]
     corpora, variant = [], section.variant
 
     for corpus in counts.corpora:
-        tokens, own = counts.tokens[counts.tokens.corpus == corpus], curves[curves.corpus == corpus]
+        tokens, own = counts.tokens[counts.tokens.corpus == corpus], shares[shares.corpus == corpus]
         corpora.append(
             {
                 "name": "The parsed books" if corpus == BOOKS else "The treebank",

@@ -30,13 +30,16 @@ def construction_curves(found: Constructions) -> Chart:
     figure, panels = page(about["title"], note, panels=2 * len(found.corpora), columns=2, size=(4.6, 3.5))
     for corpus, left, right in zip(found.corpora, panels[::2], panels[1::2], strict=True):
         own, parsers = shares[shares.corpus == corpus], by_parser[by_parser.corpus == corpus]
-        draw_shares(left, own, curves[curves.corpus == corpus], BLUE, most=shares.tokens.max())
+        curve = curves[curves.corpus == corpus]
+        draw_shares(left, own, curve, BLUE, most=shares.tokens.max())
         if len(found.parsers[corpus]) > 1 and len(parsers):
             _parser_lines(left, parsers)
-        scale_shares(left, min([1, *own.low, *parsers.share]), max([0.001, *own.high, *parsers.share]))
+        drawn = [*parsers.share, *curve.share]
+        scale_shares(left, min([1, *own.low, *drawn]), max([0.001, *own.high, *drawn]))
         where = f"{corpus}: " if len(found.corpora) > 1 else ""
         left.set_title(f"{where}Share of “{variant}” ({own.tokens.sum():,} tokens)")
         _frequency_lines(right, frequencies[frequencies.corpus == corpus], own.set_index("period").mean_year)
+        right.sharex(left)
         for axes in (left, right):
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     first = frequencies[frequencies.variant == variant].drop(columns=["variant", "tokens"])
@@ -60,7 +63,7 @@ def _frequency_lines(axes: Axes, frequencies: pd.DataFrame, years: pd.Series) ->
             at = own.period.map(years).fillna(own.period)
             axes.vlines(at, own.low, own.high, color=colour, linewidth=0.8, alpha=0.6)
             axes.plot(at, own.per_million, color=colour, marker=marker, ms=4.5, label=f"“{variant}”", clip_on=False)
-    axes.set(title="Per million words", xlabel="Year", ylim=(0, None))
+    axes.set(title="Per million words", xlabel="Year", ylim=(0, 1.15 * axes.get_ylim()[1]))  # room for the legend
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     if len(peaks):
-        axes.legend(fontsize=8)
+        axes.legend(fontsize=8, loc="upper center", ncols=3)

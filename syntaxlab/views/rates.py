@@ -31,7 +31,7 @@ def rate_curves(
         draw_shares(axes, own, curves[curves.context == context], colour, most=shares.tokens.max())
         years = [*shares.mean_year, *curves.year]
         axes.set(title=f"{context} ({own.tokens.sum():,} tokens)", xlim=(min(years) - 8, max(years) + 8))
-        scale_shares(axes, shares.low.min(), shares.high.max())
+        scale_shares(axes, min([*shares.low, *curves.share]), max([*shares.high, *curves.share]))
     return Chart(figure=figure, table=shares)
 
 

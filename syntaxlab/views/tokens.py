@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import HTML
 
@@ -80,7 +81,7 @@ def concordance(
     Of more than `most`, an even choice. `trees` is a function from a hit to its tree, such as `Constructions.tree`;
     each line then unfolds to that tree.
     """
-    chosen = hits.iloc[[at * len(hits) // most for at in range(most)]] if len(hits) > most else hits
+    chosen = hits.iloc[np.linspace(0, len(hits) - 1, most).astype(int)] if len(hits) > most else hits
     note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" if len(chosen) < len(hits) else ""
     drawn = [hit_html(trees(hit), hit) for _, hit in chosen.iterrows()] if trees else None
     return HTML(concordance_html(chosen, trees=drawn) + note)
