@@ -31,6 +31,9 @@ train:
   de-stackptr: {kind: stackptr, language: de, treebank: *german, split_hyphens: true, preset: gpu}
   de-towerparse: {kind: towerparse, language: de, treebank: *german, split_hyphens: true, preset: gpu}
 
+constructions: [be-passive, progressive, shall, that-vs-which, s-genitive,
+  werden-passive, perfect, wuerde, welcher, von-vs-genitive]
+
 seed: 1
 length_bins: [5, 10, 15, 20, 30, 40, 50, 60, 70]
 bin_width: 3

@@ -34,9 +34,8 @@ def _construction(one: Constructions, name: str) -> dict[str, Any]:
             share = f"the share of “{variant}”"
             headline, course, details = finding(slope, shares, title=title, variant=share, noun="token")
             often = at_the_ends(frequencies[frequencies.variant == variant], lambda row: _rounded(row.per_million))
-            details = (
-                f"The tokens are {about['envelope']}. {details} Its estimated frequency per million words is {often}."
-            )
+            course += f" The tokens are {about['envelope']}."
+            details += f" Its estimated frequency per million words is {often}."
         doubt = _disagreement(by_parser, slopes, parsers)
         how_far = _agreement(agreement[agreement.corpus == corpus]) if len(parsers) > 1 else ""
         results.append({"headline": headline, "course": course, "details": f"{details} {how_far}", "doubt": doubt})

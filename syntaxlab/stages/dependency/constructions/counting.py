@@ -161,7 +161,7 @@ class _Corpus:
         for parser, table in zip(self.parsers, tables, strict=True):
             trees = dict(zip(table.index, commented_trees(table, cluster=self._study.params.cluster), strict=True))
             for (row, tree), fault in zip(trees.items(), faults_of(list(trees.values())), strict=True):
-                if fault:
+                if fault and not isinstance(parser, Given):  # a treebank's own trees can be searched as they are
                     invalid.add(row)
                     self.left_out.append((self.name, parser.name, tree.sent_id, fault))
             found.append(trees)
