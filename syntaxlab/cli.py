@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -36,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
+        logging.getLogger("asyncio").disabled = True  # or it may report the kernel that we stopped, after our message
         cure = " The same command resumes." if options.command is _run else ""
         print(f"\nInterrupted.{cure}", file=sys.stderr)
         return 130

@@ -193,7 +193,7 @@ def test_a_construction_without_tokens_reaches_the_report_with_a_hint(tmp_path, 
     assert re.search(r'modal has no token of "shall" or "will"\..*axu.*aux', caplog.text, re.S)
     assert views.construction_curves(found["modal"]).png()
     assert views.concordance(found.disputed()).data == "<p><em>No hits.</em></p>"
-    assert report.write_report(study).read_text("utf-8").count("no token was found") == 2
+    assert report.write_report(study).read_text("utf-8").count("no token was found") == 4  # twice for each
 
 
 def test_the_table_for_r_has_a_plain_header_and_a_row_for_each_token(gold):
