@@ -1,4 +1,6 @@
 # How the starter models were trained. Their model card, syntaxlab/starters/README.md, describes the data.
+# Each text model's network for lemmas and features was added by a later run of this file, which kept its tokenizer and
+# tagger. `make starters` in a new run folder trains those afresh too, and so changes every study's sample.
 
 seed: 1
 

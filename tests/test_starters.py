@@ -48,6 +48,15 @@ def test_english_and_german_in_ud(parser):
     assert load_parser(parser, language="de").crossing_arcs
 
 
+def test_parses_have_lemmas_xpos_and_features():
+    (found,) = parse("The children weren't told which laws had been broken.")
+    assert found.lemmas == ["the", "child", "be", "not", "tell", "which", "law", "have", "be", "break", "."]
+    assert (found.xpos[4], found.features[1]) == ("VBN", "Number=Plur")
+    (found,) = parse("Er sagte, die Vorschläge des Ministers seien gestern vorgelegt worden.", language="de")
+    assert found.lemmas[1:10] == ["sagen", ",", "der", "Vorschlag", "der", "Minister", "sein", "gestern", "vorlegen"]
+    assert (found.xpos[9], "Case=Gen" in found.features[6], "Mood=Sub" in found.features[7]) == ("VVPP", True, True)
+
+
 @pytest.mark.parametrize(
     ("language", "expected"),
     [
@@ -142,3 +151,14 @@ def test_las_from_raw_sentences(data, capsys, language, best, each):
     assert max(found["las"] for found in scores) >= best
     assert min(found["las"] for found in scores) >= each
     assert not any(found[fault] for found in scores for fault in ("cycles", "multiple_roots", "bad_heads", "skipped"))
+
+
+@pytest.mark.parametrize(
+    ("language", "least"), [("en", {"lemmas": 96, "xpos": 93, "features": 93}), ("de", {"lemmas": 93})]
+)
+def test_lemmas_and_features_from_raw_sentences(data, capsys, language, least):
+    gold = data / "ud" / f"{language}-test.conllu.gz"
+    parse("\n".join(one.sentence.text for one in read_treebank(gold)), language=language)
+    assert main(["score", str(gold), "out.conllu"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert {key: found[key] for key in least if found[key] < least[key]} == {}

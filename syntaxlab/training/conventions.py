@@ -18,7 +18,7 @@ from syntaxlab.models.morphology import values_of
 _XPOS = "XPOS"
 _SETTLED = 3  # a word that occurs so often, always with one value, has that value
 _TESTED = 10  # a value is judged on at least so many words
-_AGREEMENT = 0.75
+_AGREEMENT = 0.85  # the least share of those words on which another treebank must agree
 
 
 def sources_of(train: Sequence[Tree], dev: Sequence[Tree]) -> list[list[Tree]]:
