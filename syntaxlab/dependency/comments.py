@@ -12,7 +12,8 @@ from syntaxlab.names import STANDARD_COLUMNS
 
 def metadata_of(rows: pd.DataFrame) -> pd.DataFrame:
     """The columns that came with the corpus, such as `speaker`, as text."""
-    return rows.drop(columns=[*STANDARD_COLUMNS, *ANNOTATION], errors="ignore").astype("string").fillna("")
+    ours = [*STANDARD_COLUMNS, *(ANNOTATION if "heads" in rows else ())]
+    return rows.drop(columns=ours, errors="ignore").astype("string").fillna("")
 
 
 def commented_trees(rows: pd.DataFrame, *, cluster: str) -> Iterator[Tree]:

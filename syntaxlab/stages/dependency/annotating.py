@@ -1,6 +1,7 @@
 """Giving every parse its lemmas, tags and features: from the corpus, else the parser, else the text model."""
 
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 
 import pandas as pd
 
@@ -65,11 +66,16 @@ class Annotator:
         except UserError:
             if not self._came_parsed or params.corpora[self._corpus].model != "auto":
                 raise
-        log.info(
-            f"{self._corpus}: there is no text model for its language, so LEMMA, XPOS and FEATS stay empty where the "
-            "corpus and the parser have none. Notebook 03 can train one."
-        )
+        _note_no_model(self._study.folder, self._corpus)
         return None
+
+
+@cache  # so that it is said once, and not for each batch of a run's sentences
+def _note_no_model(run: Path, corpus: str) -> None:
+    log.info(
+        f"{corpus}: there is no text model for its language, so LEMMA, XPOS and FEATS stay empty where the corpus and "
+        "the parser have none. Notebook 03 can train one."
+    )
 
 
 def _tags(tags: list[str]) -> Annotation:
