@@ -208,6 +208,16 @@ def test_the_table_for_r_has_a_plain_header_and_a_row_for_each_token(gold):
     assert (first.token_id, first.word, first.match_A) == (f"modal/{first.sent_id}/2", first.variant, first.variant)
 
 
+def test_the_verb_of_a_copular_clause_is_the_copula(tmp_path):
+    write_corpus(tmp_path)
+    words = [("We", "we", "PRON", 4, "nsubj"), ("shall", "shall", "AUX", 4, "aux"), ("be", "be", "AUX", 4, "cop")]
+    words += [("free", "free", "ADJ", 0, "root"), (".", ".", "PUNCT", 4, "punct")]
+    (tmp_path / "gold.conllu").write_text(block(words, 1800, "W"))
+    study = prepared(tmp_path)
+    (token,) = stages.count_constructions(study, stages.load_parsers(study)).tokens.to_dict("records")
+    assert (token["verb"], token["verb_at"], token["match V"]) == ("be", 2, "free")
+
+
 def test_a_run_opens_without_the_files_of_its_constructions(tmp_path):
     write_corpus(tmp_path)
     study = prepared(tmp_path)

@@ -205,10 +205,16 @@ def _tokens(sample: _Sample, trees: dict[int, Tree], graphs: Graphs) -> list[dic
         ids = {key[3:]: value for key, value in token.items() if key.startswith("id ") and value}
         about = {"row": token["tree"], "context": construction.name, "variant": variant, "query": variant}
         about["new"] = variant == next(iter(construction.variants))
-        about |= position_in(tree, token["node"], ids.values(), ids.get("V", 0))
+        about |= position_in(tree, token["node"], ids.values(), _verb(tree, ids.get("V", 0)))
         about |= {f"match {name}": tree.forms[at - 1] for name, at in ids.items()}
         tokens.append(about | {f"lemma {name}": tree.column("lemmas")[at - 1] for name, at in ids.items()})
     return tokens
+
+
+def _verb(tree: Tree, node: int) -> int:
+    """The node, or its copula: in "shall be free", Universal Dependencies makes "free" the head."""
+    arcs = enumerate(zip(tree.heads, tree.relations, strict=True), 1)
+    return next((word for word, arc in arcs if arc == (node, "cop")), node)
 
 
 def _hints(construction: Construction, graphs: Graphs) -> set[str]:
