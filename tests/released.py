@@ -19,6 +19,7 @@ from syntaxlab.study.schema import Parameters
 RELEASES = sorted((Path(__file__).parent / "fixtures" / "released").glob("*.json"))
 PACKAGES = "annotation corpora evaluation historical metrics parsers penn query report stages study text treebanks"
 PACKAGES = ["syntaxlab", *(f"syntaxlab.{name}" for name in [*PACKAGES.split(), "trends", "views"])]
+PLACES = (".", "tables", "figures", "hits", "constructions")
 QUERY = ("name", "text", "warnings")  # all else of a Query is internal
 
 
@@ -83,7 +84,7 @@ def parameters():
 
 def columns(folder):
     """The columns of each table in a run folder, those beside the figures included."""
-    paths = [path for place in (".", "tables", "figures", "hits") for path in sorted(folder.glob(f"{place}/*.*"))]
+    paths = [path for place in PLACES for path in sorted(folder.glob(f"{place}/*.*"))]
     readers = {".csv": lambda path: list(pd.read_csv(path, nrows=0)), ".parquet": lambda p: pq.read_schema(p).names}
     return {path.relative_to(folder).as_posix(): readers[path.suffix](path) for path in paths if path.suffix in readers}
 
@@ -94,7 +95,7 @@ def lost_columns(study, folder):
     return [
         f"{table}: {name}"
         for release in RELEASES
-        for table, names in json.loads(release.read_text("utf-8"))["columns"][study].items()
+        for table, names in json.loads(release.read_text("utf-8"))["columns"].get(study, {}).items()
         for name in names
         if name not in now.get(table, ())
     ]

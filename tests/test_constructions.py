@@ -18,6 +18,7 @@ from syntaxlab.study import open_run, open_study
 from syntaxlab.trends.frequencies import frequencies
 from tests.helpers import Chain, write_study
 from tests.letters import write_early_study
+from tests.released import lost_columns
 
 MODAL = """title: Shall & <will>
 language: en
@@ -174,6 +175,14 @@ def test_a_parser_of_another_scheme_is_not_searched_beside_one_of_ud(tmp_path, c
     assert "b (ClearNLP) is not used here" in caplog.text
 
 
+def test_the_starters_count_the_librarys_constructions_if_no_parser_follows_ud(tmp_path):
+    write_corpus(tmp_path)
+    study = prepared(tmp_path, constructions=["shall"], construction_sentences=6)
+    found = stages.count_constructions(study, {"Texts": [Rules("b", scheme="ClearNLP")]})
+    assert found.parsers == {"Texts": ["starter-biaffine", "starter-stackptr", "starter-spacy"]}
+    assert len(found.tokens) == 6
+
+
 def test_an_imported_file_that_lacks_the_sentences_is_not_used(tmp_path):
     write_corpus(tmp_path)
     (tmp_path / "few.conllu").write_text((tmp_path / "gold.conllu").read_text().split("\n\n")[0] + "\n\n")
@@ -194,6 +203,13 @@ def test_a_construction_without_tokens_reaches_the_report_with_a_hint(tmp_path, 
     assert views.construction_curves(found["modal"]).png()
     assert views.concordance(found.disputed()).data == "<p><em>No hits.</em></p>"
     assert report.write_report(study).read_text("utf-8").count("no token was found") == 4  # twice for each
+
+
+def test_the_released_tables_keep_their_columns(gold):
+    study = gold[1].study
+    study.save_figure("09_modal", views.construction_curves(gold[1]["modal"]))
+    report.write_report(study)
+    assert lost_columns("gold", study.folder) == []
 
 
 def test_the_table_for_r_has_a_plain_header_and_a_row_for_each_token(gold):

@@ -57,6 +57,17 @@ def test_a_run_folder_of_format_3_opens_with_its_model_trees_hits_and_sample(tmp
     assert [tree.top for tree in read_psd(folder / "parsed")] == trees
 
 
+def test_a_run_folder_of_format_4_opens_with_its_constructions(tmp_path):
+    study = open_run(shutil.copytree(FIXTURES / "run-4", tmp_path / "run"))
+    found = stages.Constructions(study)
+    pd.testing.assert_frame_equal(
+        found.frequencies(), pd.read_csv(study.folder / "tables/construction_frequencies.csv"), check_dtype=False
+    )
+    token = found["modal"].tokens.iloc[-1]
+    assert (found.parsers, found.tree(token).lemmas[token.word_at]) == ({"Texts": ["a", "b", "c"]}, token.variant)
+    assert "the share of “shall” falls" in write_report(study).read_text("utf-8")
+
+
 def test_text_models_of_formats_1_and_2_open():
     old, new = (load_text_model(str(FIXTURES / f"text-model-{n}"), language="de", device="cpu") for n in (1, 2))
     for model in (old, new):
