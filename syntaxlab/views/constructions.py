@@ -35,7 +35,7 @@ def construction_curves(found: Constructions) -> Chart:
         if len(found.parsers[corpus]) > 1 and len(parsers):
             _parser_lines(left, parsers)
         drawn = [*parsers.share, *curve.share]
-        scale_shares(left, min([1, *own.low, *drawn]), max([0.001, *own.high, *drawn]))
+        scale_shares(left, min([*own.low, *drawn], default=0), max([*own.high, *drawn], default=1))
         where = f"{corpus}: " if len(found.corpora) > 1 else ""
         left.set_title(f"{where}Share of “{variant}” ({own.tokens.sum():,} tokens)")
         _frequency_lines(right, frequencies[frequencies.corpus == corpus], own.set_index("period").mean_year)

@@ -47,8 +47,10 @@ def draw_shares(axes: Axes, shares: pd.DataFrame, curve: pd.DataFrame, colour: s
 
 
 def scale_shares(axes: Axes, low: float, high: float) -> None:
-    """From 0 to 100%; or, so that a change shows, from the nearer end only as far as the shares reach."""
-    bottom, top = (0, 1.1 * high) if high < 0.6 else (1 - 1.1 * (1 - low), 1) if low > 0.4 else (0, 1)
+    """Only as far as the shares reach, so that a change shows. An end that they come near is included."""
+    reach = max(high - low, 0.001)
+    bottom = 0 if low < reach / 2 else low - reach / 10
+    top = 1 if high > 1 - reach / 2 else high + reach / 10
     axes.set_ylim(bottom - 0.02 * (top - bottom), top + 0.02 * (top - bottom))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
 
