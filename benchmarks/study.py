@@ -1,7 +1,7 @@
 """Where a study's time goes: python benchmarks/study.py [PARAMS.yml [KEY=VALUE ...]]
 
-It runs the study afresh, by default params/parliaments-small.yml, and times every call of a model's `parse`, `tag`
-and `segment`. The exit status is 1 if they take less than 85% of the whole.
+It runs the study afresh, by default params/parliaments-small.yml, and times every call of a model's `parse`, `tag`,
+`annotate` and `segment`. The exit status is 1 if they take less than 85% of the whole.
 """
 
 import sys
@@ -22,7 +22,7 @@ class Timed:
         self.model = model
     def __getattr__(self, name):
         found = getattr(self.model, name)
-        if name not in ("parse", "tag", "segment"):
+        if name not in ("parse", "tag", "annotate", "segment"):
             return found
         def call(*arguments, **options):
             start = time.perf_counter()
