@@ -183,6 +183,16 @@ def test_the_starters_count_the_librarys_constructions_if_no_parser_follows_ud(t
     assert len(found.tokens) == 6
 
 
+def test_the_report_warns_of_a_construction_that_the_starters_miss_unless_the_trees_are_gold(tmp_path):
+    write_corpus(tmp_path)
+    study, pages = prepared(tmp_path, constructions=["particle-placement"]), []
+    for panel in (stages.load_parsers(study), {"Texts": [Rules("starter-spacy")]}):
+        stages.count_constructions(study, panel)
+        pages.append(report.write_report(study).read_text("utf-8"))
+    assert ["do not find this construction reliably" in page for page in pages] == [False, True]
+    assert ["in the gold trees" in page for page in pages] == [False, True]
+
+
 def test_an_imported_file_that_lacks_the_sentences_is_not_used(tmp_path):
     write_corpus(tmp_path)
     (tmp_path / "few.conllu").write_text((tmp_path / "gold.conllu").read_text().split("\n\n")[0] + "\n\n")

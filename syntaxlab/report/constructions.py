@@ -38,13 +38,14 @@ def _construction(one: Constructions, name: str) -> dict[str, Any]:
             details += f" Its estimated frequency per million words is {often}."
         doubt = _disagreement(by_parser, slopes, parsers)
         how_far = _agreement(agreement[agreement.corpus == corpus]) if len(parsers) > 1 else ""
+        if about["unreliable"] and GIVEN not in parsers and set(parsers) & set(STARTERS):
+            doubt = f"{doubt} The starter parsers do not find this construction reliably.".strip()
         results.append({"headline": headline, "course": course, "details": f"{details} {how_far}", "doubt": doubt})
-    deciding = [parser for parsers in one.parsers.values() if GIVEN not in parsers for parser in parsers]
+    parsed = any(GIVEN not in parsers for parsers in one.parsers.values())
     return about | {
         "name": name,
         "results": results,
-        "reliability": about["reliability"] if deciding else "",
-        "unreliable": about["unreliable"] and any(parser in STARTERS for parser in deciding),
+        "reliability": about["reliability"] if parsed else "",
         "figures": figures(one.study, [f"09_{name}"], {}),
         "evidence": evidence(one.tokens[one.tokens.new], one.examples(), one.tree),
     }

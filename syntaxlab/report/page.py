@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.errors import count_of
-from syntaxlab.names import FILTERS, TOO_LONG
+from syntaxlab.names import FILTERS, GIVEN, TOO_LONG
 from syntaxlab.report.constructions import constructions_part
 from syntaxlab.report.embedding import downloads, figures, render
 from syntaxlab.report.findings import Finding, differences, findings_of, listed, overview, signed
@@ -44,9 +44,12 @@ def write_report(study: Study) -> Path:
     found = Constructions(study) if study.params.constructions and folder.is_current("tokens") else None
     page: dict[str, Any] = {"params": study.params, "constructions": found and constructions_part(found)}
     if found and not folder.is_current("metrics"):
-        page |= {"title": listed(found.corpora), "corpora": [], "warnings": _on_parsers(found.parsers)}
+        page |= {"title": listed(found.corpora), "corpora": [], "warnings": []}
     else:
         page |= _metrics_part(study)
+    parsed = {name: own for name, own in found.parsers.items() if GIVEN not in own} if found else {}
+    if parsed:
+        page["warnings"] = list(dict.fromkeys([*page["warnings"], *_on_parsers(parsed)]))
     return render("report.html.jinja", study.folder / "report.html", page)
 
 

@@ -38,9 +38,13 @@ def construction_curves(found: Constructions) -> Chart:
         scale_shares(left, min([*own.low, *drawn], default=0), max([*own.high, *drawn], default=1))
         where = f"{corpus}: " if len(found.corpora) > 1 else ""
         left.set_title(f"{where}Share of “{variant}” ({own.tokens.sum():,} tokens)")
-        _frequency_lines(right, frequencies[frequencies.corpus == corpus], own.set_index("period").mean_year)
-        right.sharex(left)
+        often = frequencies[frequencies.corpus == corpus]
+        often = often.assign(year=often.period.map(own.set_index("period").mean_year).fillna(often.period))
+        _frequency_lines(right, often)
+        years = [*often.year, *curve.year] or [0]
+        margin = max(1, 0.05 * (max(years) - min(years)))
         for axes in (left, right):
+            axes.set_xlim(min(years) - margin, max(years) + margin)
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     first = frequencies[frequencies.variant == variant].drop(columns=["variant", "tokens"])
     first = first.rename(columns={"low": "per_million_low", "high": "per_million_high"})
@@ -54,15 +58,13 @@ def _parser_lines(axes: Axes, shares: pd.DataFrame) -> None:
     axes.legend(fontsize=8)
 
 
-def _frequency_lines(axes: Axes, frequencies: pd.DataFrame, years: pd.Series) -> None:
-    """`years` has the mean year of each period's tokens."""
+def _frequency_lines(axes: Axes, frequencies: pd.DataFrame) -> None:
     peaks = frequencies.groupby("variant", sort=False).per_million.max()
     for variant, (colour, marker) in series_styles(peaks.index).items():
         if peaks[variant] <= _DWARFS * peaks.iloc[0] or not peaks.iloc[0]:
             own = frequencies[frequencies.variant == variant]
-            at = own.period.map(years).fillna(own.period)
-            axes.vlines(at, own.low, own.high, color=colour, linewidth=0.8, alpha=0.6)
-            axes.plot(at, own.per_million, color=colour, marker=marker, ms=4.5, label=f"“{variant}”", clip_on=False)
+            axes.vlines(own.year, own.low, own.high, color=colour, linewidth=0.8, alpha=0.6)
+            axes.plot(own.year, own.per_million, c=colour, marker=marker, ms=4.5, label=f"“{variant}”", clip_on=False)
     axes.set(title="Per million words", xlabel="Year", ylim=(0, 1.15 * axes.get_ylim()[1]))  # room for the legend
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     if len(peaks):
