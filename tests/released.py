@@ -52,7 +52,9 @@ def python():
     for package in map(import_module, PACKAGES):
         for name in package.__all__:
             value, path = getattr(package, name), f"{package.__name__}.{name}"
-            made_by_us = name in ("Query", "Parser") or (inspect.isclass(value) and issubclass(value, Exception))
+            made_by_us = name in ("Query", "Parser", "Matches") or (
+                inspect.isclass(value) and issubclass(value, Exception)
+            )
             has_call = (inspect.isfunction(value) or inspect.isclass(value)) and not made_by_us
             found[path] = signature(value) if has_call else None
             if inspect.isclass(value):
@@ -101,7 +103,15 @@ def lost_columns(study, folder):
     ]
 
 
+def as_lines(value, *, depth):
+    """JSON with a line for each key, down to this depth."""
+    if not depth or not isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    lines = (f"{json.dumps(key)}: {as_lines(own, depth=depth - 1)}" for key, own in value.items())
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
 if __name__ == "__main__":
     tables = {re.sub(r"\d+$", "", Path(run).parent.name): columns(Path(run)) for run in sys.argv[1:]}
     surface = {"python": python(), "commands": commands(), "parameters": parameters(), "columns": tables}
-    print(json.dumps(surface, indent=1, ensure_ascii=False))
+    print(as_lines(surface, depth=3))
