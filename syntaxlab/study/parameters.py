@@ -13,6 +13,7 @@ from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import read_text
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
 from syntaxlab.study.schema import Corpus, Parameters
+from syntaxlab.yaml_text import TextLoader, load_yaml
 
 #: Changes to a parameter file: {"filters.verb": False}, or ["filters.verb=false"] as on the command line.
 Settings = Mapping[str, Any] | Sequence[str]
@@ -28,18 +29,6 @@ _LISTS = ("parsers", "constructions")  # with commas between their items, any of
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
 _WORDS = {"per_cell": "all", "periods": "auto", "train_words": "all", "rare_below": "auto"}
 _WORDS["construction_sentences"] = "all"
-
-
-class _Loader(yaml.BaseLoader):
-    """Leaves every value as text for the schema to convert; else Norwegian's `no` would become False."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = []
-        for key, _ in node.value:
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(problem=f'"{key.value}" is set twice', problem_mark=key.start_mark)
-            seen.append(key.value)
-        return super().construct_mapping(node, deep)
 
 
 def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
@@ -81,14 +70,7 @@ def _validated(values: dict[str, Any], settings: Settings, source: str, text: st
 
 
 def _yaml(text: str, source: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        raise UserError(
-            f"{source}{f', line {mark.line + 1}' if mark else ''}: {problem}. Write each key once, indent with "
-            "spaces, close each bracket, and put single quotes round text with a colon or a backslash."
-        ) from None
+    return load_yaml(text, source, cure="and put single quotes round text with a colon or a backslash")
 
 
 def setting_pairs(settings: Settings) -> Iterator[tuple[str, Any]]:
@@ -180,7 +162,7 @@ def _explain(error: Any, path: str, text: str, changes: dict[str, Any]) -> str:
 
 
 def _place(keys: list[str], path: str, text: str, changes: Any) -> str:
-    node, line = yaml.compose(text, _Loader), ""
+    node, line = yaml.compose(text, TextLoader), ""
     for key in keys:
         changes = changes.get(key) if isinstance(changes, dict) else None
         for name, value in node.value if isinstance(node, yaml.MappingNode) else ():

@@ -8,6 +8,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from syntaxlab.errors import UserError, check_format, suggest
+from syntaxlab.yaml_text import TextLoader, load_yaml
 
 FORMAT = 1
 #: The key of the examples that no variant may find.
@@ -58,16 +59,8 @@ class Source:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
         text = text.replace("\xa0", " ")  # as copied from a web page
-        try:
-            self._root = yaml.compose(text, yaml.BaseLoader)
-            self._data = yaml.load(text, yaml.BaseLoader)
-            _refuse_repeated_keys(self._root)
-        except yaml.YAMLError as error:
-            mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-            raise UserError(
-                f"{path}{f', line {mark.line + 1}' if mark else ''}: {problem}. Write each key once, indent with "
-                "spaces, close each bracket, put quotes round text with a colon, and put | before a request."
-            ) from None
+        self._data = load_yaml(text, path, cure="put quotes round text with a colon, and put | before a request")
+        self._root = yaml.compose(text, TextLoader)
 
     def values(self) -> Values:
         if not isinstance(self._data, dict):
@@ -130,13 +123,3 @@ class Source:
                 raise UserError(
                     f'{self.place("examples", name)}: there is no variant "{name}". {suggest(name, choices)}'
                 )
-
-
-def _refuse_repeated_keys(node: yaml.Node | None) -> None:
-    """PyYAML would keep the last, and so lose a request without a word."""
-    seen = set()
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
-        if key.value in seen:
-            raise yaml.MarkedYAMLError(problem=f'"{key.value}" is set twice', problem_mark=key.start_mark)
-        seen.add(key.value)
-        _refuse_repeated_keys(value)
