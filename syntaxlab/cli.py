@@ -56,7 +56,8 @@ def _run(options: argparse.Namespace) -> None:
 def _init(options: argparse.Namespace) -> None:
     from syntaxlab.commands.copying import copy_notebooks
 
-    print(f"Copied {copy_notebooks(options.folder)} files into notebooks/ and params/ in {options.folder}. From there:")
+    count = copy_notebooks(options.folder)
+    print(f"Copied {count} files into notebooks/, params/ and constructions/ in {options.folder}. From there:")
     print("  jupyter lab notebooks                 # to read and edit them")
     print("  syntaxlab run params/quickstart.yml   # to run them as you have left them")
 
@@ -160,7 +161,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
 
-    add = command("init", _init, "Copy the notebooks and the parameter files, to edit them.")
+    add = command("init", _init, "Copy the notebooks, studies and constructions, to edit them.")
     add("folder", type=Path, metavar="DIR", help="a new or an existing folder")
 
     add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.")

@@ -1,16 +1,18 @@
-"""`syntaxlab init`: editable notebooks and studies, for someone without a checkout."""
+"""`syntaxlab init`: editable notebooks, studies and constructions, for someone without a checkout."""
 
 from pathlib import Path
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
+from syntaxlab.query.constructions.definitions import LIBRARY
 from syntaxlab.study.opening import BUNDLED
 
 
 def copy_notebooks(folder: Path) -> int:
-    """Copy notebooks/ and params/ into the folder, and return how many files. An edited file is never overwritten."""
+    """Copy notebooks/, params/ and constructions/, and return how many files. An edited file is never overwritten."""
     sources = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("params/*.yml")])
     targets = {folder / source.relative_to(BUNDLED): source.read_bytes() for source in sources}
+    targets |= {folder / "constructions" / source.name: source.read_bytes() for source in sorted(LIBRARY.glob("*.yml"))}
     changed = [path for path, ours in targets.items() if path.exists() and (path.is_dir() or path.read_bytes() != ours)]
     if changed:
         more = f", and so do {len(changed) - 1} more" if len(changed) > 1 else ""
