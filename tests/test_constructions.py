@@ -190,7 +190,7 @@ def test_the_report_warns_of_a_construction_that_the_starters_miss_unless_the_tr
         stages.count_constructions(study, panel)
         pages.append(report.write_report(study).read_text("utf-8"))
     assert ["do not find this construction reliably" in page for page in pages] == [False, True]
-    assert ["in the gold trees" in page for page in pages] == [False, True]
+    assert ["the gold trees have" in page for page in pages] == [False, True]
 
 
 def test_an_imported_file_that_lacks_the_sentences_is_not_used(tmp_path):
