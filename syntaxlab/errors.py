@@ -37,6 +37,15 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     return f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(options)}."
 
 
+def pointing(name: str, text: str, at: int, problem: str) -> str:
+    """A message with the line and the column of `text[at]`, and that line with a mark under the place."""
+    start = text.rfind("\n", 0, at) + 1
+    number, column = text.count("\n", 0, at) + 1, at - start + 1
+    start = max(start, at - 70)
+    line = text[start:].partition("\n")[0].replace("\t", " ")[:120]
+    return f"{name}, line {number}, column {column}: {problem}\n  {line}\n  {' ' * (at - start)}^"
+
+
 def count_of(number: int, noun: str) -> str:
     """'1 sentence', '1,200 sentences'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import lark
 
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, pointing
 
 #: How deep parentheses and NOT may nest.
 MAX_NESTING = 50
@@ -43,11 +43,7 @@ class Text:
 
     def pointing(self, at: "int | lark.Token", problem: str) -> str:
         at = at if isinstance(at, int) else (at.start_pos or 0) + len(at) - len(at.lstrip())
-        start = self._text.rfind("\n", 0, at) + 1
-        number, column = self._text.count("\n", 0, at) + 1, at - start + 1
-        start = max(start, at - 70)
-        line = self._text[start:].partition("\n")[0].replace("\t", " ")[:120]
-        return f"{self.name}, line {number}, column {column}: {problem}\n  {line}\n  {' ' * (at - start)}^"
+        return pointing(self.name, self._text, at, problem)
 
     def parse(self) -> lark.Tree:
         text = _COMMENT.sub(self._blank, self._text)

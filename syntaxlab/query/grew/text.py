@@ -7,7 +7,7 @@ from pathlib import Path
 
 import lark
 
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, pointing
 
 _EXPECTED = {
     "PATTERN": "pattern, with, without or global",
@@ -44,11 +44,7 @@ class Text:
 
     def error(self, at: "int | lark.Token", problem: str) -> UserError:
         at = at if isinstance(at, int) else at.start_pos or 0
-        start = self._text.rfind("\n", 0, at) + 1
-        number, column = self._text.count("\n", 0, at) + 1, at - start + 1
-        start = max(start, at - 70)
-        line = self._text[start:].partition("\n")[0].replace("\t", " ")[:120]
-        return UserError(f"{self.name}, line {number}, column {column}: {problem}\n  {line}\n  {' ' * (at - start)}^")
+        return UserError(pointing(self.name, self._text, at, problem))
 
     def parse(self, start: str) -> lark.Tree:
         """`start` is "request" or "key"."""
