@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import GZIP, File, name_parts, reading
+from syntaxlab.names import MAX_UNPACKED_MB
 
 _MB = 1_000_000
 _SMALL = 100 * _MB
@@ -36,8 +37,23 @@ def on_disk(sources: Sequence[str], endings: Sequence[str]) -> list[Path]:
     named = {path.resolve() for path in paths}
     files = [f for f in _files(paths, set()) if name_parts(f)[1] in (*endings, ".zip") or f.resolve() in named]
     if not files:
-        raise UserError(f"{', '.join(sources)}: there is no {endings[0]} file here. Name the files or their folder.")
+        raise _none_here(sources, endings)
     return files
+
+
+def opened(paths: Sequence[Path], endings: Sequence[str], *, sources: Sequence[str]) -> Iterator[File]:
+    """What `on_disk` found in the `sources`, with each archive's files of these endings in its place."""
+    named, found = set(map(str, paths)), False
+    for file in walk(paths, max_unpacked_mb=MAX_UNPACKED_MB, output=None):
+        if str(file) in named or name_parts(file)[1] in endings:
+            found = True
+            yield file
+    if not found:
+        raise _none_here(sources, endings)
+
+
+def _none_here(sources: Sequence[str], endings: Sequence[str]) -> UserError:
+    return UserError(f"{', '.join(sources)}: there is no {endings[0]} file here. Name the files or their folder.")
 
 
 def walk(paths: Sequence[Path], *, max_unpacked_mb: int, output: Path | None) -> Iterator[File]:

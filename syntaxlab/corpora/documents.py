@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.dates import read_dates
+from syntaxlab.dependency.comments import DATE_KEYS, comment_key
 from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.files import File, open_text
-from syntaxlab.tables import column_key
 
 _PIECE = 1_000_000  # characters: more than any sitting has
 _SENTENCE_END = re.compile(r"\w{4}[.!?]\s*$")
-_DATE_KEYS = ("date", "datecreated", "date_created", "year")
 _STRUCTURE = ("text", "newdoc", "newdoc_id", "newpar", "newpar_id", "newpar_block", "document", "global.columns")
 
 
@@ -47,7 +46,7 @@ def read_parsed(path: File, catalogue: Catalogue, context: Context) -> Iterator[
             document, date, shared = named, listed_date or file_date, file_metadata | listed
         date = dates[_date_of(comments, context)] or date
         own = {key: value for key, value in comments.items() if key not in (*_STRUCTURE, "date")}
-        shared = shared | {key: own[key] for raw in tree.comments if "::" in raw and (key := _key(raw)) in own}
+        shared = shared | {key: own[key] for raw in tree.comments if "::" in raw and (key := comment_key(raw)) in own}
         yield Passage(
             document=document if document != name or date == file_date else f"{name} {date}",
             date=date,
@@ -58,14 +57,10 @@ def read_parsed(path: File, catalogue: Catalogue, context: Context) -> Iterator[
         )
 
 
-def _key(comment: str) -> str:
-    return column_key(comment.removeprefix("meta::").removeprefix("newdoc ") if comment != "newdoc id" else comment)
-
-
 def _comments(tree: Tree) -> dict[str, str]:
-    return {_key(key): value for key, value in tree.comments.items() if value or key == "newdoc"}
+    return {comment_key(key): value for key, value in tree.comments.items() if value or key == "newdoc"}
 
 
 def _date_of(comments: dict[str, str], context: Context) -> str:
-    keys = _DATE_KEYS if context.columns["date"] == "auto" else (_key(context.columns["date"]),)
+    keys = DATE_KEYS if context.columns["date"] == "auto" else (comment_key(context.columns["date"]),)
     return next((comments[key] for key in keys if key in comments), "")

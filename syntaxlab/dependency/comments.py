@@ -1,13 +1,24 @@
-"""A study's metadata as the comments of its trees, so that a CoNLL-U file says all that the tables do."""
+"""Metadata as the comments of trees, so that a CoNLL-U file says all that the tables do."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import pandas as pd
 
 from syntaxlab.dependency.rows import ANNOTATION, trees_of
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.names import STANDARD_COLUMNS
+from syntaxlab.tables import column_key
+
+#: The comments that can date a sentence, as `comment_key` names them. The first that it has counts.
+DATE_KEYS = ("date", "datecreated", "date_created", "year")
+
+
+@lru_cache(maxsize=1000)
+def comment_key(comment: str) -> str:
+    """The column that a comment fills: `genre` for `meta::genre` and for `newdoc genre`."""
+    return column_key(comment.removeprefix("meta::").removeprefix("newdoc ") if comment != "newdoc id" else comment)
 
 
 def metadata_of(rows: pd.DataFrame) -> pd.DataFrame:

@@ -12,10 +12,10 @@ import numpy as np
 from syntaxlab.errors import UserError
 from syntaxlab.files import File, name_parts, open_text
 from syntaxlab.logs import log
-from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
+from syntaxlab.names import PCEEC2
 from syntaxlab.penn.forest import Forest, Symbols, parse_block
 from syntaxlab.penn.trees import PennTree
-from syntaxlab.sources import on_disk, walk
+from syntaxlab.sources import on_disk, opened
 
 Sources = str | Path | Sequence[str | Path]
 
@@ -43,14 +43,7 @@ def psd_paths(sources: Sources) -> list[Path]:
 
 def psd_files(sources: Sources) -> Iterator[File]:
     """Each file that is named outright; of folders and archives, the .psd files."""
-    paths, found = psd_paths(sources), False
-    named = set(map(str, paths))
-    for file in walk(paths, max_unpacked_mb=MAX_UNPACKED_MB, output=None):
-        if str(file) in named or name_parts(file)[1] in _ENDINGS[:3]:
-            found = True
-            yield file
-    if not found:
-        raise UserError(f"{', '.join(listed(sources))}: there is no .psd file here. Name the files or their folder.")
+    yield from opened(psd_paths(sources), _ENDINGS[:3], sources=listed(sources))
 
 
 def is_bracketed(path: Path) -> bool:
