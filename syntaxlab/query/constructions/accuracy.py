@@ -44,10 +44,16 @@ def reliability(construction: Construction) -> str:
     return text
 
 
+def not_found(construction: Construction) -> list[str]:
+    """The variants that the starters were measured on and cannot find."""
+    lost = {name for name, rows in accuracy(construction).groupby("variant") if verdict(rows) == "not found"}
+    return [name for name in construction.variants if name in lost]
+
+
 def lost_variants(construction: Construction) -> str:
     """Those after the first that the starters cannot find, as a phrase: “a” or “b”."""
-    table, others = accuracy(construction), list(construction.variants)[1:]
-    return " or ".join(f"“{name}”" for name in others if verdict(table[table["variant"] == name]) == "not found")
+    first = next(iter(construction.variants))
+    return " or ".join(f"“{name}”" for name in not_found(construction) if name != first)
 
 
 def _in_words(variant: str, rows: pd.DataFrame) -> str:

@@ -22,17 +22,16 @@ def constructions_of(params: Parameters) -> dict[str, list[Construction]]:
     if not constructions:
         raise UserError("The study has no `constructions`. Add a line such as constructions: [be-passive, shall].")
     languages = {name: corpus.language for name, corpus in params.corpora.items() if corpus.source}
-    paths: dict[str, object] = {}
+    named: dict[str, Construction] = {}
     for one in constructions:
-        if paths.setdefault(one.name.lower(), one.path) != one.path:
+        if named.setdefault(one.name.lower(), one).path != one.path:
             raise UserError(f'Two of the study\'s constructions are called "{one.name}". Rename {one.path}.')
         if one.language not in languages.values():
             raise UserError(
                 f'The construction {one.name} is for the language "{one.language}", and the study has no corpus in '
                 "it. Take it out of `constructions`, or copy its file and change `language`."
             )
-    constructions = list({one.path: one for one in constructions}.values())
-    found = {name: [one for one in constructions if one.language == language] for name, language in languages.items()}
+    found = {name: [one for one in named.values() if one.language == language] for name, language in languages.items()}
     return {name: own for name, own in found.items() if own}
 
 

@@ -19,7 +19,7 @@ from syntaxlab.logs import log
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
-from syntaxlab.query.constructions.accuracy import accuracy, reliability, verdict
+from syntaxlab.query.constructions.accuracy import not_found, reliability
 from syntaxlab.query.constructions.definitions import Construction
 from syntaxlab.query.constructions.tokens import find_tokens
 from syntaxlab.query.grew.graphs import Graphs
@@ -76,8 +76,7 @@ def _definition(construction: Construction) -> dict[str, Any]:
     """What the report says of it. It is stored, so that a run opens without the user's file."""
     names = ("title", "definition", "envelope", "words", "traps", "text")
     about = {name: getattr(construction, name) for name in names}
-    measured = accuracy(construction)
-    about["unreliable"] = any(verdict(rows) == "not found" for variant, rows in measured.groupby("variant") if variant)
+    about["unreliable"] = bool(not_found(construction))
     return about | {"variants": list(construction.variants), "reliability": reliability(construction)}
 
 

@@ -74,7 +74,7 @@ class Constructions(Rates):
         tables = {}
         for (corpus, context), sizes in self._sizes.groupby(["corpus", "context"], sort=False):
             own = self.tokens[(self.tokens.corpus == corpus) & (self.tokens.context == context)]
-            own = own.assign(author=own.author.where(own.author != "", own.document))
+            own = own.assign(author=_authors(own))
             for variant in self.definitions[context]["variants"]:
                 tables[corpus, context, variant] = frequencies(own[own.variant == variant], sizes)
         return stacked(tables, "corpus", "context", "variant")
@@ -99,9 +99,9 @@ class Constructions(Rates):
 
     def disputed(self) -> pd.DataFrame:
         """The tokens that some parser lacks or gives another variant. `query` has each parser's answer."""
-        tables = []
+        tables, disputed = [], self.hits[self._is_disputed]
         for corpus, parsers in self.parsers.items():
-            hits = self.hits[self._is_disputed & (self.hits.corpus == corpus)]
+            hits = disputed[disputed.corpus == corpus]
             answers, own = _answers(hits, parsers), hits.drop_duplicates("token_id")
             tables.append(own.assign(query=[" / ".join(row) for row in answers.loc[own.token_id].to_numpy()]))
         return pd.concat(tables, ignore_index=True)
@@ -142,6 +142,11 @@ def _agreed(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
     return hits[2 * votes > len(parsers)].drop_duplicates("token_id").assign(parser=MAJORITY)
 
 
+def _authors(tokens: pd.DataFrame) -> pd.Series:
+    """A document without an author stands for one."""
+    return tokens.author.where(tokens.author != "", tokens.document)
+
+
 def _answers(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
     """The variant that each parser finds at each token, or "none"."""
     return hits.pivot(index="token_id", columns="parser", values="variant").reindex(columns=parsers).fillna("none")
@@ -150,11 +155,12 @@ def _answers(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
 def write_tables(found: Constructions) -> list[str]:
     """Write NAME.csv for each construction, as R reads it without options, and return the files' names."""
     for name in found:
-        tokens, hits = found[name].tokens, found[name].hits
+        one = found[name]
+        tokens, hits = one.tokens, one.hits
         answers = _answers(hits, list(hits.parser.unique())).add_prefix("variant_")
         unused = [key for key in tokens if key.startswith(("match ", "lemma ")) and not tokens[key].astype(bool).any()]
         table = tokens.drop(columns=unused).astype({"new": int}).join(answers, on="token_id")
-        table["author"] = table.author.where(table.author != "", table.document)
+        table["author"] = _authors(table)
         table = table.rename(columns={"centuries": "source_centuries"})
         table.insert(table.columns.get_loc("year") + 1, "centuries", (table.year - table.year.mean()).round() / 100)
         table.columns = table.columns.astype(str).str.replace(r"\W", "_", regex=True)
