@@ -11,7 +11,7 @@ from pathlib import Path
 
 from syntaxlab import __version__
 from syntaxlab.errors import NotebookError, UserError
-from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
+from syntaxlab.names import MAX_WORDS, METHODS, PAPER_BIN_WIDTH, POOLED
 
 _CORPUS_FLAGS = {
     "text_column": "in a table (default: guessed from usual names)",
@@ -101,27 +101,15 @@ def _measure(options: argparse.Namespace) -> None:
 
 
 def _trends(options: argparse.Namespace) -> None:
-    from syntaxlab.files import check_output
-    from syntaxlab.saving import write_csv
-    from syntaxlab.trends import LengthBins, find_trends, split
-    from syntaxlab.trends.reading import read_metrics, summary
+    from syntaxlab.commands.testing import trends
 
-    check_output(options.out, [options.table])
-    groups = list(filter(None, [options.cluster, options.by]))
-    table = read_metrics(options.table, metrics=options.metrics, groups=groups, date_order=options.date_order)
-    table = split(table, options.by) if options.by else table
-    if options.cluster != "document" and options.method != "clustered":
-        raise UserError(f"--cluster has no effect on the method {options.method}. Leave one of the two out.")
-    bins = None
-    if options.length_bins or options.bin_width is not None:
-        width = PAPER_BIN_WIDTH if options.bin_width is None else options.bin_width
-        bins = LengthBins(options.length_bins or PAPER_BINS, width)
-    periods = sorted(set(options.periods)) or None
-    results = find_trends(
-        table, method=options.method, bins=bins, periods=periods, alpha=options.alpha, cluster=options.cluster
-    )
-    write_csv(results, options.out)
-    print(summary(table, results, bins), file=sys.stderr)
+    trends(options)
+
+
+def _rates(options: argparse.Namespace) -> None:
+    from syntaxlab.commands.testing import rates
+
+    rates(options)
 
 
 def _search(options: argparse.Namespace) -> None:
@@ -135,6 +123,10 @@ def _seed(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f'"{text}" is not a whole number from 0')
     return int(text)
+
+
+def _names(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, text.strip("[]").split(","))))
 
 
 def _numbers(text: str) -> list[int]:
@@ -195,18 +187,30 @@ def _parser() -> argparse.ArgumentParser:
     add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="skip longer sentences (default: %(default)s)")
     add("--engine", choices=["numba", "zss"], default="numba", help="for tree edit distance (default: %(default)s)")
 
-    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin.")
+    def test_flags(add: Callable[..., object]) -> None:
+        add("--adjust", type=_names, default=[], metavar="A,B", help="columns that the pooled test holds constant")
+        add("--compare", metavar="COLUMN", help="the pooled test's difference between the slopes of its values")
+        add("--by", metavar="COLUMN", help="test each value of this column apart, such as party")
+        add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
+        add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
+
+    add = command("trends", _trends, "Test each metric of a table for a trend, in each length bin or pooled over all.")
     add("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet: document, date, length and metrics")
     add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus, parser, metric and bin")
     add("--method", choices=METHODS, default="clustered", help="the test (default: %(default)s)")
     add("--cluster", default="document", metavar="COLUMN", help="the unit, such as speaker (default: %(default)s)")
-    add("--by", metavar="COLUMN", help="test each value of this column apart, such as party")
     add("--metrics", type=lambda text: text.split(","), default=[], metavar="A,B", help="default: all numeric columns")
     add("--length-bins", type=_numbers, metavar="5,10", help="lower bounds (default: the table's, else the paper's)")
     add("--bin-width", type=int, metavar="N", help=f"in words (default: {PAPER_BIN_WIDTH})")
     add("--periods", type=_numbers, default=[], metavar="1860,1880", help="first years, for the tests on means")
-    add("--alpha", type=float, default=0.05, help="the significance level (default: %(default)s)")
-    add("--date-order", choices=["auto", "dmy", "mdy"], default="auto", help="for dates such as 03/04/1921")
+    test_flags(add)
+
+    add = command("rates", _rates, "Test the rate of a variant for a trend, from a table of tokens.")
+    add("tokens", type=Path, metavar="TOKENS", help="CSV, TSV, xlsx or Parquet: document, year, and variant as 1 or 0")
+    add("--out", required=True, type=Path, metavar="F.csv", help="one row a corpus and context")
+    add("--method", choices=[POOLED], default=POOLED, help="the test (default: %(default)s)")
+    add("--cluster", metavar="COLUMN", help="the unit (default: author, or without one the document)")
+    test_flags(add)
 
     add = command("search", _search, "Search trees with a Grew request, or a CorpusSearch query or coding file.")
     add("query", metavar="QUERY", help="a .req file or the request itself; a .q or .c file")

@@ -69,8 +69,18 @@ TOO_LONG = "too_long"
 INCREASING, DECREASING, NO_TREND = VERDICTS = ("increasing", "decreasing", "no trend")
 
 MEANS_METHODS = ("means", "means_hamed_rao", "means_yue_wang", "means_pre_whitening", "means_trend_free")
-#: Trend tests: ours on the means of units, the paper's on single sentences, and pymannkendall's on period means.
-METHODS = ("clustered", "paper", *MEANS_METHODS)
+#: Trend tests: on the means of units, the paper's on single sentences, pymannkendall's on period means, and the one
+#: that allows for eras and authors, from which the findings come.
+POOLED = "pooled"
+METHODS = ("clustered", "paper", *MEANS_METHODS, POOLED)
+#: What becomes of a trend when a column that moves with the date is held constant.
+HOLDS, EXPLAINED, UNCLEAR, MASKED, UNTRIED = "holds", "explained", "cannot be told apart", "masked", "not tried"
+#: The columns that can say who wrote a text. The first that a corpus has counts.
+AUTHORS = ("author", "president", "speaker")
+#: What a cell of the column `rejected` may hold, in lower case, for a hit that counts.
+NOT_REJECTED = ("", "0", "0.0", "no", "n", "false", "f", "nein", "falsch")
+#: The column that says which table, folder or format a text came from, in a corpus that has several.
+ORIGIN = "read_from"
 
 #: In the place of a parser's name: the trees that came with the corpus.
 GIVEN = "given"

@@ -241,6 +241,12 @@ def stacked(tables: Mapping[Any, pd.DataFrame], *keys: str, columns: Sequence[st
     return pd.concat(tables, names=list(keys)).reset_index(list(keys)).reset_index(drop=True)
 
 
+def typed(rows: Sequence[Any], kinds: Mapping[str, Any]) -> pd.DataFrame:
+    """A table whose columns have these types even without rows, so that it can be joined. Missing text is ""."""
+    table = pd.DataFrame(rows, columns=list(kinds))
+    return table.fillna({name: "" for name, kind in kinds.items() if kind is str}).astype(kinds)
+
+
 def as_text(column: pd.Series) -> pd.Series:
     """A column of any type as text, with "" for a missing value."""
     return column.convert_dtypes().astype("string").fillna("").astype(str)

@@ -1,7 +1,7 @@
 """Which format a file has, and reading a whole source file by file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from syntaxlab.corpora import bundestag, documents, eebo, hansard, parlamint, tabular
@@ -10,7 +10,7 @@ from syntaxlab.corpora.markup import root_tag
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.errors import UnknownFormat, UserError
 from syntaxlab.files import File, name_parts, open_bytes, open_text
-from syntaxlab.names import EMODE
+from syntaxlab.names import EMODE, ORIGIN
 from syntaxlab.sources import check_unpacked_size, expand, walk
 
 _XML_READERS = {
@@ -22,6 +22,9 @@ _XML_READERS = {
     "ETS": eebo.read_eebo,
     "EEBO": eebo.read_eebo,
 }
+_FORMAT_NAMES = {"hansard": "Hansard archive", "publicwhip": "TheyWorkForYou", "ETS": "EEBO", "conllu": "CoNLL-U"}
+_FORMAT_NAMES |= {"DOKUMENT": "Bundestag, flat", "dbtplenarprotokoll": "Bundestag, structured"}
+_MOST_ORIGINS = 5  # more tables or folders than this are the parts of one source
 _ENDINGS = dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".parquet", ".jsonl", ".ndjson"), "table")
 _ENDINGS |= {".xml": "xml", ".tei": "xml", ".conllu": "conllu", ".conll": "conllu"}
 _CONLLU = re.compile(r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]*){9}\n")
@@ -60,21 +63,26 @@ class Source:
             )
         #: Whether the sentences come with their trees.
         self.parsed = "conllu" in kinds
+        self._origins = _origins({name: kind for name, kind in self._kinds.items() if kind in kinds}, self._paths)
 
     def __iter__(self) -> Iterator[Passage]:
         for path in self._files():
-            kind = self._kinds.get(str(path), "")
             try:
-                if kind == "text":
-                    yield from documents.read_text(path, self._catalogue)
-                elif kind == "conllu":
-                    yield from documents.read_parsed(path, self._catalogue, self._context)
-                elif kind == "table":
-                    yield from tabular.read_file(path, self._context)
-                elif kind in _XML_READERS:
-                    yield from _XML_READERS[kind](path, self._context)
+                for passage in self._read(path, self._kinds.get(str(path), "")):
+                    if self._origins:
+                        passage.metadata = {ORIGIN: self._origins[str(path)]} | passage.metadata
+                    yield passage
             except UnknownFormat as error:
                 self._pass_over(path, error)
+
+    def _read(self, path: File, kind: str) -> Iterable[Passage]:
+        if kind == "text":
+            return documents.read_text(path, self._catalogue)
+        if kind == "conllu":
+            return documents.read_parsed(path, self._catalogue, self._context)
+        if kind == "table":
+            return tabular.read_file(path, self._context)
+        return _XML_READERS[kind](path, self._context) if kind in _XML_READERS else ()
 
     def _files(self) -> Iterator[File]:
         return walk(self._paths, max_unpacked_mb=self._context.max_unpacked_mb, output=self._context.output)
@@ -101,6 +109,19 @@ class Source:
         if str(path) in self._named:
             raise UserError(f"{error} {_KNOWN}") from None
         self._context.note(f"Not read: {error}")
+
+
+def _origins(kinds: dict[str, str], paths: Sequence[Path]) -> dict[str, str]:
+    """Each file's source, if there are several: a table, or one format in one of the folders that were named."""
+    folders = [path for path in paths if path.is_dir()]
+    formats = {name: _FORMAT_NAMES.get(kind, kind) for name, kind in kinds.items()}
+    if sum(kind == "table" for kind in kinds.values()) + len(folders) > _MOST_ORIGINS:
+        return formats if len(set(formats.values())) > 1 else {}
+    origins = {}
+    for name, kind in kinds.items():
+        within = [f"{folder.name}: " for folder in folders if len(folders) > 1 and Path(name).is_relative_to(folder)]
+        origins[name] = "".join(within[:1]) + (Path(name).name if kind == "table" else formats[name])
+    return origins if len(set(origins.values())) > 1 else {}
 
 
 def _format(path: File, context: Context) -> str:

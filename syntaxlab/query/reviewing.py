@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.names import NOT_REJECTED
 from syntaxlab.query.corpussearch.commands import read_definitions
 from syntaxlab.query.corpussearch.expressions import defined
 from syntaxlab.query.corpussearch.patterns import Pattern
@@ -16,7 +17,6 @@ from syntaxlab.tables import read_cells
 #: The paper's queries, and their definitions.
 QUERIES = Path(__file__).with_name("files")
 
-_KEPT = ("", "0", "0.0", "no", "n", "false", "f", "nein", "falsch")
 _CURE = "Save the table of hits with its columns sent_id and node, and mark hits in its column `rejected`."
 
 
@@ -30,7 +30,7 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
     known, strays = set(keys), []
     for table in read_cells(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
         for row, name, node, mark in table[["sent_id", "node", "rejected"]].itertuples():
-            if mark.lower() in _KEPT:
+            if mark.lower() in NOT_REJECTED:
                 continue
             if not re.fullmatch(r"\d+([.,]0+)?", node):
                 raise UserError(f'{path}, row {row}: the node is "{node}". Restore the number that the table had.')

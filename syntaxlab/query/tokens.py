@@ -3,12 +3,14 @@
 A token is one place where a construction could occur, with the variant that was found there.
 """
 
+import re
 from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
 
 from syntaxlab.dependency.trees import Tree
+from syntaxlab.names import AUTHORS
 from syntaxlab.tables import as_text, column_key
 
 #: Where a token is in its sentence. Words are counted from 0, and `node` is a word's ID or a bracket's number.
@@ -17,7 +19,6 @@ COLUMNS = (
     *("token_id", "corpus", "parser", "sent_id", "document", "date", "year", "author"),
     *("context", "variant", "new", "rejected", "query", *POSITION),
 )
-_AUTHORS = ("author", "president", "speaker")
 
 
 def token_ids(tokens: pd.DataFrame) -> pd.Series:
@@ -31,7 +32,7 @@ def authors_of(metadata: pd.DataFrame, cluster: pd.Series | str) -> pd.Series:
     """Each row's unit: its value in the study's `cluster` column, or else its author, president or speaker."""
     named = pd.Series(cluster, metadata.index, dtype=str).map(column_key)
     authors = pd.Series("", metadata.index, dtype=str)
-    for name in reversed(_AUTHORS):
+    for name in reversed(AUTHORS):
         if name in metadata:
             authors = as_text(metadata[name]).replace("", None).fillna(authors)
     for name in (set(named) & set(metadata)) - {"document"}:
@@ -64,3 +65,9 @@ def with_metadata(tokens: pd.DataFrame, metadata: pd.DataFrame) -> pd.DataFrame:
     tokens = tokens.assign(token_id=token_ids(tokens), rejected="")
     tokens = tokens[[*COLUMNS, *tokens.columns.drop(list(COLUMNS))]]
     return tokens.join(metadata.rename(columns={name: f"source_{name}" for name in tokens}))
+
+
+def metadata_columns(tokens: pd.DataFrame) -> list[str]:
+    """The columns that describe a token's text, and not the token or its match."""
+    ours = (*COLUMNS, "period", "length", "weight", "centuries", "label", "verb_tag", "text", "path", "coding")
+    return [name for name in tokens if name not in ours and not re.match(r"(match|lemma|variant|code)[ _]", name)]

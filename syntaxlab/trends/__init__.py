@@ -5,6 +5,8 @@ from syntaxlab.trends.agreement import cohen_kappa, fleiss_kappa, vote
 from syntaxlab.trends.comparison import compare, count_outcomes
 from syntaxlab.trends.grid import find_trends
 from syntaxlab.trends.means import period_means
+from syntaxlab.trends.pooled_metrics import PooledMetrics
+from syntaxlab.trends.pooled_rates import PooledRates
 from syntaxlab.trends.powered import corrected_coverage, corrected_rates
 from syntaxlab.trends.rates import binned_shares, constant_rate, logistic_curves, logistic_slopes
 from syntaxlab.trends.rows import split
@@ -12,6 +14,8 @@ from syntaxlab.trends.significance import Verdict, mann_kendall
 
 __all__ = [
     "LengthBins",
+    "PooledMetrics",
+    "PooledRates",
     "Verdict",
     "binned_shares",
     "cohen_kappa",

@@ -9,15 +9,22 @@ from scipy import stats
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.names import BASELINES, DECREASING, INCREASING, METHODS, NO_TREND
-from syntaxlab.trends.regression import FEWEST_UNITS, Cell, cells_of
-from syntaxlab.trends.rows import by_cell, group_column, in_test_order, metric_columns, values_of
+from syntaxlab.names import DECREASING, INCREASING, METHODS, NO_TREND, POOLED
+from syntaxlab.tables import as_text
+from syntaxlab.trends.pooled_metrics import PooledMetrics
+from syntaxlab.trends.regression import FEWEST_UNITS, ONE_DATE, Cell, cells_of
+from syntaxlab.trends.rows import (
+    by_cell,
+    check_alpha,
+    chosen_metrics,
+    group_column,
+    in_test_order,
+    values_of,
+)
 from syntaxlab.trends.significance import Verdict, mann_kendall, means_test
 
 COLUMNS = ["corpus", "parser", "metric", "length_bin", "trend", "p", "q", "slope", "n", "reason"]
 EFFECTS = ["slope_low", "slope_high", "slope_sd", "slope_sd_low", "slope_sd_high", "units"]
-
-_ONE_DATE = "all from one date"
 
 
 def find_trends(
@@ -29,6 +36,8 @@ def find_trends(
     periods: Sequence[int] | None = None,
     alpha: float = 0.05,
     cluster: str = "document",
+    adjust: Sequence[str] = (),
+    compare: str | None = None,
 ) -> pd.DataFrame:
     """Test each metric for a trend, separately for each corpus, parser and length bin.
 
@@ -43,17 +52,24 @@ def find_trends(
     "clustered" takes each value of the column `cluster` as one observation, and its `trend` rests on `q`.
     It adds the 95% interval `slope_low, slope_high`, the same three in standard deviations (`slope_sd`…),
     and the number of `units`. The other methods' `trend` rests on `p`.
+
+    "pooled" gives one row for all lengths, with no `length_bin`: the same columns, and those of `PooledMetrics.trends`
+    for the covariates in `adjust`, or with `compare` those of `PooledMetrics.differences`.
     """
     if method not in METHODS:
         raise UserError(f'There is no trend method "{method}". {suggest(method, METHODS)}')
-    if not 0 < alpha < 1:
-        raise UserError(f"alpha is {alpha}, but must lie between 0 and 1. The usual value is 0.05.")
+    if method == POOLED:
+        given = [group_column(table, name, "to adjust for") for name in adjust]
+        given += [group_column(table, compare, "to compare by")] if compare else []
+        table = table.assign(**{name: as_text(table[name]) for name in given})  # so that a number is no metric
+        test = PooledMetrics(table, metrics=metrics, bins=bins, cluster=cluster, alpha=alpha)
+        pooled = test.differences(compare, adjust=adjust) if compare else test.trends(adjust=adjust)
+        return in_usual_order(pooled.assign(length_bin=pd.array([None] * len(pooled), "Int64")))
+    if adjust or compare:
+        raise UserError(f'The method {method} can neither adjust nor compare. Choose the method "pooled".')
+    check_alpha(alpha)
     rows = in_test_order(table, bins, periods, cluster)
-    available = [name for name in metric_columns(table) if name != group_column(table, cluster, "to cluster by")]
-    for name in metrics or ():
-        if name not in available and name not in table.filter(BASELINES):
-            raise UserError(f'The table has no metric "{name}". {suggest(name, available)}')
-    metrics, found = list(metrics or available), []
+    metrics, found = chosen_metrics(table, metrics, group_column(table, cluster, "to cluster by")), []
     values = values_of(table, metrics)
     for corpus, parser, cells in by_cell(rows, bins):
         tests = {
@@ -74,10 +90,15 @@ def find_trends(
     return results
 
 
+def in_usual_order(pooled: pd.DataFrame) -> pd.DataFrame:
+    """The pooled test's table with the columns of the clustered one's first."""
+    return pooled[[*COLUMNS, *EFFECTS, *pooled.columns.drop([*COLUMNS, *EFFECTS])]]
+
+
 def obstacle(cell: Cell, years: np.ndarray, cluster: str) -> str:
     """Why the clustered test cannot be run, or ""."""
     if len(years) > 1 and np.ptp(years) == 0:
-        return _ONE_DATE
+        return ONE_DATE
     if (units := len(cell.means)) < FEWEST_UNITS:
         counted = count_of(units, "document") if cluster == "document" else f"{count_of(units, 'group')} by {cluster}"
         return f"too few documents: {counted}, and the test needs {FEWEST_UNITS}"
@@ -104,7 +125,7 @@ def _ranked(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -
     known = np.isfinite(series)
     series, year = series[known], rows.year.to_numpy()[known]
     if len(year) > 1 and np.ptp(year) == 0:
-        verdict, slope = Verdict(reason=_ONE_DATE), np.nan
+        verdict, slope = Verdict(reason=ONE_DATE), np.nan
     elif method == "paper":
         verdict, slope = mann_kendall(series, alpha=alpha), _slope(year, series)
     else:

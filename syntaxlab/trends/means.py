@@ -4,30 +4,43 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from syntaxlab.dates import decimal_years
 from syntaxlab.tables import in_corpus_order
-from syntaxlab.trends.rows import metric_columns
+from syntaxlab.trends.regression import units_of
+from syntaxlab.trends.rows import author_column, metric_columns
 
 _RESAMPLES = 1000
 _BLOCKS = 10  # resamples are drawn a block at a time, to bound memory
 
 
 def period_means(
-    table: pd.DataFrame, *, metrics: Sequence[str] | None = None, by_length: bool = True, seed: int = 0
+    table: pd.DataFrame,
+    *,
+    metrics: Sequence[str] | None = None,
+    by_length: bool = True,
+    seed: int = 0,
+    cluster: str | None = None,
 ) -> pd.DataFrame:
     """The mean of each metric for each corpus, length bin and period, with its 95% interval.
 
     A sentence counts once, with the mean of its parsers. The interval is a percentile bootstrap that
     resamples whole documents, so a period with one document has none. `year` is the mean date.
+
+    With `cluster`, it resamples the units that the pooled test counts, and is widened as Student's t is for their
+    number. A period then needs three.
     """
     metrics = list(metrics or metric_columns(table))
     keys = ["corpus", "length_bin", "period"] if by_length else ["corpus", "period"]
-    rows = table[[*keys, "document", "sent_id"]].assign(_year=decimal_years(table.date))
+    rows = table[[*keys, "sent_id"]].assign(_year=decimal_years(table.date), unit=table.document)
+    if cluster:
+        rows["unit"] = units_of(table, [author_column(table, cluster), "document"])
     values = table[metrics].astype(float).assign(_year=rows._year)
-    sentences = values.groupby([rows[name] for name in (*keys, "document", "sent_id")]).mean()
-    by_document = sentences.groupby([*keys, "document"])
-    sums, counts = by_document.sum(), by_document.count()
+    sentences = values.groupby([rows[name] for name in (*keys, "unit", "sent_id")]).mean()
+    by_unit = sentences.groupby([*keys, "unit"])
+    sums, counts = by_unit.sum(), by_unit.count()
+    documents = table.groupby(keys).document.nunique()
 
     results = []
     for key, members in sums.groupby(keys).indices.items():
@@ -36,10 +49,15 @@ def period_means(
             means = total.sum(axis=0) / number.sum(axis=0)
             resampled = _resampled_means(total, number, seed)
         for i, metric in enumerate(metrics):
-            documents = int((number[:, i] > 0).sum())
-            low, high = np.nanquantile(resampled[:, i], [0.025, 0.975]) if documents > 1 else (np.nan, np.nan)
-            results.append((*key, metric, means[-1], means[i], low, high, number[:, i].sum(), documents))
-    columns = [*keys, "metric", "year", "mean", "low", "high", "sentences", "documents"]
+            units, ends = int((number[:, i] > 0).sum()), np.full(2, np.nan)
+            if units > (2 if cluster else 1):
+                ends = np.nanquantile(resampled[:, i], [0.025, 0.975])
+            if cluster and units > 2:
+                widening = special.stdtrit(units - 1, 0.975) / special.ndtri(0.975) * np.sqrt(units / (units - 1))
+                ends = means[i] + widening * (ends - means[i])
+            sizes = number[:, i].sum(), documents[key] if cluster else units, units
+            results.append((*key, metric, means[-1], means[i], *ends, *sizes))
+    columns = [*keys, "metric", "year", "mean", "low", "high", "sentences", "documents", "units"]
     return in_corpus_order(pd.DataFrame(results, columns=columns), table)
 
 

@@ -14,6 +14,8 @@ from scipy import special, stats
 
 from syntaxlab.cells import last_start
 from syntaxlab.errors import UserError
+from syntaxlab.tables import typed
+from syntaxlab.trends.likeness import design_effects
 from syntaxlab.trends.regression import Fit, Logistic, fit_logistic, units_of
 
 _SHARE = dict.fromkeys(["share", "low", "high"], float)
@@ -32,19 +34,21 @@ def binned_shares(
 ) -> pd.DataFrame:
     """For each context and period of `width` years: `tokens, new, authors`, and the `share` with its 95% interval.
 
-    The interval, `low` to `high`, is Wilson's for as many independent tokens as would vary as much as these authors do.
+    The interval, `low` to `high`, is Wilson's for as many independent tokens as would vary as much as the authors do.
+    A period with one author has none.
     `periods` may give their first years in the place of `width`. Earlier tokens are then in none.
     """
-    table, rows = _checked(tokens, cluster), []
-    starts = last_start(table.year, sorted(periods)) if len(periods) else table.year // width * width
-    for (context, period), own in table.groupby(["context", starts], sort=True, observed=True):
-        units, share = own.groupby("unit").new.agg(["sum", "size"]), own.new.mean()
-        spread = ((units["sum"] - share * units["size"]) ** 2).sum() * len(units) / max(len(units) - 1, 1)
-        effect = max(1, spread / (len(own) * share * (1 - share))) if 0 < share < 1 else 1
-        row = (context, int(period), own.year.mean(), len(own), int(own.new.sum()), len(units), share)
-        rows.append((*row, *wilson(share, len(own) / effect)))
+    table, rows = checked_tokens(tokens, cluster), []
+    table["period"] = last_start(table.year, sorted(periods)) if len(periods) else table.year // width * width
+    for context, all_periods in table.groupby("context", sort=True, observed=True):
+        effects = design_effects(
+            all_periods.groupby(["period", "unit"]).new.agg(count="sum", size="size").reset_index()
+        )
+        for period, own in all_periods.groupby("period"):
+            row = (context, int(period), own.year.mean(), len(own), own.new.sum(), own.unit.nunique(), own.new.mean())
+            rows.append((*row, *wilson(own.new.mean(), len(own) / effects[period])))
     kinds = {"context": str, "period": int, "mean_year": float} | dict.fromkeys(["tokens", "new", "authors"], int)
-    return _table(rows, kinds | _SHARE)
+    return typed(rows, kinds | _SHARE)
 
 
 def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.DataFrame:
@@ -52,19 +56,19 @@ def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
 
     A context with too little data has the `reason` instead.
     """
-    table, rows = _checked(tokens, cluster), []
+    table, rows = checked_tokens(tokens, cluster), []
     for context, fit in _fits(table).items():
         own = table[table.context == context]
         row = {"context": context, "tokens": len(own), "new": int(own.new.sum()), "authors": own.unit.nunique()}
         tested = {"reason": fit} if isinstance(fit, str) else _tested(fit.slope, fit.shifts.slope, fit.freedom)
         rows.append(row | tested)
     kinds = {"context": str} | dict.fromkeys(["tokens", "new", "authors"], int) | _SLOPE | {"reason": str}
-    return _table([{"reason": ""} | row for row in rows], kinds)
+    return typed(rows, kinds)
 
 
 def logistic_curves(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.DataFrame:
     """The curves of `logistic_slopes` over each context's years: `context, year, share, low, high`."""
-    table, parts = _checked(tokens, cluster), []
+    table, parts = checked_tokens(tokens, cluster), []
     for context, fit in _fits(table).items():
         if not isinstance(fit, str):
             years = np.linspace((own := table.year[table.context == context]).min(), own.max(), 60)
@@ -73,7 +77,7 @@ def logistic_curves(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
             half = stats.t.ppf(0.975, fit.freedom) * np.sqrt(((design @ fit.shifts.T.to_numpy()) ** 2).sum(1))
             ends = {name: special.expit(logit + sign * half) for name, sign in (("share", 0), ("low", -1), ("high", 1))}
             parts.append(pd.DataFrame({"context": context, "year": years} | ends))
-    return pd.concat(parts, ignore_index=True) if parts else _table([], {"context": str, "year": float} | _SHARE)
+    return pd.concat(parts, ignore_index=True) if parts else typed([], {"context": str, "year": float} | _SHARE)
 
 
 def constant_rate(tokens: pd.DataFrame, *, cluster: str = "author", margin: float = 0.5) -> pd.DataFrame:
@@ -83,25 +87,24 @@ def constant_rate(tokens: pd.DataFrame, *, cluster: str = "author", margin: floa
     to find no difference is not to find that there is none.
     """
     rows = []
-    for (first, one), (second, other) in combinations(_fits(_checked(tokens, cluster)).items(), 2):
+    for (first, one), (second, other) in combinations(_fits(checked_tokens(tokens, cluster)).items(), 2):
         row: dict[str, Any] = {"context": first, "other": second, "verdict": "inconclusive", "reason": ""}
         if isinstance(one, str) or isinstance(other, str):
             row["reason"] = f"{first}: {one}" if isinstance(one, str) else f"{second}: {other}"
         else:  # an author who writes in both contexts moves both slopes
             shifts = one.shifts.slope.sub(other.shifts.slope, fill_value=0)
             row |= _tested(one.slope - other.slope, shifts, min(one.freedom, other.freedom))
-            if -margin < row["low"] and row["high"] < margin:
-                row["verdict"] = "constant"
-            elif row["low"] > 0 or row["high"] < 0:
-                row["verdict"] = "different"
+            row["verdict"] = constancy(row["low"], row["high"], margin=margin)
         rows.append(row)
-    table = _table(rows, {"context": str, "other": str} | _SLOPE | {"verdict": str, "reason": str})
+    table = typed(rows, {"context": str, "other": str} | _SLOPE | {"verdict": str, "reason": str})
     return table.rename(columns={"slope": "difference"})
 
 
-def _table(rows: list[Any], kinds: dict[str, Any]) -> pd.DataFrame:
-    """Typed even without rows, or joining it to another corpus's table would turn that one's numbers into objects."""
-    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+def constancy(low: float, high: float, *, margin: float) -> str:
+    """`constant_rate`'s verdict on the interval of a difference."""
+    if -margin < low and high < margin:
+        return "constant"
+    return "different" if low > 0 or high < 0 else "inconclusive"
 
 
 def _fits(table: pd.DataFrame) -> dict[str, Logistic | str]:
@@ -113,7 +116,8 @@ def _tested(slope: float, shifts: pd.Series, freedom: int) -> dict[str, Any]:
     return {"slope": slope, "low": slope - fit.margin, "high": slope + fit.margin, "p": fit.p}
 
 
-def _checked(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
+def checked_tokens(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
+    """Each token's `context`, `year`, `new` and `unit`."""
     if lacks := [name for name in ("year", "new", cluster) if name not in ("author", *tokens)]:
         raise UserError(
             f'The table of tokens has no column "{lacks[0]}". It needs year and new, and may have context and author.'

@@ -1,4 +1,4 @@
-"""Reading a table of metrics that any program wrote."""
+"""Reading a table of metrics or of tokens that any program wrote."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,25 +7,34 @@ import numpy as np
 import pandas as pd
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.dates import DateOrder, iso_dates
+from syntaxlab.dates import DateOrder, decimal_years, iso_dates
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.names import BASELINES, METRICS, STANDARD_COLUMNS, VERDICTS
-from syntaxlab.tables import MISSING, as_numbers, as_text, column_key, read_table
+from syntaxlab.names import AUTHORS, BASELINES, METRICS, NOT_REJECTED, STANDARD_COLUMNS, VERDICTS
+from syntaxlab.tables import MISSING, as_numbers, as_text, column_key, read_cells, read_table
 from syntaxlab.trends.rows import bins_of, group_column
 
 _WHOLE_NUMBERS = ("length", "length_bin", "position", "period")
 _NOT_METRICS = (*STANDARD_COLUMNS, "year", "month", "day", "decade", "id", "index", "row")
 _CURE = "The table needs the columns document, date and length, and one for each metric."
+_TOKEN_CURE = "The table needs the columns document, year (or date) and variant, which is 1 or 0."
+_VARIANTS = dict.fromkeys(("1", "1.0", "1,0", "1.00", "1,00", "true", "wahr", "yes", "new"), True)
+_VARIANTS |= dict.fromkeys(("0", "0.0", "0,0", "0.00", "0,00", "false", "falsch", "no", "old"), False)
+_ASIDE = "set aside"
 
 
 def read_metrics(
-    path: Path, *, metrics: Sequence[str] = (), groups: Sequence[str] = (), date_order: DateOrder = "auto"
+    path: Path,
+    *,
+    metrics: Sequence[str] = (),
+    groups: Sequence[str] = (),
+    date_order: DateOrder = "auto",
+    metadata: bool = False,
 ) -> pd.DataFrame:
     """The table with ISO dates and numeric metrics, ready for `find_trends`.
 
     Unless `metrics` names them, the metrics are syntaxlab's own and every other column that mostly
     holds numbers. In Parquet, the column's type decides.
-    The columns in `groups` are kept as text, under the names given.
+    The columns in `groups` are kept as text, under the names given; with `metadata`, so are all other text columns.
     """
     chunks = list(read_table(path, needs=[["document"], ["date", "year"], ["length"]], cure=_CURE))
     if not chunks:
@@ -40,10 +49,9 @@ def read_metrics(
         if name in cells and (name == "length" or _holds_numbers(cells[name])):
             table[name] = _whole_numbers(cells[name], source)
 
-    try:
-        kept = {name: group_column(cells, name, "to group by") for name in groups}
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
+    kept = named_columns(cells, groups, path)
+    if metadata:
+        kept |= {name: name for name in cells if column_key(name) in AUTHORS and name not in kept.values()}
     table = table.assign(**{name: as_text(cells[own]) for name, own in kept.items() if name not in table})
 
     candidates = {column_key(name): name for name in cells if name not in (*_NOT_METRICS, *kept.values())}
@@ -59,7 +67,56 @@ def read_metrics(
     ]
     if not chosen:
         raise UserError(f"{path} has no column of numbers to test. {_CURE}")
+    others = [
+        name for name in candidates.values() if metadata and name not in chosen and not _holds_numbers(cells[name])
+    ]
+    table = table.assign(**{name: as_text(cells[name]) for name in others})
     return table.assign(**{name: as_numbers(cells[name], source=source) for name in chosen})
+
+
+def named_columns(cells: pd.DataFrame, names: Sequence[str], path: Path) -> dict[str, str]:
+    """The file's own spelling of each of these columns."""
+    try:
+        return {name: group_column(cells, name, "to group by") for name in names}
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def read_tokens(
+    path: Path, *, groups: Sequence[str] = (), date_order: DateOrder = "auto"
+) -> tuple[pd.DataFrame, list[str]]:
+    """The tokens that count, ready for `PooledRates`; and a line for each reason for which rows were left out.
+
+    Our own tables of tokens and hits are read too, by their columns `new` and `rejected`.
+    """
+    chunks = list(read_cells(path, needs=[["document"], ["year", "date"], ["variant"]], cure=_TOKEN_CURE))
+    if not chunks:
+        raise UserError(f"{path} has a header but no rows. {_TOKEN_CURE}")
+    table = pd.concat(chunks)
+    named_columns(table, groups, path)
+    dates = iso_dates(table["year" if "year" in table else "date"], source=str(path), order=date_order)
+    written = table.variant.str.lower()
+    if "new" in table and not written.isin([*_VARIANTS, *MISSING, _ASIDE]).all():
+        written = table.new.str.lower()
+    if len(odd := written[~written.isin([*_VARIANTS, *MISSING, _ASIDE])]):
+        raise UserError(
+            f'{path}, row {odd.index[0]}: the variant is "{table.variant[odd.index[0]][:40]}". Write 1 for the variant '
+            "whose rate you want, and 0 for the others."
+        )
+    rejected = ~table.rejected.str.lower().isin(NOT_REJECTED) if "rejected" in table else False
+    faults = {"being rejected or set aside": rejected | (written == _ASIDE), "no variant": written.isin(MISSING)}
+    reasons = pd.Series(np.select([*faults.values(), dates == ""], [*faults, "no date"], ""), table.index)
+    notes = [_left_out(reason, reasons == reason) for reason in reasons.unique() if reason]
+    if (reasons != "").all():
+        raise UserError("\n".join([f"{path} has no row with both a date and a variant.", *notes]))
+    kept = table[reasons == ""].drop(columns=["date", "variant"], errors="ignore")
+    return kept.assign(
+        year=decimal_years(dates[kept.index]), new=written[kept.index].map(_VARIANTS).astype(bool)
+    ), notes
+
+
+def _left_out(reason: str, rows: pd.Series) -> str:
+    return f"Left out for {reason}: {count_of(rows.sum(), 'row')}; the first is row {rows.idxmax()}."
 
 
 def _holds_numbers(column: pd.Series) -> bool:
@@ -90,7 +147,7 @@ def summary(table: pd.DataFrame, results: pd.DataFrame, bins: LengthBins | None)
     left_out = {"no date": ~dated, "no length, or a length outside the bins": dated & ~tested}
     for reason, rows in left_out.items():
         if rows.any():
-            lines.append(f"Left out for {reason}: {count_of(rows.sum(), 'row')}; the first is row {rows.idxmax()}.")
+            lines.append(_left_out(reason, rows))
     if gaps := (~np.isfinite(table.loc[tested, results.metric.unique()])).sum().sum():
         lines.append(f"Skipped {count_of(gaps, 'missing value')}; the column n gives each test's count.")
     if reasons := (results.reason != "").sum():

@@ -22,7 +22,8 @@ from syntaxlab.tables import as_text
 Floats = NDArray[np.float64]
 
 FEWEST_UNITS = 8
-_FEWEST_AUTHORS, _FEWEST_TOKENS = 5, 5  # of a rate, and of each variant in it
+FEWEST_AUTHORS, FEWEST_TOKENS = 5, 5  # the latter of each variant in a rate
+ONE_DATE = "all from one date"
 _FLAT = 1e-9
 
 
@@ -119,18 +120,21 @@ class Cell:
         return Fit(slope, error, np.maximum(1 / np.maximum(square, _FLAT), 1))
 
 
-def cells_of(values: Floats, lengths: ArrayLike, units: ArrayLike) -> list[tuple[NDArray[np.bool_], list[int], Cell]]:
-    """Columns with the same missing values share a cell: its rows, its columns, and the cell itself."""
+def same_gaps(values: Floats) -> list[tuple[NDArray[np.bool_], list[int]]]:
+    """Each set of columns that have the same missing values: the rows that are not missing, and the columns."""
     known, patterns = np.isfinite(values), dict[bytes, list[int]]()
     for column in range(values.shape[1]):
-        if known[:, column].any():
-            patterns.setdefault(known[:, column].tobytes(), []).append(column)
-    found = []
-    for columns in patterns.values():
-        rows = known[:, columns[0]]
-        cell = Cell(values[rows][:, columns], np.asarray(lengths)[rows], np.asarray(units)[rows])
-        found.append((rows, columns, cell))
-    return found
+        patterns.setdefault(known[:, column].tobytes(), []).append(column)
+    return [(known[:, columns[0]], columns) for columns in patterns.values()]
+
+
+def cells_of(values: Floats, lengths: ArrayLike, units: ArrayLike) -> list[tuple[NDArray[np.bool_], list[int], Cell]]:
+    """Columns with the same missing values share a cell: its rows, its columns, and the cell itself."""
+    return [
+        (rows, columns, Cell(values[rows][:, columns], np.asarray(lengths)[rows], np.asarray(units)[rows]))
+        for rows, columns in same_gaps(values)
+        if rows.any()
+    ]
 
 
 def least_squares(design: Floats, values: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
@@ -160,10 +164,10 @@ def fit_logistic(own: pd.DataFrame) -> Logistic | str:
     from statsmodels.genmod.generalized_linear_model import GLM
 
     new, old = own.year[own.new], own.year[~own.new]
-    if min(len(new), len(old)) < _FEWEST_TOKENS:
-        return f"fewer than {_FEWEST_TOKENS} tokens of one variant"
-    if own.unit.nunique() < _FEWEST_AUTHORS:
-        return f"fewer than {_FEWEST_AUTHORS} authors"
+    if min(len(new), len(old)) < FEWEST_TOKENS:
+        return f"fewer than {FEWEST_TOKENS} tokens of one variant"
+    if own.unit.nunique() < FEWEST_AUTHORS:
+        return f"fewer than {FEWEST_AUTHORS} authors"
     if new.min() >= old.max() or old.min() >= new.max():
         return "the variants do not overlap in time"
     design, outcome = np.c_[np.ones(len(own)), (own.year - own.year.mean()) / 100], own.new.to_numpy(float)

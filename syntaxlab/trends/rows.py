@@ -8,7 +8,7 @@ import pandas as pd
 from syntaxlab.cells import LengthBins, periods_from, periods_of
 from syntaxlab.dates import decimal_years, iso_dates
 from syntaxlab.errors import UserError, suggest
-from syntaxlab.names import BASELINES, STANDARD_COLUMNS
+from syntaxlab.names import AUTHORS, BASELINES, STANDARD_COLUMNS
 from syntaxlab.tables import as_text, column_key
 from syntaxlab.trends.regression import units_of
 
@@ -35,6 +35,22 @@ def group_column(table: pd.DataFrame, name: str, purpose: str) -> str:
         offered = [column for column in columns.values() if table[column].dtype.kind not in "fiu"]
         raise UserError(f'There is no column "{name}" {purpose}. {suggest(name, offered)}')
     return name if name in table else columns[column_key(name)]
+
+
+def author_column(table: pd.DataFrame, cluster: str) -> str:
+    """The column `cluster`; but in the place of "document", the one that names several authors, if there is one."""
+    column = group_column(table, cluster, "to cluster by")
+    named = [own for name in AUTHORS for own in table if column_key(str(own)) == name and column == "document"]
+    return next((own for own in named if as_text(table[own].drop_duplicates()).replace("", None).nunique() > 1), column)
+
+
+def chosen_metrics(table: pd.DataFrame, metrics: Sequence[str] | None, unit: str) -> list[str]:
+    """These metrics, or else all. A column of numbers that names the `unit` is none."""
+    available = [name for name in metric_columns(table) if name != unit]
+    for name in metrics or ():
+        if name not in available and name not in table.filter(BASELINES):
+            raise UserError(f'The table has no metric "{name}". {suggest(name, available)}')
+    return list(metrics or available)
 
 
 def split(table: pd.DataFrame, by: str) -> pd.DataFrame:
@@ -99,3 +115,8 @@ def parser_means(table: pd.DataFrame) -> pd.DataFrame:
     keys, metrics = list(table.filter(["corpus", "sent_id"])), metric_columns(table)
     means = table[metrics].astype(float).groupby([table[key] for key in keys]).transform("mean")
     return table.assign(parser="mean", **means).drop_duplicates(keys).reset_index(drop=True)
+
+
+def check_alpha(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise UserError(f"alpha is {alpha}, but must lie between 0 and 1. The usual value is 0.05.")

@@ -1,0 +1,70 @@
+"""`syntaxlab trends` and `syntaxlab rates`: the tests on a table that any program wrote."""
+
+import argparse
+import sys
+
+from syntaxlab.errors import UserError, count_of
+from syntaxlab.files import check_output
+from syntaxlab.names import PAPER_BIN_WIDTH, PAPER_BINS, POOLED, STANDARD_COLUMNS, VERDICTS
+from syntaxlab.query.tokens import metadata_columns
+from syntaxlab.saving import write_csv
+from syntaxlab.trends import LengthBins, PooledMetrics, PooledRates, find_trends, split
+from syntaxlab.trends.pooled import Pooled
+from syntaxlab.trends.reading import read_metrics, read_tokens, summary
+from syntaxlab.trends.rows import group_column
+
+
+def trends(options: argparse.Namespace) -> None:
+    check_output(options.out, [options.table])
+    pooled = options.method == POOLED
+    if options.cluster != "document" and options.method not in ("clustered", POOLED):
+        raise UserError(f"--cluster has no effect on the method {options.method}. Leave one of the two out.")
+    if (options.adjust or options.compare) and not pooled:
+        raise UserError("--adjust and --compare need the pooled test. Add --method pooled.")
+    reading = {"metrics": options.metrics, "groups": _groups(options), "date_order": options.date_order}
+    table = read_metrics(options.table, metadata=pooled, **reading)
+    table = split(table, options.by) if options.by else table
+    bins = None
+    if options.length_bins or options.bin_width is not None:
+        width = PAPER_BIN_WIDTH if options.bin_width is None else options.bin_width
+        bins = LengthBins(options.length_bins or PAPER_BINS, width)
+    test = {"bins": bins, "alpha": options.alpha, "cluster": options.cluster}
+    asked = {"periods": sorted(set(options.periods)) or None, "adjust": options.adjust, "compare": options.compare}
+    results = find_trends(table, method=options.method, **test, **asked)
+    write_csv(results, options.out)
+    lines = [summary(table, results, bins)]
+    if pooled and (columns := [name for name in table.select_dtypes(exclude="number") if name not in STANDARD_COLUMNS]):
+        lines += _cautions(PooledMetrics(table, **test), columns, options)
+    print("\n".join(lines), file=sys.stderr)
+
+
+def rates(options: argparse.Namespace) -> None:
+    check_output(options.out, [options.tokens])
+    tokens, left_out = read_tokens(options.tokens, groups=_groups(options), date_order=options.date_order)
+    tokens = split(tokens, options.by) if options.by else tokens
+    cluster = group_column(tokens, options.cluster, "to cluster by") if options.cluster else "author"
+    test, adjust = PooledRates(tokens, cluster=cluster, alpha=options.alpha), options.adjust
+    results = test.differences(options.compare, adjust=adjust) if options.compare else test.trends(adjust=adjust)
+    write_csv(results, options.out)
+    verdicts = ", ".join(f"{(results.trend == verdict).sum():,} {verdict}" for verdict in VERDICTS)
+    lines = [f"Tested {count_of(len(tokens), 'token')}. {count_of(len(results), 'slope')}: {verdicts}.", *left_out]
+    if untested := (results.reason != "").sum():
+        lines.append(f"{count_of(untested, 'slope')} could not be fitted; the column reason says why.")
+    lines += _cautions(test, [*metadata_columns(tokens), *tokens.filter(["verb"])], options)
+    print("\n".join(lines), file=sys.stderr)
+
+
+def _groups(options: argparse.Namespace) -> list[str]:
+    return list(filter(None, [options.cluster, options.by, options.compare, *options.adjust]))
+
+
+def _cautions(test: Pooled, columns: list[str], options: argparse.Namespace) -> list[str]:
+    """A line for each column that moves with the date, and was not adjusted for."""
+    found = test.moving(columns, apart_from=[*options.adjust, *filter(None, [options.compare])])
+    lines = []
+    for name, rows in found.groupby("covariate", sort=False):
+        if rows.overlap.any():
+            lines.append(f"Take care: {name} moves with the date, and can pass for a trend. Try --adjust {name}.")
+        else:
+            lines.append(f"Take care: no two values of {name} occur at one time, so it cannot be told from time.")
+    return lines

@@ -1,0 +1,54 @@
+"""Metadata that moves with the date, and what it means for a trend that it is tried on."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab.names import EXPLAINED, HOLDS, MASKED, UNCLEAR, UNTRIED
+from syntaxlab.trends.engine.periods import Codes, codes_of
+from syntaxlab.trends.engine.series import INSEPARABLE, Series
+
+KINDS = {"covariate": str, "values": int, "tie": float, "overlap": bool}
+_LEAST_TIE = 0.02  # of the dates' variance, beyond what so many values would account for by chance
+_FEW = 5  # values; a column with more that gives the date, such as a volume's number, is only a name for it
+_DATES = re.compile(r"(?<![a-z])(dates?|years?|decade|century|period|era|epoch|time)(?![a-z])|^datecreated$", re.I)
+
+
+def moving(name: str, codes: Codes, series: Series) -> dict[str, Any]:
+    """A column's `covariate`, `values`, `tie` and `overlap`; or nothing, if it does not move with the date.
+
+    A column that is named as a date, or that tells the authors or the documents apart, is no confound.
+    """
+    design, values = series.design, len(np.unique(codes))
+    names_units = any(
+        values == len(np.unique(units)) == codes_of(codes, units).max() + 1
+        for units in (design.authors, design.documents)
+    )
+    if values == 1 or not np.ptp(design.years) or names_units or _DATES.search(name):
+        return {}
+    tie, chance = series.tie_to_date(codes), (values - 1) / codes_of(codes, design.documents).max()
+    if tie - chance < _LEAST_TIE * (1 - chance) or chance >= 1:
+        return {}
+    spans = pd.Series(design.years).groupby(codes).agg(["min", "max"]).sort_values(["min", "max"])
+    overlap = (spans["min"] < spans["max"].cummax().shift()).any()
+    return {"covariate": name, "values": values, "tie": tie, "overlap": bool(overlap)}
+
+
+def answer(before: dict[str, Any], after: dict[str, Any], *, alpha: float) -> str:
+    """What a covariate does to a slope. It is "" for one that is unclear both before and after.
+
+    "holds": it stays clear. "explained": it does not, and the new interval rules the old slope out, so the covariate
+    made it. "cannot be told apart": it does not, but the data cannot say why. "masked": a clear slope appears, or turns
+    round. "not tried": see the `reason`.
+    """
+    clear = before["p"] < alpha
+    if after["reason"]:
+        return UNCLEAR if clear and INSEPARABLE in after["reason"] and after["values"] <= _FEW else UNTRIED
+    if after["p"] < alpha:
+        return HOLDS if clear and after["slope"] * before["slope"] > 0 else MASKED
+    if not clear:
+        return ""
+    ruled_out = not after["slope_low"] <= before["slope"] <= after["slope_high"]
+    return EXPLAINED if ruled_out and after["overlap"] else UNCLEAR

@@ -1,0 +1,51 @@
+"""The pooled test for rates: one slope for each context, in log-odds."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from scipy import special
+
+from syntaxlab.tables import as_text
+from syntaxlab.trends.engine.periods import Design
+from syntaxlab.trends.engine.responses import Counted
+from syntaxlab.trends.engine.series import Series
+from syntaxlab.trends.pooled import Part, Pooled, Row
+from syntaxlab.trends.rates import checked_tokens
+from syntaxlab.trends.regression import units_of
+
+
+class PooledRates(Pooled):
+    """The pooled test on tokens, each with its `year` and whether it is the `new` variant. Slopes are in log-odds.
+
+    The tokens may have a `corpus`, a `context`, a `document` and the column `cluster`. Results have a row for each
+    corpus and context, with its `tokens`, the `new` ones among them, and their `authors`. Curves give shares.
+    """
+
+    _KEYS, _FAMILY, _SIZES = ["corpus", "context"], ["corpus"], ["tokens", "new", "authors"]
+
+    def __init__(self, tokens: pd.DataFrame, *, cluster: str = "author", alpha: float = 0.05) -> None:
+        super().__init__(tokens, alpha=alpha)
+        table, self._noun = self._table, cluster if cluster in tokens else "document"
+        corpus = as_text(table.corpus) if "corpus" in table else ""
+        self._rows = checked_tokens(table, cluster).assign(
+            corpus=corpus, document=units_of(table, ["document", cluster])
+        )
+
+    def curves(self, *, adjust: Sequence[str] = ()) -> pd.DataFrame:
+        """As `Pooled.curves`, with a `share` for the value."""
+        table = super().curves(adjust=adjust).rename(columns={"value": "share"})
+        return table.assign(**{name: special.expit(table[name]) for name in ("share", "low", "high")})
+
+    def _parts(self, across: str = "") -> Iterator[Part]:
+        keys = [name for name in self._KEYS if name != across]
+        for key, rows in self._rows.groupby(keys, sort=False, observed=True):
+            design = Design.of(rows.year, rows.document, rows.unit)
+            series = Series(design, Counted(rows.new.to_numpy(float), design.sizes, design.sizes), self._noun)
+            yield Part(series, [dict(zip(keys, key, strict=True))], rows.index.to_numpy())
+
+    def _sizes(self, part: Part) -> Row:
+        return {
+            "tokens": len(part.rows),
+            "new": self._rows.new.to_numpy()[part.rows].sum(),
+            "authors": part.series.authors,
+        }
