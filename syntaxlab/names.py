@@ -35,10 +35,20 @@ MORE_METRICS: Mapping[str, str] = MappingProxyType(
         "adjacent_share": "Share of adjacent arcs",
     }
 )
+#: What each metric counts, if it is no pure number.
+UNITS = dict.fromkeys(("mdd", "root_distance", "height", "height_dependency", "leaves"), "words")
+UNITS |= {"depth_mean": "steps", "hierarchical_distance": "steps", "tree_degree": "dependents", "crossings": "pairs"}
+UNITS |= {"degree_mean": "dependents", "head_final_distance": "edits", "random_tree_distance": "edits"}
+#: Metrics that say little about syntax, and come last among findings.
+SLIGHT = ("degree_mean", "random_tree_distance")
+#: Metrics that are hard to picture. Another of their group speaks for it, if it can.
+OPAQUE = ("ndd", "height_dependency", "depth_var", "degree_var", "head_final_distance", "omega_projective", *SLIGHT)
 BASELINES = ("mdd_words", "mdd_minimum", "mdd_projective", "mdd_random")
 
 #: The checks of a trend in notebook 07, and the shapes that fail the last.
-CHECKS = {name: name.capitalize() for name in ("chance", "parsers", "length", "punctuation", "noise", "shape")}
+CHECKS = {
+    name: name.capitalize() for name in ("chance", "confounds", "parsers", "length", "punctuation", "noise", "shape")
+}
 TURNS = ("rise then fall", "fall then rise")
 
 #: The common relations of Universal Dependencies, in plain words.
@@ -75,6 +85,8 @@ POOLED = "pooled"
 METHODS = ("clustered", "paper", *MEANS_METHODS, POOLED)
 #: What becomes of a trend when a column that moves with the date is held constant.
 HOLDS, EXPLAINED, UNCLEAR, MASKED, UNTRIED = "holds", "explained", "cannot be told apart", "masked", "not tried"
+#: What the pooled test concludes of a metric or a rate, beside `NO_TREND`. It `MOVES` if only its curve shows a change.
+CHANGES, MOVES, CONFOUNDED, UNTESTED = "changes", "moves", "confounded", "untested"
 #: The columns that can say who wrote a text. The first that a corpus has counts.
 AUTHORS = ("author", "president", "speaker")
 #: What a cell of the column `rejected` may hold, in lower case, for a hit that counts.

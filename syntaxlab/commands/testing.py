@@ -9,6 +9,7 @@ from syntaxlab.names import PAPER_BIN_WIDTH, PAPER_BINS, POOLED, STANDARD_COLUMN
 from syntaxlab.query.tokens import metadata_columns
 from syntaxlab.saving import write_csv
 from syntaxlab.trends import LengthBins, PooledMetrics, PooledRates, find_trends, split
+from syntaxlab.trends.engine.series import MOST_VALUES
 from syntaxlab.trends.pooled import Pooled
 from syntaxlab.trends.reading import read_metrics, read_tokens, summary
 from syntaxlab.trends.rows import group_column
@@ -62,7 +63,7 @@ def _cautions(test: Pooled, columns: list[str], options: argparse.Namespace) -> 
     """A line for each column that moves with the date, and was not adjusted for."""
     found = test.moving(columns, apart_from=[*options.adjust, *filter(None, [options.compare])])
     lines = []
-    for name, rows in found.groupby("covariate", sort=False):
+    for name, rows in found[(found.reason == "") & (found["values"] <= MOST_VALUES)].groupby("covariate", sort=False):
         if rows.overlap.any():
             lines.append(f"Take care: {name} moves with the date, and can pass for a trend. Try --adjust {name}.")
         else:

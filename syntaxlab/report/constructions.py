@@ -1,59 +1,97 @@
 """The report's part on named constructions."""
 
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
 from syntaxlab.errors import count_of
 from syntaxlab.names import GIVEN, STARTERS
 from syntaxlab.report.embedding import downloads, figures
-from syntaxlab.report.findings import listed
-from syntaxlab.report.rates import at_the_ends, direction, evidence, finding, percent
+from syntaxlab.report.findings import (
+    UNTOLD,
+    Check,
+    Finding,
+    anchor_of,
+    comparisons,
+    confound_rows,
+    direction,
+    listed,
+    rounded,
+)
+from syntaxlab.report.part import Card, Part, on_parsers
+from syntaxlab.report.rates import at_the_ends, lines_of, percent, rate_finding
 from syntaxlab.stages.dependency.constructions.results import Constructions, save_rates
+from syntaxlab.views.tokens import hit_html
 
 
-def constructions_part(found: Constructions) -> dict[str, Any]:
-    """The values for constructions.html.jinja."""
-    tables, sizes = save_rates(found), found.summary().to_dict("records")
-    return {
-        "all": [_construction(found[name], name) for name in found],
-        "sizes": [row | {"title": found.definitions[row["context"]]["title"]} for row in sizes],
-        "downloads": downloads(found.study, tables),
-        "methods": _methods(found),
-    }
+def constructions_part(found: Constructions) -> Part:
+    tables, sizes, differences = save_rates(found), found.summary(), found.pooled.differences
+    titles = {name: about["title"] for name, about in found.definitions.items()}
+    by_parser = found.parser_trends()
+    cards = [_card(found, name, by_parser[by_parser.context == name]) for name in found]
+    words = sizes.groupby("corpus", sort=False).agg(words=("words", "max"), count=("context", "size"))
+    return Part(
+        names=found.corpora,
+        about=[
+            f"{count_of(row.count, 'construction')} {'was' if row.count == 1 else 'were'} counted in {row.Index}, "
+            f"which has {count_of(row.words, 'word')}."
+            for row in words.itertuples()
+        ],
+        findings=[finding for card in cards for finding in card.findings],
+        cards=cards,
+        warnings=on_parsers({name: own for name, own in found.parsers.items() if GIVEN not in own}),
+        confounds=confound_rows(found.pooled.confounds),
+        comparisons=comparisons(
+            differences, differences.context.map(titles).fillna(""), ["log-odds"] * len(differences)
+        ),
+        downloads=downloads(found.study, tables),
+        methods=_methods(found),
+        values={"sizes": sizes.assign(title=sizes.context.map(titles)).to_dict("records")},
+    )
 
 
-def _construction(one: Constructions, name: str) -> dict[str, Any]:
-    about, tables = one.definitions[name], (one.slopes(), one.shares(), one.frequencies(), one.parser_slopes())
-    variant, agreement, results = about["variants"][0], one.agreement(), []
-    for corpus, parsers in one.parsers.items():
-        slopes, shares, frequencies, by_parser = (table[table.corpus == corpus] for table in tables)
-        title = f"{about['title']}, in {corpus}" if len(one.study.params.corpora) > 1 else about["title"]
-        headline, course, details = f"{title}: no token was found.", "", ""
-        for slope in slopes.itertuples():
-            share = f"the share of “{variant}”"
-            headline, course, details = finding(slope, shares, title=title, variant=share, noun="token")
-            often = at_the_ends(frequencies[frequencies.variant == variant], lambda row: _rounded(row.per_million))
-            course += f" The tokens are {about['envelope']}."
-            details += f" Its estimated frequency per million words is {often}."
-        doubt = _disagreement(by_parser, slopes, parsers)
-        how_far = _agreement(agreement[agreement.corpus == corpus]) if len(parsers) > 1 else ""
-        if about["unreliable"] and GIVEN not in parsers and set(parsers) & set(STARTERS):
-            doubt = f"{doubt} The starter parsers do not find this construction reliably.".strip()
-        results.append({"headline": headline, "course": course, "details": f"{details} {how_far}", "doubt": doubt})
+def _card(found: Constructions, name: str, by_parser: pd.DataFrame) -> Card:
+    one, about = found[name], found.definitions[name]
     parsed = any(GIVEN not in parsers for parsers in one.parsers.values())
-    return about | {
-        "name": name,
-        "results": results,
-        "reliability": about["reliability"] if parsed else "",
-        "figures": figures(one.study, [f"09_{name}"], {}),
-        "evidence": evidence(one.tokens[one.tokens.new], one.examples(), one.tree),
-    }
+    return Card(
+        anchor=anchor_of("construction", name),
+        title=about["title"],
+        about=f"{about['definition']} The tokens are {about['envelope']}.",
+        findings=[_finding(found, one, corpus, by_parser[by_parser.corpus == corpus]) for corpus in one.corpora],
+        figures=figures(one.study, [f"09_{name}"], {}),
+        notes=[about["reliability"]] if parsed else [],
+        caution=" ".join(about["traps"]),
+        examples=[hit_html(one.tree(hit), hit) for hit in one.examples()],
+        more=[lines_of(one.tokens[one.tokens.new])],
+        sources={"Its file, with the requests": about["text"]},
+    )
 
 
-def _rounded(number: float) -> str:
-    """To two significant digits, which is all that a sample can give."""
-    return f"{float(f'{number:.2g}'):,g}"
+def _finding(found: Constructions, one: Constructions, corpus: str, by_parser: pd.DataFrame) -> Finding:
+    """`one` is a single construction of those `found`, which are tested together."""
+    ((name, about),), parsers, rows = one.definitions.items(), one.parsers[corpus], found.pooled.findings
+    rows, variant, anchor = (
+        rows[(rows.corpus == corpus) & (rows.context == name)],
+        about["variants"][0],
+        anchor_of("construction", name),
+    )
+    title = f"{about['title']}, in {corpus}" if len(one.study.params.corpora) > 1 else about["title"]
+    finding = Finding(kind=UNTOLD, headline=f"{title}: no token was found.", gist="", anchor=anchor)
+    shares, frequencies, agreement = (
+        own[own.corpus == corpus] for own in (one.shares(), one.frequencies(), one.agreement())
+    )
+    for row in rows.itertuples():
+        finding = rate_finding(
+            found, row, shares, subject=f"{title}: the share of “{variant}”", noun="token", anchor=anchor
+        )
+        often = at_the_ends(frequencies[frequencies.variant == variant], lambda period: rounded(period.per_million))
+        finding.details.append(f"Its estimated frequency per million words is {often}.")
+    doubts = [_disagreement(by_parser, rows, parsers)]
+    if len(parsers) > 1 and len(agreement):
+        finding.checks.append(Check("Parsers", not doubts[0], _agreement(agreement)))
+    if about["unreliable"] and GIVEN not in parsers and set(parsers) & set(STARTERS):
+        doubts.append("The starter parsers do not find this construction reliably.")
+    return replace(finding, doubt=" ".join(filter(None, doubts)))
 
 
 def _disagreement(by_parser: pd.DataFrame, slopes: pd.DataFrame, parsers: list[str]) -> str:
@@ -66,8 +104,6 @@ def _disagreement(by_parser: pd.DataFrame, slopes: pd.DataFrame, parsers: list[s
 
 
 def _agreement(periods: pd.DataFrame) -> str:
-    if periods.empty:
-        return ""
     overall = (periods.agreed * periods.tokens).sum() / periods.tokens.sum()
     text = f"The parsers all agree on {overall:.0f}% of the {count_of(periods.tokens.sum(), 'token')} that any finds."
     widest = periods.loc[(periods.highest - periods.lowest).idxmax()]
@@ -94,9 +130,4 @@ def _methods(found: Constructions) -> str:
         else:
             most = "most of " if len(parsers) > 2 else "both " if len(parsers) == 2 else ""
             text.append(f"In {corpus}, a token counts if {most}{listed(parsers)} found it.")
-    unit = "author, or without one by document" if params.cluster == "document" else params.cluster
-    text.append(
-        f"Each share has a logistic regression on the year, with jackknife errors clustered by {unit}. The intervals "
-        "are not corrected for the number of constructions."
-    )
     return " ".join(text)

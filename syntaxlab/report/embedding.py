@@ -13,6 +13,7 @@ from syntaxlab.study import Study
 
 _LOADER = jinja2.PackageLoader("syntaxlab.report", "")
 _TEMPLATES = jinja2.Environment(loader=_LOADER, autoescape=True, undefined=jinja2.StrictUndefined)
+_TEMPLATES.filters["cells"] = lambda rows, *keys: [[row[key] for key in keys] for row in rows]
 
 
 def render(template: str, path: Path, values: dict[str, Any]) -> Path:

@@ -1,40 +1,37 @@
-"""A run's results in plain sentences."""
+"""A finding as the report shows it, and the sentences that all kinds of finding share."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from syntaxlab.cells import LengthBins
-from syntaxlab.errors import count_of
-from syntaxlab.names import CHECKS, DECREASING, INCREASING, NO_TREND
-from syntaxlab.report.meanings import CHANGES
-from syntaxlab.views.style import metric_label
+from syntaxlab.names import CHANGES, CONFOUNDED, EXPLAINED, HOLDS, INCREASING, MASKED, MOVES, NO_TREND, ORIGIN, UNCLEAR
 
-_READABLE = 16  # words
-_SLIGHT = ("degree_mean", "random_tree_distance")  # they say little about syntax, and come last
-_FAILURES = {
-    "chance": "shuffled dates give as strong a trend too often",
-    "parsers": "a parser points the other way",
-    "length": "it may come from sentence length",
-    "punctuation": "it does not hold without punctuation",
-    "noise": "OCR errors could make half of it or more",
-    "shape": "it is a rise and a fall rather than one trend",
-}
+#: The three lists of the report's first screen.
+CHANGED, UNCHANGED, UNTOLD = "changed", "unchanged", "untold"
+
+
+class Check(NamedTuple):
+    """`passed` is None if the check could not tell."""
+
+    name: str
+    passed: bool | None
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """One metric's trend in one direction. `sound` counts the length bins in which it survives every check."""
+    """The `headline`, `gist` and `doubt` stand in the list for its `kind`, and the rest where `anchor` leads."""
 
-    corpus: str
-    metric: str
-    example_bin: int  #: of those in which it stands, the nearest to a length whose tree is easy to read
+    kind: str
     headline: str
-    details: str
-    bins: int
-    sound: int
-    size: float
+    gist: str
+    doubt: str = ""
+    anchor: str = ""
+    details: list[str] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
 
 
 def listed(items: Iterable[str]) -> str:
@@ -42,94 +39,118 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def findings_of(standing: pd.DataFrame, *, bins: LengthBins, tested: pd.Series) -> list[Finding]:
-    """From the trends that stand, with their effects and any checks: the best supported first.
-
-    `tested` counts the length bins that could be tested, by corpus and metric.
-    """
-    found = [
-        _finding(rows, bins, int(tested[corpus, metric]))
-        for (corpus, metric, _), rows in standing.groupby(["corpus", "metric", "trend"], sort=False)
-    ]
-    return sorted(found, key=lambda one: (one.metric in _SLIGHT, -one.sound, -one.bins, -one.size))
-
-
-def _finding(rows: pd.DataFrame, bins: LengthBins, tested: int) -> Finding:
-    checked = "survives" in rows
-    sound = rows[rows.survives] if checked else rows.head(0)
-    # The bin of the middle effect speaks for the others, so that the strongest is not picked out.
-    ranked = (sound if len(sound) else rows).sort_values("slope_sd", key=abs)
-    row = ranked.iloc[(len(ranked) - 1) // 2]
-    lengths = listed(map(bins.label, sorted(rows.length_bin)))
-    where = "at every sentence length tested" if len(rows) == tested > 1 else f"in sentences of {lengths} words"
-    subject = f"The number of {row.metric}" if row.metric in ("leaves", "crossings") else metric_label(row.metric)
-    details = [f"That is, {CHANGES[row.metric][row.trend == DECREASING]}."] if row.metric in CHANGES else []
-    if pd.notna(row.slope_sd):
-        details.append(
-            f"At {bins.label(row.length_bin)} words the value changes by {signed(row.slope)} a century (95% interval "
-            f"{signed(row.slope_low)} to {signed(row.slope_high)}), or {abs(row.slope_sd):.2f} standard deviations."
-        )
-    if checked:
-        details.append(_verdict(rows, bins))
-    return Finding(
-        corpus=row.corpus,
-        metric=row.metric,
-        example_bin=int(min(ranked.length_bin, key=lambda start: abs(start - _READABLE))),
-        headline=f"{subject} {'rises' if row.trend == INCREASING else 'falls'} {where}.",
-        details=" ".join(details),
-        bins=len(rows),
-        sound=len(sound),
-        size=0 if pd.isna(row.slope_sd) else abs(row.slope_sd),
-    )
-
-
-def _verdict(rows: pd.DataFrame, bins: LengthBins) -> str:
-    answers = rows.filter(list(CHECKS))
-    unknown = [name for name in CHECKS if name not in answers or answers[name].isna().all()]
-    caveat = f" Not checked: {listed(unknown)}." if unknown else ""
-    if rows.survives.all():
-        return f"It survives every check that could be made.{caveat}" if unknown else "It survives every check."
-    failed = {name: rows.length_bin[~answers[name].fillna(True)] for name in answers}
-    doubts = [f"{_FAILURES[name]} ({', '.join(map(bins.label, at))} words)" for name, at in failed.items() if len(at)]
-    opening = f"It survives every check at {sound} of these lengths, but" if (sound := rows.survives.sum()) else "But"
-    return f"{opening} {'; '.join(doubts)}.{caveat}"
+def rounded(value: float) -> str:
+    """To two significant digits, which is all that a sample can give."""
+    return f"{float(f'{value:.2g}'):,f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def signed(value: float) -> str:
-    return (f"{value:+.0f}" if abs(value) >= 100 else f"{value:+#.2g}".rstrip(".")).replace("-", "−")
+    return f"+{rounded(value)}" if value > 0 else rounded(value)
 
 
-def overview(votes: pd.DataFrame, standing: pd.DataFrame) -> str:
-    """One corpus's counts."""
-    tested, lacking = int((votes.tested > 0).sum()), int((votes.tested == 0).sum())
-    if not tested:
-        return "Nothing could be tested: there are too few documents or dates. This says nothing about change."
-    rises, falls = ((votes.trend == trend).sum() for trend in (INCREASING, DECREASING))
-    text = f"Of {count_of(tested, 'combination')} of a metric and a sentence length, "
-    if standing.empty:
-        text += "none shows a trend. That does not prove that nothing changed: a small change can go unseen."
-    else:
-        text += f"a rise stands in {rises or 'none'} and a fall in {falls or 'none'}"
-        sound = standing.survives.sum() if "survives" in standing else None
-        verb = "survive" if sound and sound > 1 else "survives"
-        text += "." if sound is None else f"; {sound or 'none'} of these {verb} every check."
-    flat = votes[votes.tested > 0].groupby("metric", sort=False).trend.agg(lambda found: (found == NO_TREND).all())
-    if len(standing) and flat.any():
-        text += f" No trend stands at any length in {listed(metric_label(name).lower() for name in flat.index[flat])}."
-    return f"{text} {lacking} more could not be tested." if lacking else text
+def interval(row: Any, column: str = "slope") -> str:
+    low, middle, high = (signed(getattr(row, column + end)) for end in ("_low", "", "_high"))
+    return f"{middle} ({low} to {high})"
 
 
-def differences(methods: pd.DataFrame) -> str:
-    """From `stages.compare_methods`."""
-    ours, theirs = methods.clustered != NO_TREND, methods.paper != NO_TREND
-    differ = methods.clustered != methods.paper
-    if not differ.any():
-        return "The clustered test and the paper’s test agree in every cell."
-    kinds = {
-        "only the paper’s test finds a trend": theirs & ~ours,
-        "only the clustered test finds a trend": ours & ~theirs,
-        "they point opposite ways": differ & ours & theirs,
-    }
-    cases = listed(f"in {count_of(cells.sum(), 'cell')} {what}" for what, cells in kinds.items() if cells.any())
-    counts = f"{count_of(theirs.sum(), 'trend')}, and the clustered test {ours.sum()}"
-    return f"The test of Chen et al.’s paper finds {counts}: {cases}."
+def anchor_of(*names: str) -> str:
+    return re.sub(r"\s+", "_", "-".join(names))
+
+
+def column_name(name: str) -> str:
+    return "the source of the texts" if name == ORIGIN else f"“{name}”"
+
+
+def direction(row: Any) -> str:
+    """From a row of the pooled test's `trends`."""
+    if row.reason:
+        return "cannot be tested"
+    return "shows no clear trend" if row.trend == NO_TREND else "rises" if row.trend == INCREASING else "falls"
+
+
+def predicate(row: Any) -> str:
+    """What the headline says of a row of `Estimates.findings`."""
+    if row.finding == CONFOUNDED:
+        seeming = "change" if row.trend == NO_TREND else "rise" if row.trend == INCREASING else "fall"
+        names = listed(map(column_name, row.confounded_by.split(", ")))
+        return f"seems to {seeming}, but that cannot be told from a change in {names}"
+    return f"has no steady trend, but {row.moves}" if row.finding == MOVES else direction(row)
+
+
+def kind_of(row: Any, *, negligible: bool) -> str:
+    """No trend counts as no change only if all the changes that the data allow are `negligible`."""
+    if row.finding in (CHANGES, MOVES):
+        return CHANGED
+    return UNCHANGED if row.finding == NO_TREND and negligible else UNTOLD
+
+
+def sureness(q: float) -> str:
+    strength = "very strong" if q < 0.001 else "strong" if q < 0.01 else "moderate"
+    return f"The evidence is {strength} (q {'< 0.001' if q < 0.001 else '= ' + rounded(q)})."
+
+
+def adjustment(row: Any) -> list[str]:
+    """What the study's `adjust_for` did to the slope."""
+    if not getattr(row, "adjusted_for", "") or pd.isna(row.before):
+        return []
+    names = listed(map(column_name, row.adjusted_for.split(", ")))
+    return [f"This is with {names} held constant. Without that the slope is {interval(row, 'before')}{_explains(row)}."]
+
+
+def _explains(row: Any) -> str:
+    if pd.isna(row.explained):
+        return ""
+    share = "none" if row.explained < 0.005 else "all" if row.explained > 0.995 else f"{row.explained:.0%}"
+    return f", so {share} of it is explained"
+
+
+def confound_check(tried: pd.DataFrame, *, has_metadata: bool) -> Check:
+    """From one outcome's rows of `Estimates.confounds`."""
+    if not has_metadata:
+        return Check("Confounds", None, "The texts have no metadata, such as a genre, that could be tried.")
+    answered = tried[tried.answer.isin([HOLDS, EXPLAINED, UNCLEAR, MASKED])]
+    text = [_confound(row) for row in answered.itertuples()]
+    if len(untried := tried[(tried.reason != "") & (tried.answer != UNCLEAR)]):
+        text.append(f"Not tried, for their many values: {listed(map(column_name, untried.covariate))}.")
+    if tried.empty:
+        text = ["No column of the metadata moves with the date."]
+    passed = None if answered.empty and len(tried) else bool((answered.answer == HOLDS).all())
+    return Check("Confounds", passed, " ".join(text) or "No column that moves with the date makes the slope clear.")
+
+
+def _confound(row: Any) -> str:
+    name = column_name(row.covariate)
+    if row.reason:
+        return f"The date all but follows from {name}, so the two cannot be told apart at all."
+    text = f"With {name} held constant the slope is {interval(row)}"
+    text += f"{_explains(row)}." if row.answer in (HOLDS, EXPLAINED) else "."
+    if not row.overlap:
+        text += " No two of its values occur at one time, so a difference between them cannot be told from time."
+    return text
+
+
+def comparisons(differences: pd.DataFrame, labels: Iterable[str], units: Iterable[str]) -> list[dict[str, str]]:
+    """The rows of a table of `Estimates.differences`, given what each is of and in."""
+    rows = []
+    for row, label, unit in zip(differences.itertuples(), labels, units, strict=True):
+        cells = {"what": f"{label} ({unit})" if unit else label, "group": row.group, "other": row.other}
+        if row.reason:
+            rows.append(cells | {"group_slope": "", "other_slope": "", "difference": "", "verdict": row.reason})
+            continue
+        cells |= {name: interval(row, name) for name in ("group_slope", "other_slope")}
+        verdict = "no clear difference" if row.trend == NO_TREND else "they differ"
+        rows.append(cells | {"difference": interval(row), "verdict": verdict})
+    return rows
+
+
+def confound_rows(confounds: pd.DataFrame) -> list[dict[str, str]]:
+    """Each column that moves with the date, once for each corpus."""
+    rows = []
+    for (corpus, name), own in confounds.groupby(["corpus", "covariate"], sort=False):
+        tried, apart = (own.reason == "").any(), not own.overlap.any()
+        note = "It was held constant for each finding." if tried else f"It was not tried: {own.reason.iloc[0]}."
+        if tried and apart:
+            note += " No two of its values occur at one time, so a difference between them cannot be told from time."
+        about = {"values": f"{own['values'].max():,}", "tie": f"{own.tie.max():.0%}"}
+        rows.append({"corpus": corpus, "column": column_name(name), "note": note} | about)
+    return rows

@@ -3,7 +3,7 @@
 DEFINITIONS = {
     "mdd": "The mean distance from a word to its head; neighbours are 1 apart.",
     "ndd": "The mean distance set against the sentence's length and the place of its root.",
-    "root_distance": "The position of the root, as a rule the main verb.",
+    "root_distance": "The position of the root: the main clause's verb, or after a copula its noun or adjective.",
     "height": "The number of words on the longest way down from the root.",
     "height_dependency": "The longest way down from the root, in summed distance.",
     "depth_mean": "How many steps, on average, a word lies below the root.",
@@ -23,10 +23,13 @@ DEFINITIONS = {
 }
 
 #: What a rise says of the sentences, and what a fall says.
-CHANGES = {
+MEANINGS = {
     "mdd": ("words stand farther from their heads", "words stand nearer to their heads"),
     "ndd": ("the root comes later, or distances shrink", "the root comes earlier, or distances grow"),
-    "root_distance": ("the main verb comes later", "the main verb comes earlier"),
+    "root_distance": (
+        "the root of the tree comes later in the sentence",
+        "the root of the tree comes earlier in the sentence",
+    ),
     "height": ("phrases nest more deeply", "phrases nest less deeply"),
     "height_dependency": ("the longest chain of dependencies grows", "the longest chain of dependencies shrinks"),
     "depth_mean": ("words are more deeply embedded", "words are less deeply embedded"),

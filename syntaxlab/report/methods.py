@@ -1,10 +1,12 @@
 """A methods paragraph for a paper, from what the run recorded, with the works that it cites."""
 
 from syntaxlab.errors import count_of
+from syntaxlab.names import POOLED
 from syntaxlab.report.findings import listed
 from syntaxlab.stages.dependency.models import text_model
 from syntaxlab.stages.dependency.results import Results
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.study.schema import Parameters
 
 _WORKS = {
     "Chen et al.": "Chen, Y., Zhao, W., Breitbarth, A., Stoeckel, M., Mehler, A. and Eger, S. Syntactic language "
@@ -19,6 +21,15 @@ _WORKS = {
     "(2022). Optimality of syntactic dependency distances. Physical Review E 105(1), 014308.",
     "Glavaš and Vulić 2021": "Glavaš, G. and Vulić, I. (2021). Climbing the tower of treebanks. Findings of "
     "ACL-IJCNLP 2021, 4878–4888.",
+    "Harville 1974": "Harville, D. A. (1974). Bayesian inference for variance components using only error contrasts. "
+    "Biometrika 61(2), 383–385.",
+    "Kroch 1989": "Kroch, A. (1989). Reflexes of grammar in patterns of language change. Language Variation and Change "
+    "1(3), 199–244.",
+    "Kulick and Ryant": "Kulick, S. and Ryant, N. Parsing Early Modern English for linguistic search.",
+    "(Randall)": "Randall, B. CorpusSearch 2: a tool for linguistic research.",
+    "Taylor et al.": "Taylor, A., Nurmi, A., Warner, A., Pintzuk, S., Nevalainen, T. and Santorini, B. The Parsed "
+    "Corpus of Early English Correspondence, second edition (PCEEC2).",
+    "Text Creation Partnership": "Text Creation Partnership. Early English Books Online.",
     "Ma et al. 2018": "Ma, X., Hu, Z., Liu, J., Peng, N., Neubig, G. and Hovy, E. (2018). Stack-pointer networks for "
     "dependency parsing. Proceedings of ACL 2018, 1403–1414.",
     "Manning et al. 2014": "Manning, C., Surdeanu, M., Bauer, J., Finkel, J., Bethard, S. and McClosky, D. (2014). "
@@ -42,8 +53,8 @@ _DESIGNS = {
 }
 
 
-def methods_of(results: Results, *, checked: bool) -> tuple[str, list[str]]:
-    """The paragraph and its references."""
+def methods_of(results: Results, *, checked: bool) -> str:
+    """How the metrics were measured, and tested in each length bin."""
     study, params, facts = results.study, results.study.params, RunFolder(results.study).facts("metrics")
     versions = dict.fromkeys(("supar", "stanza"), "") | facts["versions"]
     periods, given = RunFolder(study).facts("sample")["periods"], RunFolder(study).facts("reading").get("given", {})
@@ -65,18 +76,38 @@ def methods_of(results: Results, *, checked: bool) -> tuple[str, list[str]]:
         )
     omega = ", among them the optimality score of Ferrer-i-Cancho et al. 2022" if "omega" in results.metrics else ""
     text += [f"We computed {count_of(len(results.metrics), 'metric')} of each tree{omega}.", _test(results)]
-    accepted = "A trend was accepted if more than half of the parsers that can show it agreed"
+    accepted = "A trend in a bin was accepted if more than half of the parsers that can show it agreed"
     if lower := [f"{metric}: {votes}" for metric, votes in params.vote_thresholds.items()]:
         accepted += f", except where a number of votes was set ({listed(lower)})"
     text.append(f"{accepted}.")
     if checked:
         text.append(
-            f"Accepted trends were checked against {params.shuffles} shuffles of the dates, the drift of length within "
-            f"bins, the removal of punctuation, simulated OCR errors in {params.noise_rate:.1%} of words, and turning "
-            "points, as far as the data allowed."
+            "Trends were checked by leaving out each fifth of the time span, and against the parsers’ disagreement, "
+            "the drift of length within bins, the removal of punctuation, simulated OCR errors in "
+            f"{params.noise_rate:.1%} of words, and turning points, as far as the data allowed."
         )
-    paragraph = " ".join(text)
-    return paragraph, sorted(work for key, work in _WORKS.items() if key in paragraph)
+    return " ".join(text)
+
+
+def pooled_methods(params: Parameters) -> str:
+    """How the findings were reached, for metrics and for rates."""
+    unit = "authors" if params.cluster == "document" else f"the values of “{params.cluster}”"
+    held = f", net of {listed(params.adjust_for)}" if params.adjust_for else ""
+    return (
+        "The findings come from syntaxlab’s pooled test. A metric was centred at each exact sentence length and "
+        "averaged over the parsers, and a rate was taken in log-odds. The data were reduced to at most 40 period "
+        f"effects{held}, to which a line and a natural cubic spline were fitted by generalised least squares. The "
+        f"covariance allowed for sampling, for documents, for {unit} and for eras of up to a fifth of the time span; "
+        "the results were averaged over these sources’ shares by their restricted likelihood (Harville 1974). The "
+        f"false discovery rate was held at {params.alpha:g} across the metrics, or the constructions, of a corpus "
+        "(Benjamini and Hochberg 1995). Each metadata column that moved with the date was then tried as a further "
+        "covariate."
+    )
+
+
+def references(text: str) -> list[str]:
+    """The works that the text cites."""
+    return sorted(work for key, work in _WORKS.items() if key in text)
 
 
 def _parser(parser: dict[str, str], versions: dict[str, str]) -> str:
@@ -86,7 +117,9 @@ def _parser(parser: dict[str, str], versions: dict[str, str]) -> str:
 
 def _test(results: Results) -> str:
     params = results.study.params
-    opening = "For each parser, metric and length bin, we"
+    opening = "To describe each length bin, for each parser and metric we"
+    if params.method == POOLED:
+        return f"{opening} ran the pooled test within the bin."
     if params.method == "clustered":
         return (
             f"{opening} regressed the mean of each {params.cluster} on its date, adjusting for exact sentence length, "

@@ -1,17 +1,19 @@
-"""The report of a search: how a variant's rate changed, and how far that can be trusted."""
+"""The report's part on searches of bracketed trees: how a variant's rate changed in each context."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from syntaxlab import __version__
 from syntaxlab.errors import count_of
-from syntaxlab.report.embedding import downloads, figures, render
-from syntaxlab.report.rates import evidence, finding
+from syntaxlab.report.embedding import downloads, figures
+from syntaxlab.report.findings import UNTOLD, Finding, anchor_of, comparisons, confound_rows, listed, signed
+from syntaxlab.report.part import Card, Part
+from syntaxlab.report.rates import lines_of, rate_finding
 from syntaxlab.stages.constituency.contexts import contexts_of
 from syntaxlab.stages.constituency.counting import BOOKS, Counts, parser_scores, save_rates
 from syntaxlab.stages.constituency.files import section_of
+from syntaxlab.views.tokens import hit_html
 
 _VERDICTS = {
     "constant": "change at the same rate",
@@ -20,59 +22,89 @@ _VERDICTS = {
 }
 
 
-def write_search_report(counts: Counts) -> Path:
-    """Write report.html, with the figures that notebooks 13 and 14 have saved. Returns its path.
-
-    In a study that also has `corpora`, whose report has that name, it is search-report.html.
-    """
+def searches_part(counts: Counts) -> Part:
+    """With the figures that notebooks 13 and 14 have saved."""
     study, section, tables = counts.study, section_of(counts.study), save_rates(counts)
-    slopes, tests, shares = tables["slopes"], tables["constant_rate"], tables["shares"]
-    corpora, variant = [], section.variant
-
-    for corpus in counts.corpora:
-        tokens, own = counts.tokens[counts.tokens.corpus == corpus], shares[shares.corpus == corpus]
-        corpora.append(
-            {
-                "name": "The parsed books" if corpus == BOOKS else "The treebank",
-                "parsed": corpus == BOOKS,
-                "about": _about(tokens),
-                "findings": [
-                    finding(row, own[own.context == row.context], title=row.context, variant=variant, noun="clause")
-                    for row in slopes[slopes.corpus == corpus].itertuples()
-                ],
-                "tests": [_test(row) for row in tests[tests.corpus == corpus].itertuples()],
-                "figures": figures(study, [f"14_rates_{corpus.lower()}"], {}),
-                "evidence": evidence(tokens, _examples(tokens), counts.tree),
-            }
-        )
-    scores = parser_scores(counts) if BOOKS in counts.corpora else []
-    queries = {query.name: query.text for own in contexts_of(study).values() for query in own}
+    cards = [_card(counts, corpus, tables) for corpus in counts.corpora]
+    scored, differences = BOOKS in counts.corpora and parser_scores(counts), counts.pooled.differences
+    shown = [
+        "14_constant_rate",
+        *(["14_corrected_rates"] if section.corrected else []),
+        *(["13_query_scores"] if scored else []),
+    ]
     values = {
+        "question": f"Did the rate of {section.variant} change?",
         "section": section,
-        "corpora": corpora,
-        "figures": figures(study, ["14_constant_rate", *(["14_corrected_rates"] if section.corrected else [])], {}),
-        "scores": scores,
-        "score_figures": figures(study, ["13_query_scores"], {}) if scores else [],
+        "figures": figures(study, shown, {}),
         "summary": tables["hit_counts"].to_dict("records"),
-        "queries": queries,
-        "downloads": downloads(study, list(tables)),
-        "version": __version__,
-        "from_pceec2": "helsinki_period" in counts.hits,
+        "queries": {query.name: query.text for own in contexts_of(study).values() for query in own},
     }
-    name = "search-report.html" if study.params.corpora else "report.html"
-    return render("searching.html.jinja", study.folder / name, values)
+    return Part(
+        names=[],
+        about=[card.about for card in cards],
+        findings=[finding for card in cards for finding in card.findings],
+        cards=cards,
+        warnings=[],
+        confounds=confound_rows(counts.pooled.confounds),
+        comparisons=comparisons(differences, differences.context, ["log-odds"] * len(differences)),
+        downloads=downloads(study, [*counts.pooled.save(study, "rate_"), *tables]),
+        methods=_methods(counts),
+        values=values,
+    )
 
 
-def _about(tokens: pd.DataFrame) -> str:
-    if tokens.empty:
-        return "No hit with a year counts."
-    texts, years = count_of(tokens.text.nunique(), "text"), f"{tokens.year.min()} to {tokens.year.max()}"
-    return f"{count_of(len(tokens), 'clause')} from {texts}, dated {years}."
+def _card(counts: Counts, corpus: str, tables: dict[str, pd.DataFrame]) -> Card:
+    variant, anchor = section_of(counts.study).variant, anchor_of("search", corpus)
+    name = "the parsed books" if corpus == BOOKS else "the treebank"
+    own = (counts.tokens, counts.pooled.findings, tables["shares"], tables["rate_constancy"])
+    tokens, rows, shares, tests = (table[table.corpus == corpus] for table in own)
+    where = f", in {name}" if len(counts.corpora) > 1 or counts.study.params.corpora else ""
+    findings = [
+        rate_finding(
+            counts,
+            row,
+            shares[shares.context == row.context],
+            subject=f"{row.context}{where}: {variant}",
+            noun="clause",
+            anchor=anchor,
+        )
+        for row in rows.itertuples()
+    ]
+    about = f"In {name}, no hit with a year counts."
+    if len(tokens):
+        texts, years = count_of(tokens.text.nunique(), "text"), f"{tokens.year.min()} to {tokens.year.max()}"
+        about = f"In {name}, {count_of(len(tokens), 'clause')} from {texts} of {years} were counted."
+    return Card(
+        anchor=anchor,
+        title=f"The rate of {variant} in {name}",
+        about=about,
+        findings=findings or [Finding(kind=UNTOLD, headline=about, gist="", anchor=anchor)],
+        figures=figures(counts.study, [f"14_rates_{corpus.lower()}"], {}),
+        notes=list(map(_test, tests.itertuples())),
+        caution=_on_the_parser(counts) if corpus == BOOKS else "",
+        examples=[hit_html(counts.tree(hit), hit) for hit in _examples(tokens)],
+        more=[lines_of(tokens)],
+    )
 
 
 def _test(row: Any) -> str:
-    details = "" if row.reason else f" Their slopes differ by {row.difference:.2f} ({row.low:.2f} to {row.high:.2f})."
-    return f"{row.context} and {row.other} {_VERDICTS[row.verdict]}.{details}"
+    difference = (
+        ""
+        if row.reason
+        else f" Their slopes differ by {signed(row.difference)} ({signed(row.low)} to {signed(row.high)})."
+    )
+    return f"{row.context} and {row.other} {_VERDICTS[row.verdict]}.{difference}"
+
+
+def _on_the_parser(counts: Counts) -> str:
+    text = "These trees are a parser’s, and the years are those of printing, which can lie long after the writing."
+    if not (scores := parser_scores(counts)):
+        return f"{text} The parser has not been scored; notebook 13 does that."
+    each = listed(f"{row['query']} {row['f1']:.0f} ({count_of(row['gold'], 'gold hit')})" for row in scores)
+    return (
+        f"{text} On held-out texts of the treebank, divided into sentences as the books are, the queries reach these "
+        f"F1 scores: {each}. On the books they may be lower."
+    )
 
 
 def _examples(tokens: pd.DataFrame) -> list[pd.Series]:
@@ -80,3 +112,21 @@ def _examples(tokens: pd.DataFrame) -> list[pd.Series]:
     own = tokens[tokens.context == next(iter(tokens.context), "")]
     own = own.iloc[(own.stop - own.start - 7).abs().argsort(kind="stable")]
     return [hit for _, hit in own.drop_duplicates("variant").sort_values("variant", ascending=False).iterrows()]
+
+
+def _methods(counts: Counts) -> str:
+    section = section_of(counts.study)
+    sources = (
+        ["The treebank, whose sentences are quoted, is PCEEC2 (Taylor et al.)."]
+        if "helsinki_period" in counts.hits
+        else []
+    )
+    sources += ["The books are from the Text Creation Partnership."] if BOOKS in counts.corpora else []
+    text = (
+        f"Bracketed trees were searched with syntaxlab {__version__}, which follows Kulick and Ryant, using queries in "
+        "the language of CorpusSearch (Randall). Main and embedded clauses count alike. Shares are for periods of "
+        f"{section.period_width} years. Two contexts count as changing at the same rate (Kroch 1989) if the 95% "
+        f"interval of the difference between their slopes lies within {section.slope_margin:g} log-odds a century of "
+        "zero."
+    )
+    return " ".join([text, *sources])

@@ -13,10 +13,12 @@ from syntaxlab.stages.dependency.results import Results
 from syntaxlab.stages.dependency.sampling import draw_sample
 from syntaxlab.stages.dependency.training import describe_models, train
 from syntaxlab.stages.dependency.validating import draw_sheets, read_sheets
+from syntaxlab.stages.estimates import Estimates
 from syntaxlab.stages.export import extract_sentences
 
 __all__ = [
     "Constructions",
+    "Estimates",
     "Evaluation",
     "Panel",
     "Questions",

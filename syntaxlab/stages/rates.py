@@ -7,14 +7,42 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab import trends
+from syntaxlab.names import NO_TREND
+from syntaxlab.query.tokens import metadata_columns
+from syntaxlab.stages.estimates import Estimates
+from syntaxlab.study.schema import Parameters
 from syntaxlab.tables import stacked
+from syntaxlab.trends.rates import constancy
+
+_VERBS = 40
 
 
 class Rates:
-    """`tokens` has each token's `corpus`, `context`, `year` and `author`, and whether it is the `new` variant."""
+    """`tokens` has each token's `corpus`, `context`, `year` and `author`, and whether it is the `new` variant.
 
-    def __init__(self, tokens: pd.DataFrame, *, corpora: list[str], slope_margin: float = 0.5, **periods: Any) -> None:
+    The findings come from `pooled`. `slopes` and `curves` are plain logistic fits, which allow for authors alone.
+    """
+
+    #: Whether the column `verb` holds lemmas. A verb's form may give away the variant, and is no confound.
+    _LEMMAS = False
+
+    def __init__(
+        self, tokens: pd.DataFrame, *, params: Parameters, corpora: list[str], slope_margin: float = 0.5, **periods: Any
+    ) -> None:
         self.tokens, self.corpora, self._margin, self._binning = tokens, corpora, slope_margin, periods
+        self._params = params
+        self._pooled: Estimates | None = None
+
+    @property
+    def pooled(self) -> Estimates:
+        """The pooled test on the tokens. All verbs but the commonest 40 count as one."""
+        if self._pooled is None:
+            common = self.tokens.groupby(["corpus", "context"]).verb.transform(_commonest)
+            tokens = self.tokens.assign(verb=common)
+            metadata = [*metadata_columns(tokens), *(["verb"] if self._LEMMAS else [])]
+            test = trends.PooledRates(tokens, alpha=self._params.alpha)
+            self._pooled = Estimates(test, tokens, metadata=metadata, params=self._params)
+        return self._pooled
 
     def shares(self) -> pd.DataFrame:
         """`trends.binned_shares` for each corpus."""
@@ -28,9 +56,25 @@ class Rates:
         """`trends.logistic_slopes` for each corpus."""
         return self._each(trends.logistic_slopes)
 
-    def constant_rate(self) -> pd.DataFrame:
-        """`trends.constant_rate` for each corpus."""
-        return self._each(partial(trends.constant_rate, margin=self._margin))
+    def constant_rate(self, *, pooled: bool = False) -> pd.DataFrame:
+        """`trends.constant_rate` for each corpus; or the same table from the `pooled` test.
+
+        That calls two slopes different only if they stay so when the number of pairs is allowed for.
+        """
+        if not pooled:
+            return self._each(partial(trends.constant_rate, margin=self._margin))
+        pairs = self.pooled.between("context")
+        table = pairs[["corpus"]].assign(context=pairs.other, other=pairs.group, difference=pairs.slope)
+        table = table.assign(low=pairs.slope_low, high=pairs.slope_high, p=pairs.p, q=pairs.q)
+        verdicts = pd.Series(
+            [constancy(row.low, row.high, margin=self._margin) for row in table.itertuples()], table.index, str
+        )
+        verdicts = verdicts.mask((verdicts == "different") & (pairs.trend == NO_TREND), "inconclusive")
+        return table.assign(verdict=verdicts, reason=pairs.reason)
 
     def _each(self, function: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
         return stacked({name: function(self.tokens[self.tokens.corpus == name]) for name in self.corpora}, "corpus")
+
+
+def _commonest(verbs: pd.Series) -> pd.Series:
+    return verbs.where(verbs.isin(verbs.value_counts().index[:_VERBS]), "another verb")

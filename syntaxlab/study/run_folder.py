@@ -20,7 +20,8 @@ from syntaxlab.study.schema import Parameters
 #: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
 #: Format 2 lacks what notebooks 11 to 14 make, and the parameters `historical`, `workers` and `scheduler`.
 #: Format 3 lacks what notebook 09 makes, its two parameters, and lemmas, features and metadata in parses/.
-FORMAT = 4
+#: Format 4 lacks the pooled test's tables, and the parameters `adjust_for` and `compare`.
+FORMAT = 5
 
 _PARSING = ("spacy", "stanza", "supar", "torch", "transformers", "udtools")
 _LIBRARIES = (*_PARSING, "numba", "numpy", "pandas", "scipy", "statsmodels", "pymannkendall", "papermill", "zss")
@@ -33,7 +34,7 @@ class _Stage(NamedTuple):
 
 
 _SAMPLING = {"corpora", "cleaning", "filters", "max_words", "seed", "length_bins", "bin_width", "periods", "per_cell"}
-_TESTING = {"method", "cluster", "alpha", "vote_thresholds"}
+_TESTING = {"method", "cluster", "alpha", "vote_thresholds", "adjust_for", "compare"}
 _COUNTING = _SAMPLING | {"parsers", "cluster", "constructions", "construction_sentences"}
 _STAGES = {
     "sentences": _Stage("01_prepare_corpus", "", _SAMPLING),
@@ -43,6 +44,7 @@ _STAGES = {
     "tokens": _Stage("09_count_constructions", "sentences", _COUNTING),
     "denominators": _Stage("09_count_constructions", "sentences", _COUNTING),
     "checks": _Stage("07_question_trends", "metrics", _TESTING | {"shuffles", "noise_rate"}),
+    "finding_checks": _Stage("07_question_trends", "metrics", _TESTING | {"noise_rate"}),
 }
 _TABLES = ("sentences", "sample", "metrics", "tokens", "denominators")
 _FOLDERS = ["notebooks", "figures", "tables", "shards", "parses", "annotation", "attacks", "constructions"]

@@ -30,6 +30,7 @@ def _column_name(name: str) -> str:
 
 
 Language = Annotated[str, AfterValidator(language_code)]
+Columns = Annotated[Names, AfterValidator(lambda names: [_column_name(name) for name in names if name.strip()])]
 # In their order, each with the keys that call for it. Training comes first, because 01 may need its `text` model.
 _NOTEBOOKS = {
     "03_train_parsers": {"train"},
@@ -137,10 +138,12 @@ class Parameters(Section):
     cluster: Annotated[str, Field(min_length=1)] = Field("auto", validate_default=True)
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     vote_thresholds: dict[str, Positive] = {}
+    adjust_for: Columns = []
+    compare: Annotated[str, AfterValidator(_column_name)] = ""
     # Notebook 07
     shuffles: Annotated[int, Field(ge=20)] = 200
     noise_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
-    split_by: Annotated[list[Annotated[str, AfterValidator(_column_name)]], BeforeValidator(sections.listed)] = []
+    split_by: Columns = []
     # Notebook 09
     constructions: Annotated[Names, AfterValidator(lambda names: list(filter(None, names)))] = []
     construction_sentences: Positive | Literal["all"] = 20_000

@@ -10,16 +10,17 @@ from syntaxlab.names import EXPLAINED, HOLDS, MASKED, UNCLEAR, UNTRIED
 from syntaxlab.trends.engine.periods import Codes, codes_of
 from syntaxlab.trends.engine.series import INSEPARABLE, Series
 
-KINDS = {"covariate": str, "values": int, "tie": float, "overlap": bool}
+KINDS = {"covariate": str, "values": int, "tie": float, "overlap": bool, "reason": str}
 _LEAST_TIE = 0.02  # of the dates' variance, beyond what so many values would account for by chance
 _FEW = 5  # values; a column with more that gives the date, such as a volume's number, is only a name for it
+_CROWDED = 0.4  # values for each document, from which holding a column constant would hide any trend
 _DATES = re.compile(r"(?<![a-z])(dates?|years?|decade|century|period|era|epoch|time)(?![a-z])|^datecreated$", re.I)
 
 
 def moving(name: str, codes: Codes, series: Series) -> dict[str, Any]:
-    """A column's `covariate`, `values`, `tie` and `overlap`; or nothing, if it does not move with the date.
+    """A column's `covariate`, `values`, `tie`, `overlap`, and any `reason` not to try it; or nothing.
 
-    A column that is named as a date, or that tells the authors or the documents apart, is no confound.
+    It must move with the date. One that is named as a date, or that names the authors or documents, is no confound.
     """
     design, values = series.design, len(np.unique(codes))
     names_units = any(
@@ -33,7 +34,9 @@ def moving(name: str, codes: Codes, series: Series) -> dict[str, Any]:
         return {}
     spans = pd.Series(design.years).groupby(codes).agg(["min", "max"]).sort_values(["min", "max"])
     overlap = (spans["min"] < spans["max"].cummax().shift()).any()
-    return {"covariate": name, "values": values, "tie": tie, "overlap": bool(overlap)}
+    about = {"covariate": name, "values": values, "tie": tie, "overlap": bool(overlap)}
+    crowded = values > _FEW and chance > _CROWDED
+    return about | {"reason": f"{name} has {values:,} values, too many for so few documents" if crowded else ""}
 
 
 def answer(before: dict[str, Any], after: dict[str, Any], *, alpha: float) -> str:

@@ -44,7 +44,7 @@ class Pooled(ABC):
     """The pooled test on a table. In each method, `adjust` names the columns that are held constant."""
 
     #: The columns that name a row of a result, those within which `q` is corrected, and what a result says of its size.
-    _KEYS: list[str]
+    _KEYS: dict[str, Any]
     _FAMILY: list[str]
     _SIZES: list[str]
     _NUMBERS: list[str] = [*_SLOPE, "p", "q", "ruled_out"]
@@ -98,7 +98,8 @@ class Pooled(ABC):
     def curves(self, *, adjust: Sequence[str] = ()) -> pd.DataFrame:
         """Each outcome's smooth curve: its `value` at each `year`, within a 95% band from `low` to `high`.
 
-        `moves` is 1 where it surely rises, -1 where it surely falls, and else 0. Too few data give no rows.
+        `moves` is 1 where it surely rises, -1 where it surely falls, and else 0. `p` is that of the whole curve being
+        flat, and `q` allows for the number of curves. Too few data give no rows.
         """
         tables = []
         for part in self._parts():
@@ -108,8 +109,10 @@ class Pooled(ABC):
             except Untestable:
                 continue
             tables += [curve.assign(**part.outcomes[at]) for at, curve in enumerate(found) if not obstacles[at]]
-        kinds = dict.fromkeys(self._KEYS, str) | dict.fromkeys(["year", "value", "low", "high"], float) | {"moves": int}
-        return pd.concat(tables, ignore_index=True)[list(kinds)] if tables else typed([], kinds)
+        numbers = dict.fromkeys(["year", "value", "low", "high"], float) | {"moves": int, "p": float}
+        table = typed([], self._KEYS | numbers)
+        table = pd.concat([table, *tables], ignore_index=True)[table.columns].fillna(dict.fromkeys(self._KEYS, ""))
+        return table.merge(self._corrected(table.drop_duplicates(list(self._KEYS)))[[*self._KEYS, "q"]])
 
     def moving(self, columns: Sequence[str], *, apart_from: Sequence[str] = ()) -> pd.DataFrame:
         """Those of these columns that move with the date, each as a `covariate` with so many `values`.
@@ -132,13 +135,13 @@ class Pooled(ABC):
             moving = self._moving(part, columns, adjust)
             before = self._tested(part, adjust) if moving else []
             for about in moving:
-                after = self._tested(part, [*adjust, about["covariate"]])
+                after = [about] * len(before) if about["reason"] else self._tested(part, [*adjust, about["covariate"]])
                 for outcome, old, new in zip(part.outcomes, before, after, strict=True):
                     if not old["reason"]:
                         row = outcome | about | new | _change(old, new) | {"before": old["slope"]}
                         rows.append(row | {"answer": confounds.answer(old, row, alpha=self._alpha)})
         numbers = dict.fromkeys(["before", *_SLOPE, "p", "explained"], float)
-        return typed(rows, dict.fromkeys(self._KEYS, str) | confounds.KINDS | numbers | {"answer": str, "reason": str})
+        return typed(rows, self._KEYS | confounds.KINDS | numbers | {"answer": str})
 
     def _moving(self, part: Part, columns: Sequence[str], apart_from: Sequence[str]) -> list[Row]:
         taken = [group_column(self._table, name, "to adjust for") for name in apart_from]
@@ -205,12 +208,15 @@ class Pooled(ABC):
         return found
 
     def _judged(self, rows: list[Row], more: list[str]) -> pd.DataFrame:
-        kinds = dict.fromkeys([*self._KEYS, "trend"], str) | dict.fromkeys(self._NUMBERS, float)
+        kinds = self._KEYS | {"trend": str} | dict.fromkeys(self._NUMBERS, float)
         kinds |= dict.fromkeys(self._SIZES, int) | {"reason": str}
         table = typed(rows, kinds | {name: str if name in (*_SIDES, "adjusted_for") else float for name in more})
-        table["q"] = table[table.p.notna()].groupby(self._FAMILY).p.transform(stats.false_discovery_control)
+        table = self._corrected(table)
         verdicts = np.where(table.q < self._alpha, np.where(table.slope > 0, INCREASING, DECREASING), NO_TREND)
         return table.assign(trend=pd.array(verdicts, str))
+
+    def _corrected(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(q=table[table.p.notna()].groupby(self._FAMILY).p.transform(stats.false_discovery_control))
 
 
 def _change(before: Row, after: Row) -> Row:

@@ -25,9 +25,10 @@ class PooledMetrics(Pooled):
     Results have a row for each `corpus`, `parser` and `metric`, with its `n` sentences by so many `units`, and the
     slope also in standard deviations (`slope_sd`…). The units are the values of `cluster`. If that is "document" and
     the table names several authors, presidents or speakers, they are these. Documents are allowed for in any case.
+    `by_length` tests each `length_bin` apart.
     """
 
-    _KEYS, _FAMILY, _SIZES = ["corpus", "parser", "metric"], ["corpus", "parser"], ["n", "units"]
+    _KEYS, _FAMILY, _SIZES = dict.fromkeys(["corpus", "parser", "metric"], str), ["corpus", "parser"], ["n", "units"]
     _NUMBERS = [*Pooled._NUMBERS, *_IN_SD]
 
     def __init__(
@@ -38,8 +39,11 @@ class PooledMetrics(Pooled):
         bins: LengthBins | None = None,
         cluster: str = "document",
         alpha: float = 0.05,
+        by_length: bool = False,
     ) -> None:
         super().__init__(table, alpha=alpha)
+        if by_length:
+            self._KEYS = self._KEYS | {"length_bin": int}
         unit = author_column(self._table, cluster)
         self._noun, self._metrics = unit.lower(), chosen_metrics(table, metrics, unit)
         self._rows = in_test_order(table, bins, cluster=unit).sort_index()
@@ -63,12 +67,22 @@ class PooledMetrics(Pooled):
             tables.append(pd.DataFrame(key | {"metric": self._metrics, "group": pd.factorize(numbers)[0] + 1}))
         return pd.concat(tables, ignore_index=True)
 
+    def at_equal_length(self) -> pd.DataFrame:
+        """The rows that are tested, with each metric as the test sees it: as if all sentences had one length."""
+        values = np.full_like(self._values, np.nan)
+        for part in (part for part in self._parts() if len(part.rows)):
+            working, scale = part.series.response.working(part.series.design, np.empty(0))
+            columns = [self._metrics.index(outcome["metric"]) for outcome in part.outcomes]
+            values[np.ix_(part.rows, columns)] = scale.origin + scale.unit * working.values
+        return self._table.assign(**dict(zip(self._metrics, values.T, strict=True)))[np.isfinite(values).any(axis=1)]
+
     def _cells(self, keys: list[str]) -> Iterator[tuple[Row, pd.DataFrame]]:
         for key, rows in self._rows.groupby(keys, sort=False):
             yield dict(zip(keys, key, strict=True)), rows[rows.length_bin.notna()]
 
     def _parts(self, across: str = "") -> Iterator[Part]:
-        for key, rows in self._cells([name for name in self._FAMILY if name != across]):
+        keys = [name for name in self._KEYS if name not in ("metric", across)]
+        for key, rows in self._cells(keys):
             values = self._values[rows.index]
             for known, columns in same_gaps(values):
                 own = rows[known]
@@ -87,5 +101,6 @@ class PooledMetrics(Pooled):
     def _judged(self, rows: list[Row], more: list[str]) -> pd.DataFrame:
         """In the order of the table's metrics, which a difference in their missing values has upset."""
         places = {key: at for at, key in enumerate(dict.fromkeys((r.get("corpus"), r.get("parser")) for r in rows))}
+        rows.sort(key=lambda row: row.get("length_bin", 0))
         rows.sort(key=lambda row: (places[row.get("corpus"), row.get("parser")], self._metrics.index(row["metric"])))
         return super()._judged(rows, more)

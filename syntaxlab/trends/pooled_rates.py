@@ -21,7 +21,7 @@ class PooledRates(Pooled):
     corpus and context, with its `tokens`, the `new` ones among them, and their `authors`. Curves give shares.
     """
 
-    _KEYS, _FAMILY, _SIZES = ["corpus", "context"], ["corpus"], ["tokens", "new", "authors"]
+    _KEYS, _FAMILY, _SIZES = {"corpus": str, "context": str}, ["corpus"], ["tokens", "new", "authors"]
 
     def __init__(self, tokens: pd.DataFrame, *, cluster: str = "author", alpha: float = 0.05) -> None:
         super().__init__(tokens, alpha=alpha)

@@ -9,6 +9,7 @@ from syntaxlab.views.constructions import construction_curves
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
 from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
 from syntaxlab.views.explorer import explorer
+from syntaxlab.views.findings import group_differences, metric_curve, pooled_slopes
 from syntaxlab.views.form import annotation_form
 from syntaxlab.views.html import show
 from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
@@ -40,6 +41,7 @@ __all__ = [
     "filter_counts",
     "fleiss_kappa",
     "fold_spread",
+    "group_differences",
     "hit_tree",
     "issue_shares",
     "learning_curves",
@@ -47,10 +49,12 @@ __all__ = [
     "length_within_bins",
     "mean_length",
     "metric_bias",
+    "metric_curve",
     "metric_sensitivity",
     "metric_trends",
     "mistakes",
     "parser_scores",
+    "pooled_slopes",
     "query_scores",
     "rate_curves",
     "search_box",

@@ -7,7 +7,8 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from syntaxlab.errors import UserError
 from syntaxlab.stages.dependency.constructions.results import Constructions
 from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
-from syntaxlab.views.rates import draw_shares, scale_shares
+from syntaxlab.views.findings import CURVE
+from syntaxlab.views.rates import draw_shares, scale_shares, share_range
 from syntaxlab.views.style import BLUE, INK, series_styles
 
 _DWARFS = 5  # a variant that is so many times as frequent as the first would flatten its line
@@ -22,9 +23,9 @@ def construction_curves(found: Constructions) -> Chart:
     (about,), shares, frequencies = found.definitions.values(), found.shares(), found.frequencies()
     if shares.empty:
         return nothing_to_draw(about["title"], "No token was found.", shares)
-    curves, by_parser, variant = found.curves(), found.parser_shares(), about["variants"][0]
+    curves, by_parser, variant = found.pooled.curves, found.parser_shares(), about["variants"][0]
     note = (
-        f"Left: the share of “{variant}” among {about['envelope']}, with 95% intervals and a logistic curve. "
+        f"Left: the share of “{variant}” among {about['envelope']}, with 95% intervals. {CURVE} "
         "Right: tokens in a million words of all the text, with 95% intervals. A much commoner variant is not drawn."
     )
     figure, panels = page(about["title"], note, panels=2 * len(found.corpora), columns=2, size=(4.6, 3.5))
@@ -34,10 +35,9 @@ def construction_curves(found: Constructions) -> Chart:
         draw_shares(left, own, curve, BLUE, most=shares.tokens.max())
         if len(found.parsers[corpus]) > 1 and len(parsers):
             _parser_lines(left, parsers)
-        drawn = [*parsers.share, *curve.share]
-        scale_shares(left, min([*own.low, *drawn], default=0), max([*own.high, *drawn], default=1))
+        scale_shares(left, *share_range(own, parsers, curve))
         where = f"{corpus}: " if len(found.corpora) > 1 else ""
-        left.set_title(f"{where}Share of “{variant}” ({own.tokens.sum():,} tokens)")
+        left.set(title=f"{where}Share of “{variant}” ({own.tokens.sum():,} tokens)", ylabel="Share of the tokens")
         often = frequencies[frequencies.corpus == corpus]
         often = often.assign(year=often.period.map(own.set_index("period").mean_year).fillna(often.period))
         _frequency_lines(right, often)
@@ -65,7 +65,12 @@ def _frequency_lines(axes: Axes, frequencies: pd.DataFrame) -> None:
             own = frequencies[frequencies.variant == variant]
             axes.vlines(own.year, own.low, own.high, color=colour, linewidth=0.8, alpha=0.6)
             axes.plot(own.year, own.per_million, c=colour, marker=marker, ms=4.5, label=f"“{variant}”", clip_on=False)
-    axes.set(title="Per million words", xlabel="Year", ylim=(0, 1.15 * axes.get_ylim()[1]))  # room for the legend
+    axes.set(
+        title="Frequency in the text",
+        xlabel="Year",
+        ylabel="Tokens per million words",
+        ylim=(0, 1.15 * axes.get_ylim()[1]),
+    )  # room for the legend
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     if len(peaks):
         axes.legend(fontsize=8, loc="upper center", ncols=3)

@@ -8,9 +8,9 @@ from matplotlib.ticker import MaxNLocator
 from syntaxlab.cells import LengthBins
 from syntaxlab.names import NO_TREND
 from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
-from syntaxlab.views.style import GREY, Styles, handles, legend_beside, metric_label, series_styles
+from syntaxlab.views.style import GREY, Styles, handles, legend_beside, metric_axis, metric_label, series_styles
 
-_INTERVALS = "Bands are 95% intervals from resampling documents; a period with one document has none."
+_INTERVALS = "Bands are 95% intervals from resampling authors or documents; a period with too few has none."
 _MEANS = f"Each point is a period's mean over all parsers. {_INTERVALS} Each panel has its own scale."
 _PANEL = (3.1, 2.3)
 _CAVEATS = {
@@ -50,7 +50,7 @@ def metric_trends(means: pd.DataFrame, votes: pd.DataFrame, *, metric: str, bins
         titles[metric, start] = ("\n" if len(cell) > 1 else ": ").join(lines)
     note = f"{_MEANS} Over it stands the parsers' vote.{_CAVEATS.get(metric, '')}"
     table = means.merge(votes[["corpus", "metric", "length_bin", "trend", "votes"]])
-    return _panels(f"{metric_label(metric)} by sentence length", note, table, titles, unit=metric)
+    return _panels(f"{metric_label(metric)} by sentence length", note, table, titles, unit=metric_axis(metric))
 
 
 @styled
@@ -73,7 +73,7 @@ def compared_trends(means: pd.DataFrame, comparison: pd.DataFrame, *, outcome: s
 @styled
 def parser_lines(means: pd.DataFrame, *, metric: str, words: str) -> Chart:
     """One cell of `Results.trend`: a line for each parser, and the band of their mean."""
-    note = "The band is the 95% interval of the parsers' mean, from resampling documents."
+    note = "The band is the 95% interval of the parsers' mean, from resampling authors or documents."
     figure, (axes,) = page(f"{metric_label(metric)}, {words} words", note, size=(6.5, 2.9))
     own, mean = means[means.parser != "mean"], means[means.parser == "mean"]
     axes.fill_between(mean.year, mean.low, mean.high, color=GREY, alpha=0.35, linewidth=0)

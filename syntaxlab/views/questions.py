@@ -52,8 +52,9 @@ def false_alarms(rates: pd.DataFrame, *, bins: LengthBins, alpha: float = 0.05) 
     if rates.empty:
         return nothing_to_draw(title, "There are too few sentences to test.", rates)
     note = (
-        "The dates are shuffled among the units, so that no trend exists. A test that can be trusted has "
-        f"p < {alpha:g} no more often than the dashed line says. Each bar is a mean over the metrics and shuffles."
+        "The dates are shuffled among the units, so that no trend exists. A test should have "
+        f"p < {alpha:g} no more often than the dashed line says. Each bar is a mean over the metrics and shuffles. "
+        "Shuffling also destroys eras, so on real dates both tests raise more false alarms than here."
     )
     corpora = rates.groupby("corpus", sort=False)
     figure, panels = page(title, note, panels=len(corpora), size=(7, 2.8))
@@ -125,7 +126,7 @@ def causes(parts: pd.DataFrame) -> Chart:
 
 @styled
 def checks(summary: pd.DataFrame) -> Chart:
-    """`Questions.summary`, with the length bins of each metric and direction taken together."""
+    """The `summary` of `Questions.findings`; or that of `Questions`, with a trend's length bins taken together."""
     title, names = "Which trends survive which checks?", [name for name in CHECKS if name in summary]
     if summary.empty or not names:
         return nothing_to_draw(title, _NONE_STANDS if summary.empty else "No check was run.", summary)
@@ -133,6 +134,8 @@ def checks(summary: pd.DataFrame) -> Chart:
         "Each cell counts the length bins in which the trend survives, of those that could be checked. "
         "Green is all of them, yellow some, orange none. n/a: the check cannot tell."
     )
+    if "length_bin" not in summary:
+        note = "n/a: the check cannot tell."
     corpora = summary.groupby("corpus", sort=False)
     most = max(len(rows.drop_duplicates(["metric", "trend"])) for _, rows in corpora)
     figure, panels = page(title, note, panels=len(corpora), size=(9, 0.9 + 0.29 * most))
@@ -142,6 +145,8 @@ def checks(summary: pd.DataFrame) -> Chart:
         groups = rows[[*names, "survives"]].rename(columns={**CHECKS, "survives": "All"}).groupby(lines, sort=False)
         passed, checked = groups.sum().astype(int), groups.count()
         labels = (passed.astype(str) + " of " + checked.astype(str)).where(checked > 0, "n/a")
+        if "length_bin" not in summary:
+            labels = labels.replace({"1 of 1": "yes", "0 of 1": "no"})
         shades = np.select(np.array([checked == 0, passed == 0, passed < checked], bool), [0, 1, 2], 3)
         grid(axes, pd.DataFrame(shades, labels.index, labels.columns), labels, cmap=colours, vmin=0, vmax=3)
         axes.axvline(len(names), color="white", linewidth=6)

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
+from syntaxlab.views.findings import CURVE, draw_curve
 from syntaxlab.views.style import BLUE, GREY, INK, VERMILION, series_styles
 
 _ESTIMATES = {"gold": (0, VERMILION, "Sample alone"), "corrected": (0.15, BLUE, "Corrected")}
@@ -15,14 +16,16 @@ _ESTIMATES = {"gold": (0, VERMILION, "Sample alone"), "corrected": (0.15, BLUE, 
 def rate_curves(
     shares: pd.DataFrame, curves: pd.DataFrame, *, variant: str = "the new variant", where: str = ""
 ) -> Chart:
-    """The tables of `trends.binned_shares` and `trends.logistic_curves`, with a panel for each context."""
+    """`trends.binned_shares`, with `PooledRates.curves` or `trends.logistic_curves`: a panel for each context."""
     title = f"The share of {variant} in {where}" if where else f"The share of {variant}"
     if shares.empty:
         return nothing_to_draw(title, "No hit with a year counts.", shares)
+    line = (
+        CURVE if "moves" in curves else "The line is the logistic curve through the single tokens, with its 95% band."
+    )
     note = (
-        "Points: the share in each period, larger with more tokens, with its 95% interval. Line: the logistic curve "
-        "through the single tokens, with its 95% band; there is none where the data are too few. Both allow for one "
-        "author's tokens being alike."
+        "Points are the periods' shares, larger with more tokens, with 95% intervals that count authors; a period with "
+        f"one author has none. {line} Too few data give no line."
     )
     styles = series_styles(shares.context)
     figure, panels = page(title, note, panels=len(styles), columns=3, size=(3.5, 3.3))
@@ -31,19 +34,24 @@ def rate_curves(
         draw_shares(axes, own, curves[curves.context == context], colour, most=shares.tokens.max())
         years = [*shares.mean_year, *curves.year]
         axes.set(title=f"{context} ({own.tokens.sum():,} tokens)", xlim=(min(years) - 8, max(years) + 8))
-        scale_shares(axes, min([*shares.low, *curves.share]), max([*shares.high, *curves.share]))
+        scale_shares(axes, *share_range(shares, curves))
+    panels[0].set_ylabel("Share of the tokens")
     return Chart(figure=figure, table=shares)
 
 
 def draw_shares(axes: Axes, shares: pd.DataFrame, curve: pd.DataFrame, colour: str, *, most: int) -> None:
     """One context's points and curve. A point with the `most` tokens is the largest."""
-    if len(curve):
-        axes.fill_between(curve.year, curve.low, curve.high, color=colour, alpha=0.18, linewidth=0)
-        axes.plot(curve.year, curve.share, color=colour, linewidth=2)
+    draw_curve(axes, curve, "share", colour)
     axes.vlines(shares.mean_year, shares.low, shares.high, color=INK, linewidth=0.8, alpha=0.6)
     sizes = 10 + 70 * np.sqrt(shares.tokens / most)
     axes.scatter(shares.mean_year, shares.share, sizes, color=colour, edgecolors="white", zorder=3, clip_on=False)
     axes.set_xlabel("Year")
+
+
+def share_range(*tables: pd.DataFrame) -> tuple[float, float]:
+    """The least and the greatest of the shares, and of the first table's intervals."""
+    values = pd.concat([tables[0].low, tables[0].high, *(table.share for table in tables)]).dropna()
+    return (values.min(), values.max()) if len(values) else (0, 1)
 
 
 def scale_shares(axes: Axes, low: float, high: float) -> None:
@@ -63,7 +71,7 @@ def slope_differences(tests: pd.DataFrame, *, margin: float = 0.5) -> Chart:
         return nothing_to_draw(title, "The test needs two contexts.", tests)
     note = (
         "The difference between two contexts' slopes, with its 95% interval. The rate is constant if the interval lies "
-        "within the grey band, and different if it misses 0. Anything else is inconclusive."
+        "within the grey band, and different if it clearly misses 0. Anything else is inconclusive."
     )
     figure, (axes,) = page(title, note, size=(8, 0.7 + 0.5 * len(tests)))
     places, corpus = np.arange(len(tests)), tests.get("corpus", pd.Series("", tests.index))

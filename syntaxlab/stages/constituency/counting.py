@@ -1,5 +1,6 @@
 """The study's queries over its treebank and its parsed books, and the rates that follow."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from syntaxlab.saving import from_cell, write_csv, write_parquet
 from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.stages.constituency.parsing import parsed_files
+from syntaxlab.stages.estimates import check_columns
 from syntaxlab.stages.rates import Rates
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
@@ -56,6 +58,8 @@ class Counts(Rates):
                 tables.append(table)
         parser = {TREEBANK: GIVEN, BOOKS: RunFolder(study).facts("parsed").get("parser", "")}
         hits = _as_tokens(joined_hits(tables), parser)
+        if not study.params.corpora:
+            check_columns(study.params, hits)
         for path in section.rejected:
             hits = read_rejected(hits, path)
         self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
@@ -65,7 +69,7 @@ class Counts(Rates):
         order = {name: at for at, name in enumerate(contexts)}
         counted = counted.dropna(subset="year").sort_values("context", key=lambda own: own.map(order), kind="stable")
         options: dict[str, Any] = {"width": section.period_width, "slope_margin": section.slope_margin}
-        super().__init__(counted.assign(new=counted.variant == "new"), corpora=corpora, **options)
+        super().__init__(counted.assign(new=counted.variant == "new"), params=study.params, corpora=corpora, **options)
         self._queries = [(name, query.name) for name, queries in contexts.items() for query in queries]
         self._save()
 
@@ -124,8 +128,12 @@ def _as_tokens(hits: pd.DataFrame, parsers: dict[str, str]) -> pd.DataFrame:
 
 def save_rates(counts: Counts) -> dict[str, pd.DataFrame]:
     """Save the tables behind the report, and return them by name."""
-    steps = {"shares": counts.shares, "slopes": counts.slopes, "constant_rate": counts.constant_rate}
-    steps["hit_counts"] = counts.summary
+    steps: dict[str, Callable[[], pd.DataFrame]] = {
+        "shares": counts.shares,
+        "slopes": counts.slopes,
+        "constant_rate": counts.constant_rate,
+    }
+    steps |= {"hit_counts": counts.summary, "rate_constancy": partial(counts.constant_rate, pooled=True)}
     return {name: counts.study.save_table(name, step()) for name, step in steps.items()}
 
 

@@ -5,19 +5,33 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab import trends
+from syntaxlab.names import POOLED
 from syntaxlab.saving import write_csv
+from syntaxlab.stages.estimates import recorded
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
-from syntaxlab.trends.grid import EFFECTS
+from syntaxlab.trends.grid import EFFECTS, in_usual_order
 from syntaxlab.trends.rows import parser_means
 
 CELL = ["corpus", "metric", "length_bin"]
 
 
 def run_test(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
-    """`trends.find_trends` with the study's parameters."""
+    """`trends.find_trends` with the study's parameters. For the vote, "pooled" too keeps the length bins apart."""
     options: dict[str, Any] = study.params.model_dump(include={"method", "alpha", "cluster"}) | {"bins": study.bins}
-    return trends.find_trends(table, **options | changes)
+    options |= changes
+    if options["method"] == POOLED:
+        return in_usual_order(pooled_trends(study, table, by_length=True, bins=options["bins"]))
+    return trends.find_trends(table, **options)
+
+
+def pooled_test(study: Study, table: pd.DataFrame, **changes: Any) -> trends.PooledMetrics:
+    options: dict[str, Any] = study.params.model_dump(include={"alpha", "cluster"}) | {"bins": study.bins}
+    return trends.PooledMetrics(table, **options | changes)
+
+
+def pooled_trends(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
+    return pooled_test(study, table, **changes).trends(adjust=recorded(table, study.params.adjust_for))
 
 
 def find_trends(study: Study, table: pd.DataFrame) -> pd.DataFrame:

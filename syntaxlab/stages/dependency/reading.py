@@ -9,6 +9,7 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.logs import log
 from syntaxlab.stages.dependency.extraction import Extraction
 from syntaxlab.stages.dependency.models import check_parsers
+from syntaxlab.stages.estimates import check_columns
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.tables import stacked
@@ -60,6 +61,8 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
 
     columns = pd.concat(table.head(0) for table in sentences.values()).assign(corpus="", period="")
     group_column(columns, params.cluster, "in the corpora, which `cluster` names")  # now, and not after the parsing
+    if not params.historical:  # whose texts may have the column
+        check_columns(params, columns.assign(**dict.fromkeys(["verb", "context"] if params.constructions else [], "")))
 
     inputs = {name: corpus.survey.sha256 for name, corpus in corpora.items()}
     models = {name: corpus.pipeline.fingerprint for name, corpus in corpora.items() if corpus.pipeline}

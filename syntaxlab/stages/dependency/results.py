@@ -10,7 +10,9 @@ from syntaxlab import trends
 from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
+from syntaxlab.names import CHANGES, CONFOUNDED, MOVES, OPAQUE, STANDARD_COLUMNS
 from syntaxlab.stages.dependency import analysing
+from syntaxlab.stages.estimates import Estimates
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.rows import metric_columns, parser_means
@@ -52,6 +54,35 @@ class Results:
     def effects(self) -> pd.DataFrame:
         return analysing.effects(self.study, self.table)
 
+    @cached_property
+    def pooled(self) -> Estimates:
+        """The pooled test on the mean of the parsers, from which the findings come."""
+        metadata = [name for name in self.table.select_dtypes(exclude="number") if name not in STANDARD_COLUMNS]
+        return Estimates(self._test, self.table, metadata=metadata, params=self.study.params)
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """`pooled.findings`, with each metric's `group` of those that move together. A group's changes are one finding.
+
+        The metric that `leads` its group is one with a change that no confound puts in doubt, if there is one.
+        """
+        table = self.pooled.findings.merge(self._test.groups().drop(columns="parser"))
+        kinds = table.finding.map({CHANGES: 0, MOVES: 1, CONFOUNDED: 2})
+        order = table.assign(kind=kinds, opaque=table.metric.isin(OPAQUE)).sort_values(["kind", "opaque", "q"])
+        return table.assign(leads=~order.duplicated(["corpus", "group"]))
+
+    def course(self) -> pd.DataFrame:
+        """`trends.period_means` of each metric at equal sentence length: the points that go with `pooled.curves`."""
+        params = self.study.params
+        table = self._test.at_equal_length()
+        return trends.period_means(
+            table, metrics=self.metrics, by_length=False, seed=params.seed, cluster=params.cluster
+        )
+
+    @cached_property
+    def _test(self) -> trends.PooledMetrics:
+        return analysing.pooled_test(self.study, parser_means(self.table))
+
     def trees(self, corpus: str, parser: str) -> dict[str, Tree]:
         """The measured trees, by `sent_id`."""
         if (corpus, parser) not in self._trees:
@@ -70,10 +101,10 @@ class Results:
 
     def trend(self, corpus: str, metric: str, length_bin: int, parsers: Sequence[str]) -> tuple[pd.DataFrame, ...]:
         """For one cell: the period means of each parser and of their "mean", and each parser's verdict."""
-        rows, verdicts = self.rows(corpus, length_bin, parsers), self.verdicts
+        rows, verdicts, params = self.rows(corpus, length_bin, parsers), self.verdicts, self.study.params
         parts = {**dict(list(rows.groupby("parser", sort=False))), "mean": rows}
         means = [
-            trends.period_means(part, metrics=[metric], seed=self.study.params.seed).assign(parser=name)
+            trends.period_means(part, metrics=[metric], seed=params.seed, cluster=params.cluster).assign(parser=name)
             for name, part in parts.items()
         ]
         own = (verdicts.corpus == corpus) & (verdicts.metric == metric) & (verdicts.length_bin == length_bin)

@@ -11,23 +11,26 @@ from syntaxlab.study.run_folder import RunFolder
 
 
 class Summary(Results):
-    """Making it saves tables/verdicts.csv and tables/methods_compared.csv.
+    """Making it saves the pooled test's tables, tables/verdicts.csv and tables/methods_compared.csv.
 
-    `standing` has the trends that stand, with their effects, and if they were `checked`, with the checks' answers.
-    `cells` has all that is known of each cell. `figures_fit` says whether notebook 06 drew today's verdicts.
+    `checks` has the checks of the findings, if they were made. `cells` has all that is known of each metric in each
+    length bin. `figures_fit` says whether notebook 06 drew today's verdicts. `saved` names the tables.
     """
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        votes, checks = self.votes, stored_checks(study)
+        votes, cell_checks, self.checks = self.votes, stored_checks(study), stored_checks(study, "finding_checks")
         verdicts = study.save_table("verdicts", votes[[*CELL, "trend", "votes", "voters"]].merge(self.effects, on=CELL))
         self.methods = study.save_table("methods_compared", compare_methods(study, self.table))
-        self.checked, self.figures_fit = checks is not None, RunFolder(study).is_current("trends")
-        self.standing = verdicts[verdicts.trend != NO_TREND] if checks is None else checks
+        self.saved = [*self.pooled.save(study), "verdicts", "methods_compared"]
+        study.save_table("findings", self.findings)
+        self.saved += [
+            name for name, one in (("finding_checks", self.checks), ("checks", cell_checks)) if one is not None
+        ]
+        self.cells_checked, self.figures_fit = cell_checks is not None, RunFolder(study).is_current("trends")
+        standing = verdicts[verdicts.trend != NO_TREND] if cell_checks is None else cell_checks
         cells = votes.merge(self.effects, on=CELL).merge(self.methods, on=CELL)
-        self.cells = cells.merge(self.standing.filter([*CELL, "survives"]), on=CELL, how="left")
-        #: How many length bins could be tested, by corpus and metric.
-        self.tested = (votes.tested > 0).groupby([votes.corpus, votes.metric]).sum()
+        self.cells = cells.merge(standing.filter([*CELL, "survives"]), on=CELL, how="left")
 
     def fates(self, corpus: str) -> pd.Series:
         """The sentences that each filter removed, and those that are `undrawn`, `invalid`, `measured`, and `all`."""

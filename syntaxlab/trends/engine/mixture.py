@@ -74,13 +74,23 @@ class Mixture:
         low, high = (optimize.brentq(beyond, *ends, args=(side, 0.025), xtol=tolerance) for side in (-1, 1))
         return Estimate(float(weights @ centres), low, high, min(1, 2 * min(beyond(0, -1), beyond(0, 1))))
 
-    def band(self, contrasts: Floats, column: int) -> tuple[Floats, Floats]:
-        """For each row of `contrasts`, its estimate and a margin; all lie within their margins 95% of the time."""
+    def p_of_any(self, contrasts: Floats, column: int) -> float:
+        """The p of all these sums of the coefficients being 0: the mean of the mixes' F tests."""
+        centres = (self._centres[..., column] @ contrasts.T)[..., None]
+        squares = (centres * np.linalg.solve(contrasts @ self._inverses @ contrasts.T, centres)).sum(axis=(1, 2))
+        ratios = squares / len(contrasts) / self._variances[:, column]
+        return float(self._weights[:, column] @ special.fdtrc(len(contrasts), self._freedom, ratios))
+
+    def mean(self, column: int) -> Floats:
+        return self._weights[:, column] @ self._centres[..., column]
+
+    def margins(self, contrasts: Floats, column: int) -> Floats:
+        """A margin for each row of `contrasts`. All of them lie within their margins at once, 95% of the time."""
         chance, weights = np.random.default_rng(0), self._weights[:, column]
         mixes = chance.choice(len(weights), _DRAWS, p=weights)
         normal = np.linalg.cholesky(self._inverses)[mixes] @ chance.normal(size=(_DRAWS, contrasts.shape[1], 1))
         scales = np.sqrt(self._variances[mixes, column] * self._freedom / chance.chisquare(self._freedom, _DRAWS))
-        mean = weights @ self._centres[..., column]
-        deviations = (self._centres[mixes, :, column] + normal[..., 0] * scales[:, None] - mean) @ contrasts.T
+        draws = self._centres[mixes, :, column] + normal[..., 0] * scales[:, None]
+        deviations = (draws - self.mean(column)) @ contrasts.T
         spread = deviations.std(axis=0)
-        return contrasts @ mean, spread * np.quantile(np.abs(deviations / spread).max(axis=1), 0.95)
+        return spread * np.quantile(np.abs(deviations / spread).max(axis=1), 0.95)

@@ -103,7 +103,8 @@ class Series:
     def curves(self, covariates: Covariates) -> list[pd.DataFrame]:
         """For each outcome, a natural cubic spline: at each `year` its `value`, with a band from `low` to `high`.
 
-        `moves` is 1 or -1 where the band of its slope lies above or below 0. Each band holds for all years at once.
+        The band is of the curve's shape about its mean level. `moves` is 1 or -1 where the band of its slope lies above
+        or below 0. Each band holds for all years at once. `p` is that of the curve being flat.
         """
         design = self._design(covariates, None)
         knots = np.quantile(design.periods()[1], np.linspace(0, 1, _KNOTS))
@@ -112,11 +113,13 @@ class Series:
         periods = Periods(design, working)
         mixture = _fit(periods, design, spline(periods.years), scale, adjusted=covariates)
         years, tables = np.linspace(knots[0], knots[-1], _POINTS), []
+        values, slopes = spline(years), spline(years, 1)
         for column, origin in enumerate(scale.origin):
-            (value, margin), (slope, doubt) = (mixture.band(spline(years, order), column) for order in (0, 1))
-            ends = {"value": origin + value, "low": origin + value - margin, "high": origin + value + margin}
-            moves = (np.sign(slope) * (np.abs(slope) > doubt)).astype(int)
-            tables.append(pd.DataFrame({"year": years, **ends, "moves": moves}))
+            value, slope = origin + values @ mixture.mean(column), slopes @ mixture.mean(column)
+            margin = mixture.margins(values - values.mean(axis=0), column)
+            moves = (np.sign(slope) * (np.abs(slope) > mixture.margins(slopes, column))).astype(int)
+            curve = {"year": years, "value": value, "low": value - margin, "high": value + margin, "moves": moves}
+            tables.append(pd.DataFrame(curve).assign(p=mixture.p_of_any(np.diff(np.eye(_KNOTS), axis=0), column)))
         return tables
 
     def _design(self, covariates: Covariates, groups: Codes | None) -> Design:

@@ -30,6 +30,8 @@ class Constructions(Rates):
     The rates are of these. `hits` has every parser's tokens. In all tables, `context` is the construction's name.
     """
 
+    _LEMMAS = True
+
     def __init__(self, study: Study) -> None:
         self.study, hits, sizes = study, study.read("tokens"), study.read("denominators")
         sums = sizes.groupby(_PERIOD)[["candidate_words", "parsed_words"]].sum()
@@ -45,7 +47,9 @@ class Constructions(Rates):
         self.parsers: dict[str, list[str]] = {name: facts["parsers"][name] for name in sizes.corpus.unique()}
         agreed = [_agreed(hits[hits.corpus == name], parsers) for name, parsers in self.parsers.items()]
         periods = sorted(map(int, set(sizes.period)))
-        super().__init__(pd.concat(agreed, ignore_index=True), corpora=list(self.parsers), periods=periods)
+        super().__init__(
+            pd.concat(agreed, ignore_index=True), params=self.study.params, corpora=list(self.parsers), periods=periods
+        )
 
     def __getitem__(self, name: str) -> "Constructions":
         """The same for one construction alone."""
@@ -87,6 +91,10 @@ class Constructions(Rates):
         """`slopes` by each parser's own tokens."""
         return stacked({name: rates.slopes() for name, rates in self._by_parser.items()}, "parser")
 
+    def parser_trends(self) -> pd.DataFrame:
+        """The pooled test's `trends` by each parser's own tokens."""
+        return stacked({name: rates.pooled.trends for name, rates in self._by_parser.items()}, "parser")
+
     def agreement(self) -> pd.DataFrame:
         """For each period: the words that any parser takes for `tokens`, and the percentage on which all are `agreed`.
 
@@ -127,7 +135,9 @@ class Constructions(Rates):
     def _by_parser(self) -> dict[str, Rates]:
         names = dict.fromkeys(name for parsers in self.parsers.values() for name in parsers)
         own = {name: self.hits[self.hits.parser == name] for name in names}
-        return {name: Rates(hits, corpora=self.corpora, **self._binning) for name, hits in own.items()}
+        return {
+            name: Rates(hits, params=self._params, corpora=self.corpora, **self._binning) for name, hits in own.items()
+        }
 
     @property
     def _is_disputed(self) -> pd.Series:
@@ -174,4 +184,4 @@ def save_rates(found: Constructions) -> list[str]:
     steps |= {"parser_shares": found.parser_shares, "parser_slopes": found.parser_slopes, "agreement": found.agreement}
     for name, step in steps.items():
         found.study.save_table(f"construction_{name}", step())
-    return [f"construction_{name}" for name in steps]
+    return [*found.pooled.save(found.study, "construction_"), *(f"construction_{name}" for name in steps)]

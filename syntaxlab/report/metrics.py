@@ -1,0 +1,150 @@
+"""The report's part on the shape of sentences."""
+
+from typing import Any
+
+import pandas as pd
+
+from syntaxlab.errors import count_of
+from syntaxlab.names import FILTERS, TOO_LONG, UNITS
+from syntaxlab.report.embedding import downloads, figures
+from syntaxlab.report.findings import comparisons, confound_rows, direction, interval, rounded
+from syntaxlab.report.meanings import DEFINITIONS, MEANINGS
+from syntaxlab.report.methods import methods_of
+from syntaxlab.report.metric_findings import metric_findings, paper_claims
+from syntaxlab.report.part import Card, Part, on_parsers
+from syntaxlab.stages.dependency.results import Results
+from syntaxlab.stages.dependency.summary import Summary
+from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.views.style import metric_label
+from syntaxlab.views.trees import example_html
+
+_READABLE = 16  # words
+_FATES = {
+    "undrawn": "Not drawn for the sample",
+    "invalid": "Drawn, but without a valid tree from every parser",
+    "measured": "Measured",
+    "all": "All sentences",
+}
+_CAPTIONS = {
+    "07_causes": "The change in mean dependency distance, split by relation into frequency and length.",
+    "06_comparison_by_metric": "Where the corpora change alike by the parsers’ vote, and where they do not.",
+    "01_mean_length": "Sentence length over time. Most metrics grow with length, so only equal lengths are compared.",
+    "01_cells": "The sample. A short cell has fewer sentences than were asked for.",
+}
+
+
+def metrics_part(study: Study) -> Part:
+    summary = Summary(study)
+    found = {corpus: metric_findings(summary, corpus) for corpus in summary.parsers}
+    drawn, differences = summary.figures_fit, summary.pooled.differences
+    cards = [
+        Card(
+            anchor=finding.anchor,
+            title=metric_label(metric) + (f", in {corpus}" if len(found) > 1 else ""),
+            about=DEFINITIONS.get(metric, ""),
+            findings=[finding],
+            figures=figures(study, [f"06_curve_{metric}"], {}) if drawn else [],
+            examples=_examples(summary, corpus, metric),
+        )
+        for corpus, own in found.items()
+        for metric, finding in own.items()
+        if metric in summary.metrics
+    ]
+    values = {
+        "corpora": [_corpus(summary, name) for name in summary.parsers],
+        "claims": paper_claims(summary),
+        "overview": figures(study, ["06_findings"], {}) if drawn else [],
+        "figures": figures(study, [name for name in _CAPTIONS if summary.cells_checked or name[:2] != "07"], _CAPTIONS),
+        "cells_checked": summary.cells_checked,
+        "definitions": [
+            (metric_label(name), name, DEFINITIONS.get(name, "The study's own."), MEANINGS.get(name, ("", ""))[0])
+            for name in summary.metrics
+        ],
+    }
+    return Part(
+        names=list(summary.parsers),
+        about=[_about(summary, name) for name in summary.parsers],
+        findings=[finding for own in found.values() for finding in own.values()],
+        cards=cards,
+        warnings=_warnings(summary),
+        confounds=confound_rows(summary.pooled.confounds),
+        comparisons=comparisons(
+            differences, map(metric_label, differences.metric), (UNITS.get(name, "") for name in differences.metric)
+        ),
+        downloads=downloads(study, summary.saved),
+        methods=methods_of(summary, checked=summary.checks is not None),
+        values=values,
+    )
+
+
+def _about(summary: Summary, name: str) -> str:
+    rows = summary.table[summary.table.corpus == name]
+    return (
+        f"The shape of {count_of(rows.sent_id.nunique(), 'sentence')} of {name} was measured, from "
+        f"{count_of(rows.document.nunique(), 'document')} of {rows.date.min()[:4]} to {rows.date.max()[:4]}, with "
+        f"{count_of(rows.parser.nunique(), 'parser')}."
+    )
+
+
+def _corpus(summary: Summary, name: str) -> dict[str, Any]:
+    study, cells = summary.study, summary.cells[summary.cells.corpus == name]
+    filters = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS}
+    fates = {key: f"Filtered out: {label.lower()}" for key, label in filters.items()} | _FATES
+    return {
+        "name": name,
+        "slopes": list(
+            map(
+                _slope,
+                summary.findings[summary.findings.corpus == name].sort_values("group", kind="stable").itertuples(),
+            )
+        ),
+        "lengths": list(map(study.bins.label, cells.length_bin.unique())),
+        "verdicts": {
+            metric_label(metric): [_cell(cell, study.params.method) for cell in own.itertuples()]
+            for metric, own in cells.groupby("metric", sort=False)
+        },
+        "fates": list(summary.fates(name).rename(fates).items()),
+    }
+
+
+def _slope(row: Any) -> list[str]:
+    name = metric_label(row.metric) + (f" ({UNITS[row.metric]})" if row.metric in UNITS else "")
+    if row.reason:
+        return [name, str(row.group), "", "", f"not tested: {row.reason}"]
+    verdict = direction(row) + (f", in doubt through {row.confounded_by}" if row.confounded_by else "")
+    return [name, str(row.group), interval(row), rounded(row.q), verdict]
+
+
+def _cell(cell: Any, method: str) -> dict[str, Any]:
+    other, sized = cell.clustered if method == "paper" else cell.paper, pd.notna(cell.slope_sd)
+    return {
+        "trend": cell.trend,
+        "size": f"{cell.slope_sd:+z.2f}".replace("-", "−") if sized else "" if cell.tested else "n/a",
+        "sound": getattr(cell, "survives", None) is True,
+        "other": other if other != cell.trend else "",
+        "hint": f"{interval(cell)} a century" if sized else cell.reason,
+    }
+
+
+def _examples(results: Results, corpus: str, metric: str) -> list[str]:
+    """A typical sentence of a readable length from each end, with the tree that most parsers give it."""
+    rows = results.table[results.table.corpus == corpus].dropna(subset=["period", "length_bin", metric])
+    if rows.empty:
+        return []
+    start = min(map(int, rows.length_bin.unique()), key=lambda length: abs(length - _READABLE))
+    periods, cell = rows.period[rows.length_bin == start], (corpus, metric, start, results.parsers[corpus])
+    ends = sorted({periods.min(), periods.max()})
+    found = [example for period in ends for example in results.examples(*cell, period=period, kind="typical", count=1)]
+    return [example_html(example, label=metric_label(metric), most=1) for example in found]
+
+
+def _warnings(results: Summary) -> list[str]:
+    parsers = RunFolder(results.study).facts("metrics").get("parsers", [])
+    schemes = sorted({parser["scheme"] for parser in parsers})
+    notes = []
+    if results.checks is None:
+        notes.append("The metrics’ trends have not been checked against punctuation or noise; notebook 07 does that.")
+    if len(schemes) > 1:
+        notes.append(f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.")
+    return notes + on_parsers(results.parsers)
