@@ -34,7 +34,9 @@ endif
 
 starters: $(READY)  ## Train the starter models, and put them into the package
 	$(BIN)/syntaxlab run params/starters.yml
-	for model in runs/starters/models/*; do cp $$model/* syntaxlab/starters/$$(basename $$model | tr - /)/; done
+	for model in runs/starters/models/*; do \
+	  cp $$model/*.json $$model/*.safetensors syntaxlab/starters/$$(basename $$model | tr - /)/; done
+	$(BIN)/python benchmarks/starter_variants.py
 
 figures: $(READY)  ## Remake the gallery in figures/; most of it needs the corpora under SYNTAXLAB_DATA
 	for study in quickstart parties parsers parliaments-small early-english; do \

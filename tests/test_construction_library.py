@@ -8,6 +8,7 @@ import pytest
 from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError
+from syntaxlab.models.folder import STARTER_VARIANTS
 from syntaxlab.names import STARTERS
 from syntaxlab.query.constructions import accuracy as measured
 from syntaxlab.query.constructions.accuracy import accuracy, reliability
@@ -259,3 +260,9 @@ def test_the_file_in_the_docs_works(written):
     mine = written(re.search(r"```yaml\n(title.*?)```", page, re.S)[1])
     tokens = find_tokens(mine, graphs_of("I know that he left.", "I know he left.", "Nobody came."))
     assert tokens[["tree", "variant"]].to_numpy().tolist() == [[0, "that"], [1, "zero"]]
+
+
+def test_the_starters_counts_are_of_todays_library():
+    counted = pd.read_csv(STARTER_VARIANTS, dtype=str, keep_default_na=False)
+    variants = {(one.digest, variant) for one in library() for variant in one.variants}
+    assert set(zip(counted.digest, counted.variant, strict=True)) == variants

@@ -54,7 +54,7 @@ def test_the_planted_change_is_found(finished):
 def test_the_run_folder_is_complete(finished):
     _, out, result = finished
     manifest = json.loads((out / "manifest.json").read_text())
-    assert (manifest["format"], manifest["seed"]) == (4, 7)
+    assert (manifest["format"], manifest["seed"]) == (5, 7)
     assert len(manifest["figures"]) == 5 + 4 + 15 + 5 + 4
     expected = {f"{name}.{kind}" for name in manifest["figures"] for kind in ("png", "pdf", "csv")}
     assert {path.name for path in (out / "figures").iterdir()} == expected

@@ -74,9 +74,11 @@ def study_of(folder, cause, **changes):
 
 def questioned(study, panel):
     questions = stages.Questions(study)
-    for check in (questions.chance, questions.parsers, questions.length, questions.punctuation, questions.shape):
-        check()
-    questions.noise(panel)
+    for own in (questions, questions.findings):
+        for check in (own.chance, own.confounds, own.parsers, own.length, own.punctuation, own.shape):
+            check()
+        own.noise(panel)
+    questions.findings.summary()
     return questions, questions.summary()
 
 
@@ -94,7 +96,7 @@ def real(tmp_path_factory):
 
 def test_a_real_change_survives_every_check(real):
     study, questions, summary = real
-    assert failed(summary) == []
+    assert failed(summary) == failed(questions.findings.summary()) == []
     mdd = study.read("metrics").groupby("period").mdd.mean()
     assert questions.causes().total.sum() == pytest.approx(mdd[1960] - mdd[1900])
     assert questions.split("party").empty
@@ -110,7 +112,13 @@ def test_a_real_change_survives_every_check(real):
     [("commas", {}, "punctuation"), ("turn", {}, "shape"), ("syntax", {"noise_rate": 0.1}, "noise")],
 )
 def test_each_artefact_fails_its_own_check(tmp_path, cause, changes, check):
-    assert failed(questioned(*study_of(tmp_path, cause, **changes))[1]) == [check]
+    questions, summary = questioned(*study_of(tmp_path, cause, **changes))
+    assert failed(summary) == [check]
+    if check == "shape":
+        moves = questions.results.findings.set_index("metric").moves["root_distance"]
+        assert re.fullmatch(r"falls from 19\d\d to 19\d\d, and rises from 19\d\d to 19\d\d", moves)
+    else:
+        assert failed(questions.findings.summary()) == [check]
 
 
 def test_the_figures_are_drawn(real):

@@ -8,17 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from syntaxlab.annotation.scheme import ANSWERS, FORMAT, ISSUES, NEEDS, ORIGINS
+from syntaxlab.annotation.scheme import ISSUES, LAYOUT, ORIGINS
+from syntaxlab.annotation.sheets import sheet_cells
 from syntaxlab.dates import DateOrder, iso_dates
-from syntaxlab.errors import UserError, check_format, count_of, suggest
-from syntaxlab.saving import from_cell
-from syntaxlab.tables import first_of, read_cells
+from syntaxlab.errors import count_of, suggest
 
 _TRUTH = dict.fromkeys(("true", "wahr", "waar", "vrai", "yes", "ja", "y", "t", "1", "1.0"), True)
 _TRUTH |= dict.fromkeys(("false", "falsch", "onwaar", "faux", "no", "nein", "nee", "n", "f", "0", "0.0"), False)
 _SYNONYMS = dict.fromkeys(("punctuation", "symbol", "punct", "punctuation and symbol"), "punctuation & symbol")
 _SYNONYMS |= {"historical": "historic"}
-_CURE = f"An annotation sheet needs the columns text, date, {', '.join(ANSWERS)}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,24 +36,10 @@ class Sheet:
         return int(self.table.is_sent.notna().sum())
 
 
-def sheet_cells(path: Path) -> pd.DataFrame:
-    """A sheet's cells as text, under our names for the columns."""
-    chunks = list(read_cells(path, needs=NEEDS, cure=_CURE))
-    if not chunks:
-        raise UserError(f"{path} has a header but no rows. Delete it to get a new sheet.")
-    cells = pd.concat(chunks).map(from_cell)
-    for name, aliases in ANSWERS.items():
-        found = first_of(aliases, cells)
-        cells = cells.rename(columns={found: name}) if found else cells.assign(**{name: ""})
-    if "sheet_format" in cells:
-        check_format(path, pd.to_numeric(cells.sheet_format, errors="coerce").max(), FORMAT)
-    return cells
-
-
 def read_sheet(path: str | Path, *, date_order: DateOrder = "auto") -> Sheet:
     """Read an xlsx or CSV sheet, ours or the paper's, and list each row that breaks the scheme."""
     path = Path(path)
-    cells = sheet_cells(path)
+    cells = sheet_cells(path, LAYOUT)
     table = cells.assign(date=iso_dates(cells.date, source=str(path), order=date_order))
     for name in ("is_sent", "has_issues"):
         table[name] = cells[name].str.lower().map(_TRUTH).astype("boolean")

@@ -1,5 +1,7 @@
 """The annotation scheme: a sheet's columns and their labels."""
 
+from syntaxlab.annotation.sheets import Layout
+
 #: The version of the sheets that we write, in their column `sheet_format`. A sheet without it is read as 1.
 FORMAT = 1
 
@@ -15,7 +17,16 @@ ANSWERS = {
     "correction": ("correction",),
 }
 COLUMNS = ("sent_id", "date", "text", *ANSWERS, "comments", "sheet_format")
-NEEDS = [("text",), ("date",), ANSWERS["is_sent"]]
+LAYOUT = Layout(
+    version="sheet_format",
+    format=FORMAT,
+    answers=ANSWERS,
+    needs=[("text",), ("date",), ANSWERS["is_sent"]],
+    cure=f"An annotation sheet needs the columns text, date, {', '.join(ANSWERS)}.",
+    widths={"sent_id": 14, "text": 70, "issues": 22, "origin_of_issues": 22, "correction": 70, "comments": 30},
+    choices=dict.fromkeys(("is_sent", "has_issues"), ("TRUE", "FALSE"))
+    | {"issues": ISSUES, "origin_of_issues": ORIGINS},
+)
 
 GUIDE = {
     "is_sent": "TRUE if the text is one whole sentence. Small faults, such as in spelling, are allowed.",

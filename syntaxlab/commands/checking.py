@@ -38,11 +38,14 @@ def _files(study: Study, numbers: set[str]) -> Iterator[Check]:
     needs: list[tuple[set[str], list[str]]] = []
     for corpus in study.params.corpora.values():
         needs += [({"01"}, [*corpus.source, corpus.spellings, corpus.metadata]), ({"02", "04"}, corpus.sheets)]
-        needs += [({"04"}, [*corpus.treebanks.values(), *corpus.targets.values(), corpus.old_spellings])]
+        needs += [
+            ({"04"}, [*corpus.treebanks.values(), *corpus.targets.values(), corpus.old_spellings]),
+            ({"09"}, corpus.gold),
+        ]
     needs += [({"03"}, [*model.treebank, *model.dev]) for model in study.params.train.values()]
     if own := study.params.historical:
         needs += [({"11", "12", "13", "14"}, [*own.treebank, own.treebank_metadata, *own.books, own.book_metadata])]
-        needs += [({"13"}, list(own.imported.values())), ({"14"}, [*own.rejected, *own.corrected])]
+        needs += [({"13"}, list(own.imported.values())), ({"14"}, [*own.rejected, *own.corrected, *own.gold])]
     for users, paths in needs:
         for path in paths if users & numbers else ():
             made_later = path.startswith(str(study.folder)) or re.fullmatch(TREEBANK_NAME, path)

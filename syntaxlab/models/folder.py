@@ -22,14 +22,18 @@ from syntaxlab.names import STARTER_LANGUAGES
 
 #: The version of the folder's layout, and of the networks that its weights fit.
 #: Text models of format 1 lack the network for lemmas, XPOS and features.
-FORMAT = 2
+#: Parsers of formats 1 and 2 lack what they were trained on: `TRAINING`, or in the card a constituency model's `hits`.
+FORMAT = 3
 CARD, VOCABULARY, WEIGHTS, CHECKPOINT = "model.json", "vocabulary.json", "weights.safetensors", "checkpoint.pt"
 #: In a text model's folder, the vocabulary and the weights of its network for lemmas, XPOS and features.
 MORPHOLOGY, MORPHOLOGY_WEIGHTS = "morphology.json", "morphology.safetensors"
 MORPHOLOGY_SCORES = ("lemmas", "xpos", "features")
 #: In a model's folder, the encoder that was adapted for it.
 ENCODER = "encoder"
+#: In a dependency parser's folder, the trees that it learnt from. They show how common a variant was.
+TRAINING = "training.conllu.gz"
 _STARTERS = Path(__file__).parent.parent / "starters"
+STARTER_VARIANTS = _STARTERS / "variants.csv"
 
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, RuntimeError, EOFError, pickle.UnpicklingError, SafetensorError)
 Weights = Mapping[str, NDArray[Any]]

@@ -5,8 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from syntaxlab.dependency.trees import Tree
+from syntaxlab.models.folder import VOCABULARY, read_json
 
 #: Lists under the keys words, characters, tags, and either features and relations, or labels and nesting_costs.
 Vocabulary = dict[str, list[str]]
@@ -44,3 +49,10 @@ def vocabulary_of(sentences: Sequence[Tree]) -> Vocabulary:
 
 def numbered(items: Sequence[str], start: int = 0) -> dict[str, int]:
     return {item: number for number, item in enumerate(items, start)}
+
+
+def unseen_shares(folder: Path, words: pd.Series) -> dict[Any, float]:
+    """For each value of the index, the share of the words that a model met less than twice, without punctuation."""
+    known = set(read_json(folder / VOCABULARY).get("words", ())) if (folder / VOCABULARY).is_file() else set()
+    unseen = {word: plain(word).lower() not in known for word in words.unique() if any(map(str.isalpha, word))}
+    return words.map(unseen).dropna().astype(float).groupby(level=0).mean().to_dict() if known else {}

@@ -13,19 +13,21 @@ from syntaxlab.penn.bracketing import Bracketing
 class ConstituencyParser:
     """`function_tags` are those that it was trained with. Its trees have no others, and no empty categories.
 
-    `texts` are the source texts that it has seen.
+    `texts` are the source texts that it has seen. `training_hits` has, under the digest of each context of the study
+    that trained it, the tokens of the new and the old variant in its training trees.
     """
 
     def __init__(self, folder: str | Path, *, device: str = "auto") -> None:
-        self._folder = Path(folder).absolute()
-        self._card = read_card(self._folder)
+        self.folder = Path(folder).absolute()
+        self._card = read_card(self.folder)
         if self._card.kind != CONSTITUENCY:
             raise UserError(
                 f"{folder} is a {self._card.kind} model, not a constituency parser. Name one from notebook 12."
             )
-        self.name, self.fingerprint = self._folder.name, fingerprint(self._folder)
+        self.name, self.fingerprint = self.folder.name, fingerprint(self.folder)
         self.function_tags: list[str] = self._card.data["function_tags"]
         self.texts: list[str] = self._card.data.get("texts", [])
+        self.training_hits: dict[str, list[int]] = self._card.data.get("hits", {})
         self._device, self._network = resolve_device(device), None
 
     def parse(self, sentences: Sequence[Sequence[str]], *, whole: bool = True) -> list[Bracketing]:
@@ -33,5 +35,5 @@ class ConstituencyParser:
         from syntaxlab.models.loading import load_network, run
 
         if self._network is None:
-            self._network = load_network(self._folder, self._card, self._device)
+            self._network = load_network(self.folder, self._card, self._device)
         return run(self._network, sentences, whole=whole)

@@ -1,14 +1,16 @@
 """Loading a parser by its name in a parameter file. Each library is imported only when it is named."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.models.devices import resolve_device
-from syntaxlab.models.folder import check_language, is_model, read_card, starter_folder
+from syntaxlab.models.folder import Card, check_language, is_model, read_card, starter_folder
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import STARTERS
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import Parser
+from syntaxlab.parsers.repair import Adapter
 
 _LIBRARIES = ("spacy", "stanza", "supar", "stackptr", "towerparse", "corenlp", "conllu")
 
@@ -67,6 +69,10 @@ def _trained(name: str, folder: Path, language: str, any_language: bool, device:
     if card.kind == CONSTITUENCY:
         raise UserError(f"{folder} gives bracketed trees, not dependencies. Name it under historical.parser.")
     check_language(folder, card, language, only_warn=any_language)
+    return replace(_adapter(name, folder, card, device), folder=folder)
+
+
+def _adapter(name: str, folder: Path, card: Card, device: str) -> Adapter:
     if card.kind == "spacy":
         from syntaxlab.parsers import spacy_parser
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import Any
 
 from syntaxlab.dependency.rows import Annotation
@@ -25,6 +26,7 @@ class Adapter:
     arcs: Callable[[list[Sentence]], Sequence[Arcs]] = field(repr=False)
     crossing_arcs: bool = True
     max_words: int = MAX_WORDS
+    folder: Path | None = None  #: of a model that syntaxlab trained
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Parse]:
         return valid_trees(self.arcs, sentences, limit=self.max_words)

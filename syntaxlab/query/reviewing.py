@@ -17,20 +17,32 @@ from syntaxlab.tables import read_cells
 #: The paper's queries, and their definitions.
 QUERIES = Path(__file__).with_name("files")
 
+_BY_VERB = "verb: "
 _CURE = "Save the table of hits with its columns sent_id and node, and mark hits in its column `rejected`."
+
+
+def by_hand(mark: str) -> bool:
+    """Whether this cell of the column `rejected` is a reader's rejection."""
+    return mark.lower() not in NOT_REJECTED and not re.fullmatch(rf"{_BY_VERB}\S+", mark)
+
+
+def unused_marks(hits: pd.DataFrame, path: Path) -> int:
+    """How many of the hits that count are rejected in this table."""
+    return int(((read_rejected(hits, path).rejected != "") & (hits.rejected == "")).sum())
 
 
 def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
     """The hits with `rejected` filled in from a table of them that someone has gone through.
 
     Anything in that column rejects the hit, but for an empty cell, 0, no and false. The table may be a part.
+    The marks of `exclude_verbs` that it came with are no reader's, and are passed over.
     """
     marks: dict[tuple[str, int], str] = {}
     keys = list(zip(hits.sent_id, hits.node, strict=True))
     known, strays = set(keys), []
     for table in read_cells(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
         for row, name, node, mark in table[["sent_id", "node", "rejected"]].itertuples():
-            if mark.lower() in NOT_REJECTED:
+            if not by_hand(mark):
                 continue
             if not re.fullmatch(r"\d+([.,]0+)?", node):
                 raise UserError(f'{path}, row {row}: the node is "{node}". Restore the number that the table had.')
@@ -62,5 +74,5 @@ def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFram
         loose = re.compile(regex.pattern, re.IGNORECASE)
         words = {verb for verb in set(hits.verb) if loose.fullmatch(verb)}
         tags = {tag for tag in set(hits.verb_tag) if regex.fullmatch(tag)}
-        rejected[(hits.verb.isin(words) | hits.verb_tag.isin(tags)) & (rejected == "")] = f"verb: {name}"
+        rejected[(hits.verb.isin(words) | hits.verb_tag.isin(tags)) & (rejected == "")] = f"{_BY_VERB}{name}"
     return hits.assign(rejected=rejected)

@@ -18,8 +18,9 @@ from syntaxlab.report.findings import (
     listed,
     rounded,
 )
+from syntaxlab.report.parser_errors import ParserErrors
 from syntaxlab.report.part import Card, Part, on_parsers
-from syntaxlab.report.rates import at_the_ends, lines_of, percent, rate_finding
+from syntaxlab.report.rates import at_the_ends, counted_finding, lines_of, percent
 from syntaxlab.stages.dependency.constructions.results import Constructions, save_rates
 from syntaxlab.views.tokens import hit_html
 
@@ -27,8 +28,9 @@ from syntaxlab.views.tokens import hit_html
 def constructions_part(found: Constructions) -> Part:
     tables, sizes, differences = save_rates(found), found.summary(), found.pooled.differences
     titles = {name: about["title"] for name, about in found.definitions.items()}
-    by_parser = found.parser_trends()
-    cards = [_card(found, name, by_parser[by_parser.context == name]) for name in found]
+    by_parser, reviews = found.parser_trends(), found.reviews()
+    errors = ParserErrors(reviews, found.unseen_words(), found.training_counts())
+    cards = [_card(found, name, by_parser, errors) for name in found]
     words = sizes.groupby("corpus", sort=False).agg(words=("words", "max"), count=("context", "size"))
     return Part(
         names=found.corpora,
@@ -39,26 +41,31 @@ def constructions_part(found: Constructions) -> Part:
         ],
         findings=[finding for card in cards for finding in card.findings],
         cards=cards,
-        warnings=on_parsers({name: own for name, own in found.parsers.items() if GIVEN not in own}),
+        warnings=on_parsers({name: own for name, own in found.parsers.items() if GIVEN not in own})
+        + reviews.problems(),
         confounds=confound_rows(found.pooled.confounds),
         comparisons=comparisons(
             differences, differences.context.map(titles).fillna(""), ["log-odds"] * len(differences)
         ),
-        downloads=downloads(found.study, tables),
-        methods=_methods(found),
+        downloads=downloads(found.study, [*tables, *reviews.save("construction_")]),
+        methods=_methods(found) + errors.methods(),
         values={"sizes": sizes.assign(title=sizes.context.map(titles)).to_dict("records")},
     )
 
 
-def _card(found: Constructions, name: str, by_parser: pd.DataFrame) -> Card:
+def _card(found: Constructions, name: str, by_parser: pd.DataFrame, errors: ParserErrors) -> Card:
     one, about = found[name], found.definitions[name]
-    parsed = any(GIVEN not in parsers for parsers in one.parsers.values())
+    parsed, agreement = any(GIVEN not in parsers for parsers in one.parsers.values()), one.agreement()
+    agreements = {
+        corpus: agreement[agreement.corpus == corpus] for corpus, parsers in one.parsers.items() if parsers[1:]
+    }
     return Card(
         anchor=anchor_of("construction", name),
         title=about["title"],
         about=f"{about['definition']} The tokens are {about['envelope']}.",
-        findings=[_finding(found, one, corpus, by_parser[by_parser.corpus == corpus]) for corpus in one.corpora],
-        figures=figures(one.study, [f"09_{name}"], {}),
+        findings=[_finding(found, one, corpus, by_parser, agreements.get(corpus), errors) for corpus in one.corpora],
+        figures=figures(one.study, [f"09_{name}", *([f"09_{name}.corrected"] if errors.has_review(name) else [])], {}),
+        tables=[table for corpus in one.corpora for table in errors.tables(corpus, name, agreements.get(corpus))],
         notes=[about["reliability"]] if parsed else [],
         caution=" ".join(about["traps"]),
         examples=[hit_html(one.tree(hit), hit) for hit in one.examples()],
@@ -67,31 +74,33 @@ def _card(found: Constructions, name: str, by_parser: pd.DataFrame) -> Card:
     )
 
 
-def _finding(found: Constructions, one: Constructions, corpus: str, by_parser: pd.DataFrame) -> Finding:
+def _finding(
+    found: Constructions,
+    one: Constructions,
+    corpus: str,
+    by_parser: pd.DataFrame,
+    agreement: pd.DataFrame | None,
+    errors: ParserErrors,
+) -> Finding:
     """`one` is a single construction of those `found`, which are tested together."""
-    ((name, about),), parsers, rows = one.definitions.items(), one.parsers[corpus], found.pooled.findings
-    rows, variant, anchor = (
-        rows[(rows.corpus == corpus) & (rows.context == name)],
-        about["variants"][0],
-        anchor_of("construction", name),
-    )
+    ((name, about),), parsers = one.definitions.items(), one.parsers[corpus]
+    tables = (found.pooled.findings, by_parser, one.shares(), one.frequencies())
+    rows, by_parser, shares, frequencies = (own[(own.corpus == corpus) & (own.context == name)] for own in tables)
+    variant, anchor = about["variants"][0], anchor_of("construction", name)
     title = f"{about['title']}, in {corpus}" if len(one.study.params.corpora) > 1 else about["title"]
-    finding = Finding(kind=UNTOLD, headline=f"{title}: no token was found.", gist="", anchor=anchor)
-    shares, frequencies, agreement = (
-        own[own.corpus == corpus] for own in (one.shares(), one.frequencies(), one.agreement())
-    )
-    for row in rows.itertuples():
-        finding = rate_finding(
-            found, row, shares, subject=f"{title}: the share of “{variant}”", noun="token", anchor=anchor
-        )
-        often = at_the_ends(frequencies[frequencies.variant == variant], lambda period: rounded(period.per_million))
-        finding.details.append(f"Its estimated frequency per million words is {often}.")
     doubts = [_disagreement(by_parser, rows, parsers)]
-    if len(parsers) > 1 and len(agreement):
-        finding.checks.append(Check("Parsers", not doubts[0], _agreement(agreement)))
     if about["unreliable"] and GIVEN not in parsers and set(parsers) & set(STARTERS):
         doubts.append("The starter parsers do not find this construction reliably.")
-    return replace(finding, doubt=" ".join(filter(None, doubts)))
+    doubt, subject = " ".join(filter(None, doubts)), f"{title}: the share of “{variant}”"
+    if rows.empty:
+        return Finding(kind=UNTOLD, headline=f"{title}: no token was found.", gist="", doubt=doubt, anchor=anchor)
+    row = next(rows.itertuples())
+    finding = counted_finding(found.pooled, row, shares, subject=subject, noun="token", anchor=anchor)
+    often = at_the_ends(frequencies[frequencies.variant == variant], lambda period: rounded(period.per_million))
+    finding.details.append(f"Its estimated frequency per million words is {often}.")
+    if agreement is not None:
+        finding.checks.append(Check("Parsers", not doubts[0], _agreement(agreement)))
+    return errors.qualified(replace(finding, doubt=doubt), row, subject=subject)
 
 
 def _disagreement(by_parser: pd.DataFrame, slopes: pd.DataFrame, parsers: list[str]) -> str:

@@ -30,6 +30,7 @@ class Finding:
     gist: str
     doubt: str = ""
     anchor: str = ""
+    label: str = ""  #: stands for the headline beside the evidence
     details: list[str] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
 
@@ -87,6 +88,12 @@ def kind_of(row: Any, *, negligible: bool) -> str:
 def sureness(q: float) -> str:
     strength = "very strong" if q < 0.001 else "strong" if q < 0.01 else "moderate"
     return f"The evidence is {strength} (q {'< 0.001' if q < 0.001 else '= ' + rounded(q)})."
+
+
+def timing(row: Any) -> str:
+    if not row.moves:
+        return "The data cannot say when the change ran."
+    return f"The curve surely {row.moves}; at other times it may move too."
 
 
 def adjustment(row: Any) -> list[str]:

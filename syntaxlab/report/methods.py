@@ -11,6 +11,8 @@ from syntaxlab.study.schema import Parameters
 _WORKS = {
     "Chen et al.": "Chen, Y., Zhao, W., Breitbarth, A., Stoeckel, M., Mehler, A. and Eger, S. Syntactic language "
     "change in English and German: Metrics, parsers, and convergences.",
+    "Angelopoulos et al. 2023": "Angelopoulos, A. N., Bates, S., Fannjiang, C., Jordan, M. I. and Zrnic, T. (2023). "
+    "Prediction-powered inference. Science 382(6671), 669–674.",
     "Bell and McCaffrey 2002": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear "
     "regression with multi-stage samples. Survey Methodology 28(2).",
     "Benjamini and Hochberg 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. "

@@ -82,7 +82,7 @@ def _finding(summary: Summary, row: Any, others: pd.DataFrame, where: str) -> Fi
     details = words.adjustment(row)
     if row.finding == CHANGES:
         gist += f" {words.sureness(row.q)}"
-        details.append(f"The curve surely {row.moves}." if row.moves else "The data cannot say when the change ran.")
+        details.append(words.timing(row))
     details += [*_by_length(summary, row), *_company(others)]
     pooled = summary.pooled
     tried = pooled.confounds[(pooled.confounds.corpus == row.corpus) & (pooled.confounds.metric == row.metric)]
@@ -97,7 +97,7 @@ def _finding(summary: Summary, row: Any, others: pd.DataFrame, where: str) -> Fi
         kind=CHANGED if row.finding != CONFOUNDED and not failed else UNTOLD,
         headline=f"{headline}.",
         gist=gist,
-        doubt=f"But {listed(failed)}." if failed else "",
+        doubt=f"But {listed(failed)}." if failed else "It says little about syntax." if row.slight else "",
         anchor=words.anchor_of("metric", row.corpus, row.metric),
         details=details,
         checks=checks,

@@ -27,6 +27,7 @@ _FATES = {
     "all": "All sentences",
 }
 _CAPTIONS = {
+    "07_checks": "The checks of the trends in single length bins.",
     "07_causes": "The change in mean dependency distance, split by relation into frequency and length.",
     "06_comparison_by_metric": "Where the corpora change alike by the parsers’ vote, and where they do not.",
     "01_mean_length": "Sentence length over time. Most metrics grow with length, so only equal lengths are compared.",

@@ -1,10 +1,16 @@
 """What each kind of analysis gives to the report."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from syntaxlab.names import GIVEN
 from syntaxlab.report.findings import Finding
+
+
+class Table(NamedTuple):
+    caption: str
+    head: list[str]
+    rows: list[list[str]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +22,7 @@ class Card:
     about: str = ""
     findings: list[Finding]
     figures: list[dict[str, Any]]
+    tables: list[Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     caution: str = ""
     examples: list[str]

@@ -9,7 +9,7 @@ from syntaxlab.errors import count_of
 from syntaxlab.names import CHANGES, NO_TREND
 from syntaxlab.report import findings as words
 from syntaxlab.report.findings import UNCHANGED, Finding, rounded
-from syntaxlab.stages.rates import Rates
+from syntaxlab.stages.estimates import Estimates
 from syntaxlab.views.tokens import concordance
 
 _NEGLIGIBLE = 1  # log-odds over the whole span: from 50% to 73%, or from 2% to 5%
@@ -19,30 +19,33 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.02 or 0.98 < share < 1 else f"{share:.0%}"
 
 
-def rate_finding(rates: Rates, row: Any, shares: pd.DataFrame, *, subject: str, noun: str, anchor: str) -> Finding:
-    """From a row of `rates.pooled.findings`, and its `shares`. `noun` says what a token is.
-
-    The gist has the shares that were found, because a curve's ends can be far from them.
-    """
-    pooled, span = rates.pooled, (shares.mean_year.max() - shares.mean_year.min()) / 100
-    kind = words.kind_of(row, negligible=row.ruled_out * span <= _NEGLIGIBLE)
+def counted_finding(
+    pooled: Estimates, row: Any, shares: pd.DataFrame, *, subject: str, noun: str, anchor: str
+) -> Finding:
+    """`rate_finding` with the `shares` that were counted, since a curve's ends can be far from them."""
     gist = f"The share is {at_the_ends(shares, lambda one: f'{percent(one.share)} ({one.new:,} of {one.tokens:,})')}."
-    details = [f"In all, {row.new:,} of {count_of(row.tokens, noun)} have it, by {count_of(row.authors, 'author')}."]
+    found = rate_finding(pooled, row, subject=subject, gist=gist, years=shares.mean_year, anchor=anchor)
+    found.details.append(
+        f"In all, {row.new:,} of {count_of(row.tokens, noun)} have it, by {count_of(row.authors, 'author')}."
+    )
+    return found
+
+
+def rate_finding(pooled: Estimates, row: Any, *, subject: str, gist: str, years: pd.Series, anchor: str) -> Finding:
+    """From a row of `pooled.findings`, whose periods have these `years`."""
+    kind = words.kind_of(row, negligible=row.ruled_out * (years.max() - years.min()) / 100 <= _NEGLIGIBLE)
+    headline = f"{subject} {words.predicate(row)}."
     if row.reason:
-        gist = f"The reason is: {row.reason}. {gist}"
-        return Finding(kind=kind, headline=f"{subject} cannot be tested.", gist=gist, anchor=anchor, details=details)
-    details = [f"The slope is {words.interval(row)} log-odds a century.", *words.adjustment(row), *details]
+        return Finding(kind=kind, headline=headline, gist=f"The reason is: {row.reason}. {gist}", anchor=anchor)
+    details = [f"The slope is {words.interval(row)} log-odds a century.", *words.adjustment(row)]
     if row.finding == CHANGES:
         gist += f" {words.sureness(row.q)}"
-        details.insert(
-            -1, f"The curve surely {row.moves}." if row.moves else "The data cannot say when the change ran."
-        )
+        details.append(words.timing(row))
     elif row.finding == NO_TREND:
         limit = f"a change of more than {rounded(row.ruled_out)} log-odds a century"
         gist += f" The data rule out {limit}." if kind == UNCHANGED else f" The data rule out only {limit}."
     tried = pooled.confounds[(pooled.confounds.corpus == row.corpus) & (pooled.confounds.context == row.context)]
     checks = [] if row.finding == NO_TREND else [words.confound_check(tried, has_metadata=pooled.has_metadata)]
-    headline = f"{subject} {words.predicate(row)}."
     return Finding(kind=kind, headline=headline, gist=gist, anchor=anchor, details=details, checks=checks)
 
 

@@ -1,5 +1,6 @@
 """The report's part on searches of bracketed trees: how a variant's rate changed in each context."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,9 @@ from syntaxlab import __version__
 from syntaxlab.errors import count_of
 from syntaxlab.report.embedding import downloads, figures
 from syntaxlab.report.findings import UNTOLD, Finding, anchor_of, comparisons, confound_rows, listed, signed
+from syntaxlab.report.parser_errors import ParserErrors
 from syntaxlab.report.part import Card, Part
-from syntaxlab.report.rates import lines_of, rate_finding
+from syntaxlab.report.rates import counted_finding, lines_of
 from syntaxlab.stages.constituency.contexts import contexts_of
 from syntaxlab.stages.constituency.counting import BOOKS, Counts, parser_scores, save_rates
 from syntaxlab.stages.constituency.files import section_of
@@ -25,11 +27,12 @@ _VERDICTS = {
 def searches_part(counts: Counts) -> Part:
     """With the figures that notebooks 13 and 14 have saved."""
     study, section, tables = counts.study, section_of(counts.study), save_rates(counts)
-    cards = [_card(counts, corpus, tables) for corpus in counts.corpora]
+    reviews = counts.reviews()
+    errors = ParserErrors(reviews, tables["unseen_words"], tables["training_counts"])
+    cards = [_card(counts, corpus, tables, errors) for corpus in counts.corpora]
     scored, differences = BOOKS in counts.corpora and parser_scores(counts), counts.pooled.differences
     shown = [
         "14_constant_rate",
-        *(["14_corrected_rates"] if section.corrected else []),
         *(["13_query_scores"] if scored else []),
     ]
     values = {
@@ -44,32 +47,29 @@ def searches_part(counts: Counts) -> Part:
         about=[card.about for card in cards],
         findings=[finding for card in cards for finding in card.findings],
         cards=cards,
-        warnings=[],
+        warnings=reviews.problems(),
         confounds=confound_rows(counts.pooled.confounds),
         comparisons=comparisons(differences, differences.context, ["log-odds"] * len(differences)),
-        downloads=downloads(study, [*counts.pooled.save(study, "rate_"), *tables]),
-        methods=_methods(counts),
+        downloads=downloads(study, [*counts.pooled.save(study, "rate_"), *tables, *reviews.save("rate_")]),
+        methods=_methods(counts) + errors.methods(),
         values=values,
     )
 
 
-def _card(counts: Counts, corpus: str, tables: dict[str, pd.DataFrame]) -> Card:
+def _card(counts: Counts, corpus: str, tables: dict[str, pd.DataFrame], errors: ParserErrors) -> Card:
     variant, anchor = section_of(counts.study).variant, anchor_of("search", corpus)
     name = "the parsed books" if corpus == BOOKS else "the treebank"
     own = (counts.tokens, counts.pooled.findings, tables["shares"], tables["rate_constancy"])
     tokens, rows, shares, tests = (table[table.corpus == corpus] for table in own)
-    where = f", in {name}" if len(counts.corpora) > 1 or counts.study.params.corpora else ""
-    findings = [
-        rate_finding(
-            counts,
-            row,
-            shares[shares.context == row.context],
-            subject=f"{row.context}{where}: {variant}",
-            noun="clause",
-            anchor=anchor,
-        )
-        for row in rows.itertuples()
-    ]
+    findings, several = [], len(counts.corpora) > 1 or counts.study.params.corpora
+    for row in rows.itertuples():
+        subject, own_shares = f"{row.context}: {variant}", shares[shares.context == row.context]
+        found = counted_finding(counts.pooled, row, own_shares, subject=subject, noun="clause", anchor=anchor)
+        found = errors.qualified(found, row, subject=subject)
+        headline = f"{found.headline[:-1]}, in {name}." if several else found.headline
+        findings.append(replace(found, headline=headline, label=f"{row.context}."))
+    by_period = [table for context in rows.context for table in errors.tables(corpus, context)]
+    corrected = ["14_corrected_curves"] if corpus == BOOKS and errors.has_review() else []
     about = f"In {name}, no hit with a year counts."
     if len(tokens):
         texts, years = count_of(tokens.text.nunique(), "text"), f"{tokens.year.min()} to {tokens.year.max()}"
@@ -79,7 +79,8 @@ def _card(counts: Counts, corpus: str, tables: dict[str, pd.DataFrame]) -> Card:
         title=f"The rate of {variant} in {name}",
         about=about,
         findings=findings or [Finding(kind=UNTOLD, headline=about, gist="", anchor=anchor)],
-        figures=figures(counts.study, [f"14_rates_{corpus.lower()}"], {}),
+        figures=figures(counts.study, [f"14_rates_{corpus.lower()}", *corrected], {}),
+        tables=list({repr(table): table for table in by_period}.values()),
         notes=list(map(_test, tests.itertuples())),
         caution=_on_the_parser(counts) if corpus == BOOKS else "",
         examples=[hit_html(counts.tree(hit), hit) for hit in _examples(tokens)],

@@ -15,6 +15,8 @@ from syntaxlab.stages.dependency.training import describe_models, train
 from syntaxlab.stages.dependency.validating import draw_sheets, read_sheets
 from syntaxlab.stages.estimates import Estimates
 from syntaxlab.stages.export import extract_sentences
+from syntaxlab.stages.reviewing import TokenReview
+from syntaxlab.stages.reviews import Reviews
 
 __all__ = [
     "Constructions",
@@ -24,6 +26,8 @@ __all__ = [
     "Questions",
     "Reading",
     "Results",
+    "Reviews",
+    "TokenReview",
     "compare_methods",
     "count_constructions",
     "describe_models",

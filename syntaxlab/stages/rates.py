@@ -15,6 +15,7 @@ from syntaxlab.tables import stacked
 from syntaxlab.trends.rates import constancy
 
 _VERBS = 40
+_FEW_EXAMPLES, _SMALL_SHARE = 50, 0.1  # below either, a parser tends to pass a variant over for a commoner one
 
 
 class Rates:
@@ -78,3 +79,9 @@ class Rates:
 
 def _commonest(verbs: pd.Series) -> pd.Series:
     return verbs.where(verbs.isin(verbs.value_counts().index[:_VERBS]), "another verb")
+
+
+def with_rarity(counts: pd.DataFrame) -> pd.DataFrame:
+    """The `tokens` of each variant in a parser's training trees, with their `share`, and whether that is `rare`."""
+    shares = counts.tokens / counts.groupby(["corpus", "context", "parser"]).tokens.transform("sum")
+    return counts.assign(share=shares, rare=(counts.tokens < _FEW_EXAMPLES) | (shares < _SMALL_SHARE))

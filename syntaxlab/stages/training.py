@@ -17,12 +17,16 @@ from syntaxlab.training.data import Data
 
 @dataclass(frozen=True)
 class Job:
-    """A model to train. If its encoder is to be adapted first, `period_text` gives the sentences for that."""
+    """A model to train. If its encoder is to be adapted first, `period_text` gives the sentences for that.
+
+    `more_facts` are for the card, and take too long to work out for a model that is trained already.
+    """
 
     name: str
     card: Card
     data: Data
     period_text: Callable[[], list[str]] | None = None
+    more_facts: Callable[[], dict[str, Any]] = dict
 
 
 def train_all(study: Study, jobs: Sequence[Job], *, stage: str, columns: list[str]) -> pd.DataFrame:
@@ -49,6 +53,7 @@ def train_one(study: Study, job: Job) -> Card:
     device = "cpu" if card.kind == "spacy" else resolve_device(study.params.device)
     note = f" {count_of(len(job.data.left_out), 'sentence')} left out." if job.data.left_out else ""
     log.info(f"{job.name}: {card.kind} on {count_of(card.data['train_words'], 'word')} ({device}).{note}")
+    card.data |= job.more_facts()
     if job.period_text:
         shared, text = study.folder / "encoders" / card.data["adapted_to"], job.period_text()
         card.data["adapted"] = adapt_encoder(shared, card.settings.encoder, text, seed=card.seed, device=device)

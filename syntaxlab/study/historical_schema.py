@@ -73,6 +73,7 @@ class Historical(Section):
     review_size: Positive = 400
     review_period_width: Positive = 100
     corrected: Values = []
+    gold: Values = []
 
     @property
     def main_parser(self) -> str:

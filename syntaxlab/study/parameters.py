@@ -21,14 +21,14 @@ Settings = Mapping[str, Any] | Sequence[str]
 # Keys whose value is a path, unless it is one of these words.
 _TREEBANKS = ("treebank", "dev", "treebanks", "targets")
 _ALWAYS_PATHS: dict[str, tuple[str, ...]] = {"source": ("sotu", "dataframe"), "metadata": ("auto",), "psd": (PCEEC2,)}
-_ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "spellings", "old_spellings", "sheets"), ())
+_ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "spellings", "old_spellings", "sheets", "gold"), ())
 _ALWAYS_PATHS |= dict.fromkeys(("treebank_metadata", "books", "book_metadata", "imported", "rejected", "corrected"), ())
 # Keys whose value is a path when it looks like one.
 _MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler", "constructions")
 _LISTS = ("parsers", "constructions")  # with commas between their items, any of which may be a path
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
 _WORDS = {"per_cell": "all", "periods": "auto", "train_words": "all", "rare_below": "auto"}
-_WORDS["construction_sentences"] = "all"
+_WORDS |= {"construction_sentences": "all", "review_periods": "auto"}
 
 
 def load_parameters(path: Path, settings: Settings = ()) -> Parameters:

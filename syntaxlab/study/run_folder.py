@@ -20,7 +20,7 @@ from syntaxlab.study.schema import Parameters
 #: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
 #: Format 2 lacks what notebooks 11 to 14 make, and the parameters `historical`, `workers` and `scheduler`.
 #: Format 3 lacks what notebook 09 makes, its two parameters, and lemmas, features and metadata in parses/.
-#: Format 4 lacks the pooled test's tables, and the parameters `adjust_for` and `compare`.
+#: Format 4 lacks the pooled test's tables, the review sheets, what the parsers had seen, and the parameters of these.
 FORMAT = 5
 
 _PARSING = ("spacy", "stanza", "supar", "torch", "transformers", "udtools")
@@ -187,7 +187,7 @@ def _select(params: Parameters, keys: set[str]) -> dict[str, Any]:
     values = params.model_dump(mode="json", include=keys)
     corpora = values.pop("corpora", {})
     values["corpora"] = list(corpora)
-    unused = {"parsers", "sheets", "treebanks", "targets", "old_spellings"} - keys
+    unused = {"parsers", "sheets", "gold", "treebanks", "targets", "old_spellings"} - keys
     for name, corpus in corpora.items():
         values |= {f"corpora.{name}.{key}": value for key, value in corpus.items() if key not in unused}
     return values

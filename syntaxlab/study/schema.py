@@ -81,6 +81,7 @@ class Corpus(Section):
     metadata: str = "auto"
     spellings: str = ""
     sheets: Values = []
+    gold: Values = []
     treebanks: Labelled = {}
     targets: Labelled = {}
     old_spellings: str = ""
@@ -147,6 +148,8 @@ class Parameters(Section):
     # Notebook 09
     constructions: Annotated[Names, AfterValidator(lambda names: list(filter(None, names)))] = []
     construction_sentences: Positive | Literal["all"] = 20_000
+    review_size: Positive = 400
+    review_periods: Numbers | Literal["auto"] = "auto"
     # Notebooks 11 to 14
     historical: Historical | None = None
     # syntaxlab run
@@ -200,7 +203,7 @@ class Parameters(Section):
             raise ValueError("two names differ only in case or spacing, which file names may not keep. Rename one.")
         return corpora
 
-    @field_validator("periods")
+    @field_validator("periods", "review_periods")
     @classmethod
     def _rising(cls, periods: list[int] | str) -> list[int] | str:
         if isinstance(periods, list) and (periods != sorted(set(periods)) or periods[0] < 100):

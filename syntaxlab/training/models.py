@@ -9,9 +9,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from syntaxlab import __version__
+from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.brackets import count_brackets, shares
-from syntaxlab.models.folder import CHECKPOINT, Card, is_model, morphology_score, read_card, write_card
+from syntaxlab.models.folder import CHECKPOINT, TRAINING, Card, is_model, morphology_score, read_card, write_card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.training.data import Data
 from syntaxlab.training.loop import Curve, Learner, fit, seed_all
@@ -73,6 +74,8 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
         _train_network(folder, card, data, device)
     if card.kind == "text":
         _train_morphology(folder, card, data, device)
+    elif card.kind != CONSTITUENCY:
+        write_treebank(data.train, folder / TRAINING)
     card.finished = True
     write_card(folder, card)
     (folder / CHECKPOINT).unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """The pooled test for rates: one slope for each context, in log-odds."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 from scipy import special
@@ -28,7 +29,7 @@ class PooledRates(Pooled):
         table, self._noun = self._table, cluster if cluster in tokens else "document"
         corpus = as_text(table.corpus) if "corpus" in table else ""
         self._rows = checked_tokens(table, cluster).assign(
-            corpus=corpus, document=units_of(table, ["document", cluster])
+            corpus=corpus, document=units_of(table, ["document", cluster]), tokens=1, size=1
         )
 
     def curves(self, *, adjust: Sequence[str] = ()) -> pd.DataFrame:
@@ -39,8 +40,8 @@ class PooledRates(Pooled):
     def _parts(self, across: str = "") -> Iterator[Part]:
         keys = [name for name in self._KEYS if name != across]
         for key, rows in self._rows.groupby(keys, sort=False, observed=True):
-            design = Design.of(rows.year, rows.document, rows.unit)
-            series = Series(design, Counted(rows.new.to_numpy(float), design.sizes, design.sizes), self._noun)
+            design = replace(Design.of(rows.year, rows.document, rows.unit), sizes=rows["size"].to_numpy(float))
+            series = Series(design, Counted(rows.new.to_numpy(float), rows.tokens.to_numpy(float)), self._noun)
             yield Part(series, [dict(zip(keys, key, strict=True))], rows.index.to_numpy())
 
     def _sizes(self, part: Part) -> Row:

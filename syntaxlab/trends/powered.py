@@ -1,36 +1,153 @@
-"""Rates corrected for a parser's errors, by prediction-powered inference (Angelopoulos et al. 2023).
+"""Shares corrected for a parser's errors, by prediction-powered inference (Angelopoulos et al. 2023).
 
 A table has a row for each parsed sentence, with its `period`, the parser's counts of the two variants in `new` and
-`old`, and, for a random sample only, the corrected counts in `gold_new` and `gold_old`.
+`old`, and, for a random sample only, the true counts in `gold_new` and `gold_old`. If the sample was drawn by
+`stratum`, each sentence also has its `chance` of a hit.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from syntaxlab.errors import UserError
+from syntaxlab.trends.drawing import LEAST_DRAWN
 from syntaxlab.trends.rates import wilson
+from syntaxlab.trends.regression import Floats
 
 _COUNTS = ["new", "old", "gold_new", "gold_old"]
 _RATES = np.linspace(0, 1, 2001)
 _Z = 1.959964
 # A small sample often has no error of the parser's. So that it is not taken for perfect, it gets this many more.
 _PRIOR_ERRORS, _PRIOR_FLOOR = 2.0, 0.15
+MORE = 100  # sentences, for which the gain is foretold
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """So many sentences with these `parsed` totals, and the `sample`'s counts. `prior` scales the added errors."""
+
+    size: int
+    parsed: Floats
+    sample: Floats
+    prior: float = 1
+
+
+def strata_in(sentences: pd.DataFrame) -> list[Stratum]:
+    """One period's. Where the parser finds nothing, no more errors are added than all such strata make likely."""
+    counts = sentences[_COUNTS].to_numpy(float, na_value=np.nan)
+    if "stratum" not in sentences:
+        return [_stratum(counts)]
+    rows = list(sentences.groupby("stratum").indices.values())
+    strata, chances = [_stratum(counts[own]) for own in rows], sentences.chance.to_numpy()
+    exposures = [
+        0 if one.parsed.any() else len(one.sample) * chances[own].mean() for one, own in zip(strata, rows, strict=True)
+    ]
+    misses = sum(one.sample[:, 2:].sum() for one in strata if not one.parsed.any())
+    return [
+        Stratum(one.size, one.parsed, one.sample, min(1, (misses + 1) * exposure / sum(exposures)) if exposure else 1)
+        for one, exposure in zip(strata, exposures, strict=True)
+    ]
+
+
+def _stratum(counts: Floats) -> Stratum:
+    return Stratum(len(counts), counts[:, :2].sum(axis=0), counts[~np.isnan(counts[:, 2])])
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One period's estimate. With `trust` 1 the sample corrects the parser's totals, and with 0 it stands alone."""
+
+    strata: list[Stratum]
+    trust: float = 1
+
+    @classmethod
+    def tuned(cls, strata: list[Stratum]) -> "Correction":
+        """With as much trust as the sample shows the parser's counts to deserve within the strata."""
+        full = cls(strata)
+        if len(strata) == 1 or not full.is_possible:
+            return full
+        weights, products = np.array([1 - full.share, -full.share]), np.zeros(2)
+        for one in strata:
+            parsed, gold = ((own - own.mean(axis=0)) @ weights for own in (one.sample[:, :2], one.sample[:, 2:]))
+            products += (one.size / len(parsed)) ** 2 * np.array([parsed @ gold, parsed @ parsed])
+        return cls(strata, float(np.clip(products[0] / products[1], 0, 1))) if products[1] > 1e-9 else full
+
+    @property
+    def is_possible(self) -> bool:
+        least = LEAST_DRAWN if len(self.strata) > 1 else 1
+        drawn = all(len(one.sample) >= min(least, one.size) for one in self.strata)
+        return drawn and any(one.sample[:, 2:].any() for one in self.strata) and bool(self.totals.any())
+
+    @property
+    def totals(self) -> Floats:
+        """The tokens of each variant that all the sentences really hold."""
+        parts = (self.trust * one.parsed + one.size * self._errors(one).mean(axis=0) for one in self.strata)
+        return np.maximum(np.sum(list(parts), axis=0), 0)
+
+    @property
+    def share(self) -> float:
+        return float(self.totals[0] / self.totals.sum())
+
+    def variance(self, rates: Floats, growth: float = 1) -> Floats:
+        """Of the total of (1 - r) new - r old, through the review alone, if it were `growth` times as large."""
+        weights, variance = np.c_[1 - rates, -rates], np.zeros(len(rates))
+        unseen = _PRIOR_ERRORS * rates * (1 - rates) + _PRIOR_FLOOR
+        if len(self.strata) > 1:  # that for each would be too much: one error each, of the kind that leads towards r
+            unseen = np.where(rates > self.share, 1 - rates, rates) ** 2
+        for one in self.strata:
+            centred, drawn = self._errors(one) - self._errors(one).mean(axis=0), len(one.sample)
+            squares = ((weights @ (centred.T @ centred)) * weights).sum(axis=1)
+            squares += one.prior * unseen / growth
+            variance += one.size**2 * max(0, 1 / (growth * drawn) - 1 / one.size) * squares / drawn
+        return variance
+
+    def interval(self, growth: float = 1) -> tuple[float, float]:
+        """At the true share r, (1 - r) new - r old has the total 0. This holds each r for which that is plausible."""
+        totals = self.totals
+        variance = totals.sum() * _RATES * (1 - _RATES) + self.variance(_RATES, growth)
+        plausible = np.r_[self.share, _RATES[np.abs(totals[0] - _RATES * totals.sum()) <= _Z * np.sqrt(variance)]]
+        return plausible.min(), plausible.max()
+
+    def _errors(self, stratum: Stratum) -> Floats:
+        return stratum.sample[:, 2:] - self.trust * stratum.sample[:, :2]
+
+
+def growth_of(sentences: pd.DataFrame) -> float:
+    """How many times as large the sample would be with `MORE` sentences."""
+    return 1 + MORE / max(1, sentences.gold_new.notna().sum())
 
 
 def corrected_rates(sentences: pd.DataFrame) -> pd.DataFrame:
     """For each period, the share of the new variant in three ways, the last two with 95% intervals.
 
     `parsed` is the parser's, `gold` the sample's alone, and `corrected` the parser's with its bias taken out.
+    `width_with_100_more` is how wide its interval would be if 100 more sentences were reviewed, over all periods.
     """
     if lacking := [name for name in ("period", *_COUNTS) if name not in sentences]:
         raise UserError(f'The table of sentences has no column "{lacking[0]}". It needs period, {", ".join(_COUNTS)}.')
-    periods = sentences.groupby("period")[_COUNTS]
-    rows = [{"period": period} | _estimate(own.to_numpy(float, na_value=np.nan)) for period, own in periods]
+    growth = growth_of(sentences)
+    rows = [{"period": period} | _estimate(strata_in(own), growth) for period, own in sentences.groupby("period")]
     ends = [f"{name}{end}" for name in ("gold", "corrected") for end in ("", "_low", "_high")]
     sizes = ["sentences", "sampled", "parsed_tokens", "gold_tokens"]
-    return pd.DataFrame(rows, columns=["period", *sizes, "parsed", *ends])
+    return pd.DataFrame(rows, columns=["period", *sizes, "parsed", *ends, "width_with_100_more"])
+
+
+def accuracy(sentences: pd.DataFrame) -> pd.DataFrame:
+    """For each period, the parser's `precision` and `recall` of the new variant, and those of the others (`_other`).
+
+    `match_new` and `match_old` count a sampled sentence's tokens that the parser found, with the right variant.
+    """
+    cells = sentences.groupby(list(sentences.filter(["period", "stratum"]))).gold_new
+    weights = cells.transform("size") / cells.transform("count")
+    sample = sentences[sentences.gold_new.notna()]
+    totals = sample[[*_COUNTS, "match_new", "match_old"]].mul(weights[sample.index], axis="index")
+    totals, shares = totals.groupby(sample.period).sum(), {}
+    for variant, ending in (("new", ""), ("old", "_other")):
+        for name, base in (("precision", variant), ("recall", f"gold_{variant}")):
+            shares[name + ending] = totals[f"match_{variant}"] / totals[base].replace(0, np.nan)
+    return pd.DataFrame(shares, dtype=float).reset_index()
 
 
 def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000, seed: int = 0) -> pd.DataFrame:
@@ -48,7 +165,7 @@ def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000,
         corpus = counts[drawn]
         corpus[size:, 2:] = np.nan
         for period, truth in truths.items():
-            found = _estimate(corpus[periods[drawn] == period])
+            found = _estimate([_stratum(corpus[periods[drawn] == period])])
             ends = [(found.get(f"{name}_low", 0), found.get(f"{name}_high", 1)) for name in ("corrected", "gold")]
             covered = [low - 1e-9 <= truth <= high + 1e-9 for low, high in ends]
             rows.append((period, *covered, *(high - low for low, high in ends)))
@@ -57,26 +174,19 @@ def corrected_coverage(sentences: pd.DataFrame, *, size: int, draws: int = 1000,
     return pd.DataFrame({"tokens": totals.sum(axis=1).astype(int), "rate": 100 * truths}).join(means).reset_index()
 
 
-def _estimate(counts: Any) -> dict[str, float]:
-    sample = counts[~np.isnan(counts[:, 2])]
-    parsed, gold = counts[:, :2].sum(0), sample[:, 2:].sum(0)
-    found: dict[str, float] = {"sentences": len(counts), "sampled": len(sample)}
+def _estimate(strata: list[Stratum], growth: float | None = None) -> dict[str, Any]:
+    parsed, sample = np.sum([one.parsed for one in strata], axis=0), np.vstack([one.sample for one in strata])
+    gold = sample[:, 2:].sum(axis=0)
+    found: dict[str, Any] = {"sentences": sum(one.size for one in strata), "sampled": len(sample)}
     found |= {"parsed_tokens": int(parsed.sum()), "gold_tokens": int(gold.sum())}
     if parsed.sum():
         found["parsed"] = parsed[0] / parsed.sum()
-    if not gold.sum():
-        return found
-    found["gold"] = gold[0] / gold.sum()
-    found["gold_low"], found["gold_high"] = wilson(found["gold"], gold.sum())
-    errors = sample[:, 2:] - sample[:, :2]
-    mean = np.maximum(parsed / len(counts) + errors.mean(0), 0)  # of each variant in a sentence
-    if not mean.sum():
-        return found
-    # At the true rate r, (1 - r) new - r old has the mean 0. The interval holds each r for which that is plausible.
-    weights, binomial = np.c_[1 - _RATES, -_RATES], _RATES * (1 - _RATES)
-    centred = errors - errors.mean(0)
-    squares = ((weights @ (centred.T @ centred)) * weights).sum(1) + _PRIOR_ERRORS * binomial + _PRIOR_FLOOR
-    variance = mean.sum() * binomial / len(counts) + (1 / len(sample) - 1 / len(counts)) * squares / len(sample)
-    rate = mean[0] / mean.sum()
-    plausible = np.r_[rate, _RATES[np.abs(weights @ mean) <= _Z * np.sqrt(variance)]]
-    return found | {"corrected": rate, "corrected_low": plausible.min(), "corrected_high": plausible.max()}
+    tuned = Correction.tuned(strata)
+    for name, correction in (("gold", Correction(strata, trust=0)), ("corrected", tuned)):
+        if correction.is_possible:
+            plain = name == "gold" and len(strata) == 1
+            low, high = wilson(correction.share, gold.sum()) if plain else correction.interval()
+            found |= {name: correction.share, f"{name}_low": low, f"{name}_high": high}
+    if growth and "corrected" in found:
+        found["width_with_100_more"] = np.ptp(tuned.interval(growth))
+    return found

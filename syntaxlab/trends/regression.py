@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
+from scipy import sparse, special
 
 from syntaxlab.tables import as_text
 
@@ -25,6 +25,7 @@ FEWEST_UNITS = 8
 FEWEST_AUTHORS, FEWEST_TOKENS = 5, 5  # the latter of each variant in a rate
 ONE_DATE = "all from one date"
 _FLAT = 1e-9
+_STEPS = 100
 
 
 def units_of(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
@@ -142,6 +143,23 @@ def least_squares(design: Floats, values: Floats, weights: Floats) -> tuple[Floa
     inverse = np.linalg.inv((design.T * weights) @ design)
     slopes = inverse @ (design.T @ (weights * values))
     return slopes, np.diag(inverse), max(float(weights @ (values - design @ slopes) ** 2), 1e-18)
+
+
+def ridge_logits(columns: sparse.csr_array, new: Floats, tokens: Floats, sizes: Floats, *, penalties: Floats) -> Floats:
+    """The fitted log-odds of `new` among `tokens`, by Fisher scoring. `sizes` are the tokens to be expected.
+
+    statsmodels takes neither sparse columns nor the negative counts that a correction can give.
+    """
+    coefficients = np.zeros(columns.shape[1])
+    for _ in range(_STEPS):
+        shares = special.expit(columns @ coefficients)
+        score = columns.T @ (new - tokens * shares) - penalties * coefficients
+        curvature = columns.T @ (columns * (sizes * shares * (1 - shares))[:, None])
+        step = np.linalg.solve(curvature.toarray() + np.diag(penalties), score)
+        coefficients += step / max(1, np.abs(step).max() / 2)
+        if np.abs(columns @ step).max() < 1e-7:
+            break
+    return columns @ coefficients
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from syntaxlab.views.form import annotation_form
 from syntaxlab.views.html import show
 from syntaxlab.views.lines import compared_trends, length_within_bins, mean_length, metric_trends
 from syntaxlab.views.questions import causes, checks, effect_sizes, false_alarms, shapes
-from syntaxlab.views.rates import corrected_rates, rate_curves, slope_differences
+from syntaxlab.views.rates import corrected_curves, corrected_rates, rate_curves, slope_differences
+from syntaxlab.views.review_form import review_form
 from syntaxlab.views.search_box import search_box
 from syntaxlab.views.tokens import concordance, hit_tree
 from syntaxlab.views.training import learning_curves
@@ -34,6 +35,7 @@ __all__ = [
     "comparison_overall",
     "concordance",
     "construction_curves",
+    "corrected_curves",
     "corrected_rates",
     "effect_sizes",
     "explorer",
@@ -57,6 +59,7 @@ __all__ = [
     "pooled_slopes",
     "query_scores",
     "rate_curves",
+    "review_form",
     "search_box",
     "sentence_quality",
     "shapes",

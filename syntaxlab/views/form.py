@@ -10,7 +10,7 @@ from syntaxlab.annotation.reading import read_sheet
 from syntaxlab.annotation.scheme import GUIDE, ISSUES, ORIGINS
 from syntaxlab.annotation.writing import save_answers
 from syntaxlab.errors import UserError
-from syntaxlab.views.html import as_html
+from syntaxlab.views.html import as_html, saved_html
 
 _YES_NO = [("Not answered", ""), ("Yes", "TRUE"), ("No", "FALSE")]
 
@@ -40,6 +40,7 @@ class Form:
         self.origin = widgets.Dropdown(options=ORIGINS, description="with the origin", style=style)
         self.add, self.back, self.next = (widgets.Button(description=text) for text in ("Add", "Previous", "Next"))
         self.add.on_click(self._add_issue)
+        self.issue.observe(lambda change: setattr(self.add, "disabled", change.new is None), "value")
         self.back.on_click(lambda _: self._show(self._place - 1))
         self.next.on_click(lambda _: self._show(self._place + 1))
         self.sentence, self.status = widgets.HTML(), widgets.HTML()
@@ -62,7 +63,7 @@ class Form:
         about = f"{self._path.name}, row {row.name} · {row.date} · {self._sheet.answered} of {len(table)} answered"
         self.sentence.value = f'{as_html(about)}<p style="font-size: 1.3em; line-height: 1.5">{as_html(row.text)}</p>'
         problems = self._sheet.problems.problem[self._sheet.problems.row == row.name]
-        self.status.value = "<br>".join(map(as_html, filter(None, [message, *problems])))
+        self.status.value = "<br>".join(filter(None, [message, *map(as_html, problems)]))
 
     def _save(self, answers: dict[str, str]) -> None:
         if self._showing:
@@ -74,13 +75,16 @@ class Form:
         except UserError as error:  # what was typed stays in its field
             self.status.value = f"<b>Not saved.</b> {as_html(str(error))}"
         else:
-            self._show(self._place, "Saved.")
+            self._show(self._place, saved_html(f"Row {row.name}"))
 
     def _add_issue(self, _: Any) -> None:
+        if self.issue.value is None:  # as at the second half of a double click
+            return
         chosen = {"issues": self.issue.value, "origin_of_issues": self.origin.value}
         answers = {name: "; ".join(filter(None, [self.fields[name].value, label])) for name, label in chosen.items()}
         correction = self.fields["correction"].value or self._sheet.table.text.iloc[self._place]
         self._save(answers | {"is_sent": "TRUE", "has_issues": "TRUE", "correction": correction})
+        self.issue.value = None
 
 
 def _written(value: Any) -> str:

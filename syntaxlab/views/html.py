@@ -1,5 +1,6 @@
 """Tables and text in notebooks."""
 
+import datetime
 import html
 
 import pandas as pd
@@ -17,6 +18,19 @@ def show(table: pd.DataFrame) -> HTML:
 
 def as_html(text: str) -> str:
     return _without_formulas(html.escape(text))
+
+
+def error_html(message: str) -> str:
+    """In the page's own text colour, which can be read in any theme."""
+    style = "white-space:pre-wrap; line-height:1.3; border-left:4px solid #e5533d; padding:0.3em 0.6em; margin:0.3em 0"
+    return f'<pre role="alert" style="{style}">{as_html(message)}</pre>'
+
+
+def saved_html(what: str) -> str:
+    """A note that fades by itself, so that a form whose kernel has gone does not seem to go on saving."""
+    fading = "<style>@keyframes syntaxlab-fade {to {visibility: hidden}}</style>"
+    note = f"{as_html(what)} was saved at {datetime.datetime.now():%H:%M:%S}."
+    return f'{fading}<span style="animation: syntaxlab-fade 0s 3s forwards">{note}</span>'
 
 
 def _without_formulas(markup: str) -> str:

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
 from syntaxlab.views.findings import CURVE, draw_curve
-from syntaxlab.views.style import BLUE, GREY, INK, VERMILION, series_styles
+from syntaxlab.views.style import BLUE, GREY, INK, MID_GREY, VERMILION, series_styles
 
 _ESTIMATES = {"gold": (0, VERMILION, "Sample alone"), "corrected": (0.15, BLUE, "Corrected")}
 
@@ -109,3 +109,32 @@ def corrected_rates(rates: pd.DataFrame, *, variant: str = "the new variant") ->
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     panels[0].legend()
     return Chart(figure=figure, table=rates)
+
+
+@styled
+def corrected_curves(shares: pd.DataFrame, raw: pd.DataFrame, corrected: pd.DataFrame, *, title: str) -> Chart:
+    """`Reviews.shares`, with the `curves` of the parser's counts and of the corrected ones."""
+    if shares.empty:
+        return nothing_to_draw(title, "No sentence has been reviewed yet.", shares)
+    note = (
+        "Grey: the parser's counts. Blue: the same with its errors taken out, as the reviewed sentences show them. A "
+        f"point's 95% interval is for the true share in these very texts. {CURVE}"
+    )
+    groups = shares.groupby(["corpus", "context"], sort=False)
+    figure, panels = page(title, note, panels=len(groups), columns=2, size=(4.6, 3.3))
+    for ((corpus, context), own), axes in zip(groups, panels, strict=True):
+        before, after = (one[(one.corpus == corpus) & (one.context == context)] for one in (raw, corrected))
+        axes.plot(before.year, before.share, "--", color=MID_GREY, linewidth=1.3)
+        axes.plot(own.year, own.parsed, "s", color=MID_GREY, mfc="white", mew=1.2, label="The parser")
+        draw_curve(axes, after, "share", BLUE)
+        axes.vlines(own.year, own.corrected_low, own.corrected_high, color=INK, linewidth=1)
+        axes.plot(own.year, own.corrected, "o", color=BLUE, mec="white", ms=7, label="Corrected")
+        points = own.rename(columns={"corrected": "share", "corrected_low": "low", "corrected_high": "high"})
+        scale_shares(axes, *share_range(points, before, after, own.assign(share=own.parsed)))
+        where = f"{corpus}: " if shares.corpus.nunique() > 1 else ""
+        axes.set(
+            title=f"{where}{context} ({own.sampled.sum():,} reviewed)", xlabel="Year", ylabel="Share of the tokens"
+        )
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    panels[0].legend()
+    return Chart(figure=figure, table=shares)

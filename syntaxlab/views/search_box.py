@@ -6,7 +6,7 @@ import ipywidgets as widgets
 
 from syntaxlab.errors import UserError
 from syntaxlab.query import QUERIES, Found, Treebank, parse_query, read_query
-from syntaxlab.views.html import as_html
+from syntaxlab.views.html import error_html
 from syntaxlab.views.tokens import concordance_html, hit_html
 
 _PAGE = 10
@@ -38,9 +38,9 @@ class SearchBox:
     def _search(self) -> None:
         try:
             self._found = found = self._treebank.search(parse_query(self.text.value, folder=self._folder), quiet=True)
-            self.status.value = f"<b>{found!r}</b>" + "".join(_message(f"Warning: {text}") for text in found.warnings)
+            self.status.value = f"<b>{found!r}</b>" + "".join(error_html(f"Warning: {text}") for text in found.warnings)
         except UserError as error:  # JupyterLab would hide it in its log
-            self._found, self.status.value = None, _message(str(error))
+            self._found, self.status.value = None, error_html(str(error))
         self.hit.value, self.hit.max = 1, max(1, self._found.hits if self._found else 0)
         self._show()
 
@@ -52,7 +52,3 @@ class SearchBox:
             tree = self._treebank.tree(hit.sent_id, sentence=hit.sentence)
             self.tree.value = hit_html(tree, hit, whole=self.whole.value)
             self.hits.value = concordance_html(table.iloc[at : at + _PAGE])
-
-
-def _message(text: str) -> str:
-    return f'<pre style="line-height:1.3; white-space:pre-wrap; color:#b3261e">{as_html(text)}</pre>'

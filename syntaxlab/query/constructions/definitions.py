@@ -2,12 +2,12 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from syntaxlab.errors import UserError, suggest
-from syntaxlab.files import open_text
+from syntaxlab.files import read_text
 from syntaxlab.hashing import digest_value
 from syntaxlab.query.constructions.schema import Source
 from syntaxlab.query.grew.syntax import Request, parse_request
@@ -33,18 +33,20 @@ class Construction:
     path: Path
     text: str = field(repr=False)  #: the file as written
 
-    @cached_property
+    @property
     def word_pattern(self) -> re.Pattern[str] | None:
-        """What to search for in a sentence's words, joined by tabs. None if every sentence needs parsing."""
-        if not self.words:
-            return None
-        return re.compile(rf"(?i)(?:^|\t)(?:{'|'.join(map(_word_regex, self.words))})(?:\t|$)")
+        return word_pattern(self.words)
 
     @property
     def digest(self) -> str:
         """A fingerprint of what is counted. The prose, and the requests' comment lines and layout, are left out."""
         requests = [[name, [_bare(one.text) for one in found]] for name, found in self.variants.items()]
         return digest_value([self.language, self.token, requests])[:12]
+
+
+def word_pattern(words: Sequence[str]) -> re.Pattern[str] | None:
+    """What to search for in a sentence's words, joined by tabs. None if every sentence needs parsing."""
+    return re.compile(rf"(?i)(?:^|\t)(?:{'|'.join(map(_word_regex, words))})(?:\t|$)") if words else None
 
 
 def _word_regex(word: str) -> str:
@@ -68,8 +70,11 @@ def library_names() -> list[str]:
 def load_construction(name_or_path: str | Path) -> Construction:
     """The library's construction of this name, or the one in a .yml file."""
     path = _path_of(name_or_path)
-    with open_text(path) as file:
-        source = Source(path, file.read())
+    return parse_construction(read_text(path), path)
+
+
+def parse_construction(text: str, path: Path) -> Construction:
+    source = Source(path, text)
     values = source.values()
     variants = {
         name: tuple(_request(source, name, number, text, values.token) for number, text in enumerate(texts))

@@ -78,6 +78,10 @@ class Treebank:
         files = len({forest.file for forest in self._forests})
         return f"Treebank of {count_of(len(self), 'tree')} in {count_of(files, 'file')}"
 
+    def _words(self) -> list[str]:
+        """Each tree's words, as a hit's `sentence` gives them."""
+        return [words for forest in self._forests for words in surface_of(forest).of(forest.tops)]
+
     def tree(self, sent_id: str, *, sentence: str | None = None) -> PennTree:
         """The tree with this ID. Where several share it, the one whose words are `sentence`, as a hit gives them."""
         found = []

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, suggest
+from syntaxlab.hashing import digest_value
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.forest import Symbols
 from syntaxlab.penn.reading import forests_of
@@ -36,6 +37,11 @@ def contexts_of(study: Study) -> Contexts:
         if len({query.name for query in queries}) < len(queries):
             raise UserError(f"The context {name} has two queries of one name. Give each file its own.")
     return contexts
+
+
+def digest_of(queries: Sequence[Query]) -> str:
+    """A fingerprint of what a context counts."""
+    return digest_value([query._meaning() for query in queries])[:12]
 
 
 def classified(treebank: Treebank, contexts: Contexts) -> pd.DataFrame:

@@ -11,20 +11,24 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import numbered_paths
 from syntaxlab.hashing import digest_files
 from syntaxlab.logs import log
+from syntaxlab.models.vocabulary import unseen_shares
 from syntaxlab.names import GIVEN
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.query import Treebank, exclude_verbs, read_rejected
+from syntaxlab.query.reviewing import by_hand, unused_marks
 from syntaxlab.query.tokens import token_ids
 from syntaxlab.saving import from_cell, write_csv, write_parquet
-from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, joined_hits
+from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, digest_of, joined_hits
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
-from syntaxlab.stages.constituency.parsing import parsed_files
+from syntaxlab.stages.constituency.parsing import load_model, parsed_files
+from syntaxlab.stages.constituency.reviewing import reviews_of
 from syntaxlab.stages.estimates import check_columns
-from syntaxlab.stages.rates import Rates
+from syntaxlab.stages.rates import Rates, with_rarity
+from syntaxlab.stages.reviews import Reviews
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
-from syntaxlab.tables import as_text
+from syntaxlab.tables import as_text, typed
 
 TREEBANK, BOOKS = "Treebank", "Books"
 
@@ -77,13 +81,43 @@ class Counts(Rates):
         return f"{count_of(len(self.hits), 'hit')}, of which {len(self.tokens):,} count; saved as {self._table}"
 
     def summary(self) -> pd.DataFrame:
-        """For each corpus and query: its hits, and how many are rejected, undated, and counted."""
+        """For each corpus and query: its hits, and those rejected (some `by_hand`), undated and counted."""
         hits, keys = self.hits, ["corpus", "context", "query"]
         rejected, undated = hits[hits.rejected != ""], hits[hits.year.isna()]
         sets = {"hits": hits, "rejected": rejected, "undated": undated, "counted": self.tokens}
+        sets["by_hand"] = rejected[rejected.rejected.map(by_hand).astype(bool)]
         index = pd.MultiIndex.from_tuples([(name, *own) for name in self.corpora for own in self._queries], names=keys)
         counts = {name: rows.groupby(keys).size().reindex(index, fill_value=0) for name, rows in sets.items()}
         return pd.DataFrame(counts).reset_index()
+
+    def reviews(self) -> Reviews:
+        """The review of each context in the parsed books, with the answers that there are now."""
+        return reviews_of(self.study, self.hits, self._paths[BOOKS], corpus=BOOKS)
+
+    def unseen_words(self) -> pd.DataFrame:
+        """For each period, the share of the words around the books' hits that the parser met less than twice."""
+        kinds = {"corpus": str, "parser": str, "period": int, "unseen": float}
+        own = self.tokens[self.tokens.corpus == BOOKS].drop_duplicates("sent_id")
+        if own.empty:
+            return typed([], kinds)
+        width, parser = self._section.period_width, load_model(self.study, self._section.main_parser)
+        words = own.sentence.set_axis(own.year // width * width).str.split(" ").explode()
+        return typed([(BOOKS, parser.name, *found) for found in unseen_shares(parser.folder, words).items()], kinds)
+
+    def training_counts(self) -> pd.DataFrame:
+        """Each variant's `tokens` in the training trees of the books' parser, if known, and whether it is `rare`."""
+        rows = []
+        if BOOKS in self.corpora:
+            parser = load_model(self.study, self._section.main_parser)
+            for context, queries in contexts_of(self.study).items():
+                counts = parser.training_hits.get(digest_of(queries), ())
+                rows += [
+                    (BOOKS, context, parser.name, query.name, count)
+                    for query, count in zip(queries[-2:], counts, strict=False)
+                ]
+        return with_rarity(
+            typed(rows, dict.fromkeys(["corpus", "context", "parser", "variant"], str) | {"tokens": int})
+        )
 
     def tree(self, hit: pd.Series) -> PennTree:
         """The tree of a row of `hits`."""
@@ -108,8 +142,24 @@ class Counts(Rates):
         write_parquet(self.hits, study.folder / "hits" / "hits.parquet")
         paths = numbered_paths(study.folder / "hits" / "hits.csv")
         self._table = next(path for path in paths if not path.exists() or digest_files([path]) == known.get(path.name))
+        named = {Path(path).resolve() for path in self._section.rejected}
+        for path in sorted((study.folder / "hits").glob("hits*.csv")):
+            if path.resolve() not in named and digest_files([path]) != known.get(path.name):
+                self._warn_of_marks(path)
         write_csv(self.hits, self._table, encoding="utf-8-sig")
         RunFolder(study).record("hits", written=known | {self._table.name: digest_files([self._table])})
+
+    def _warn_of_marks(self, path: Path) -> None:
+        try:
+            unused = unused_marks(self.hits, path)
+        except UserError as error:
+            log.warning(f"{path} has been changed, and its marks are not used. {error}")
+            return
+        if unused:
+            log.warning(
+                f"{path} has {count_of(unused, 'rejected hit')} that this study still counts. To use the marks, name "
+                "the file under historical.rejected."
+            )
 
 
 def _search(contexts: Contexts, metadata: str | None, shard: pd.DataFrame) -> pd.DataFrame:
@@ -134,6 +184,7 @@ def save_rates(counts: Counts) -> dict[str, pd.DataFrame]:
         "constant_rate": counts.constant_rate,
     }
     steps |= {"hit_counts": counts.summary, "rate_constancy": partial(counts.constant_rate, pooled=True)}
+    steps |= {"unseen_words": counts.unseen_words, "training_counts": counts.training_counts}
     return {name: counts.study.save_table(name, step()) for name, step in steps.items()}
 
 

@@ -1,12 +1,14 @@
-"""A random sample of parsed trees for a linguist to correct, and the rates that follow from it."""
+"""The reviews of parsed books, and a random sample of whole trees, which a linguist may correct in their place."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import pandas as pd
 
+from syntaxlab.annotation.tokens import Tokens
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import numbered_paths
 from syntaxlab.logs import log
@@ -14,15 +16,29 @@ from syntaxlab.penn import read_psd, write_psd
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.trees import PennTree
-from syntaxlab.query import Query, Treebank, exclude_verbs
-from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, named_query
+from syntaxlab.query import Query, Treebank
+from syntaxlab.stages.constituency.contexts import contexts_of, named_query
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.stages.constituency.parsing import parsed_files
+from syntaxlab.stages.constituency.subjects import Subjects, described
+from syntaxlab.stages.reviewing import TokenReview
+from syntaxlab.stages.reviews import Reviews
 from syntaxlab.study import Study
 from syntaxlab.tables import stacked
-from syntaxlab.trends.powered import corrected_rates
 
 _LEAST_SHARE = 0.95  # of a context's hits that the sampled kind of sentence must hold
+
+
+def reviews_of(study: Study, hits: pd.DataFrame, paths: Sequence[Path], *, corpus: str) -> Reviews:
+    """A review for each context. The study's `corrected` trees answer for one whose sheet has fewer answers."""
+    subjects = Subjects(study, hits, paths, corpus)
+    found = [TokenReview(study, subjects.of(context)) for context in (contexts_of(study) if paths else ())]
+    whole = {one.context: one for one in Review(study)._reviews(hits)} if paths and section_of(study).corrected else {}
+
+    def fuller(review: TokenReview) -> TokenReview:
+        return max(review, whole.get(review.context, review), key=lambda one: one.counts()["sentences"])
+
+    return Reviews(study, found, used=list(map(fuller, found)))
 
 
 def sentence_counts(hits: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
@@ -40,7 +56,8 @@ class Review:
         query = named_query(self._section.review_query)
         shards = file_shards(parsed_files(study))
         parts = over_files(study, partial(_frame, query), shards, stage="review", recipe=query._meaning())
-        frame = pd.concat([pd.DataFrame(columns=["sent_id", "year", "path"]), *parts], ignore_index=True).dropna()
+        frame = pd.concat([pd.DataFrame(columns=["sent_id", "year", "path"]), *parts], ignore_index=True)
+        frame = frame.dropna(subset="year")
         lots = [hashlib.sha256(f"{study.params.seed} {name}".encode()).hexdigest() for name in frame.sent_id]
         self._frame = frame.assign(lot=lots).sort_values("lot").set_index("sent_id")
 
@@ -60,24 +77,25 @@ class Review:
 
     def rates(self, hits: pd.DataFrame) -> pd.DataFrame:
         """`trends.corrected_rates` for each context, from the books' `hits` and the study's `corrected` trees."""
-        corrected, section, tables = self._corrected(), self._section, {}
-        if corrected:
-            names = pd.Series([one.sent_id for one in corrected])
-            gold = exclude_verbs(classified(as_treebank(corrected), self._contexts), section.exclude_verbs)
-            gold["sent_id"] = names[gold.sent_id.astype(int)].to_numpy()
-            # A reader's rejections are no part of the parser's counts, whose errors the sample measures.
-            parsed = hits[(hits.corpus == "Books") & hits.year.notna()].assign(rejected="")
-            parsed = exclude_verbs(parsed, section.exclude_verbs)
-            width = section.review_period_width
-            for context in self._contexts:
-                own = parsed[(parsed.context == context) & (parsed.variant != "set aside")]
-                if own.empty or own.sent_id.isin(self._frame.index).mean() < _LEAST_SHARE:
-                    log.info(f"{context}: not corrected, because review_query does not find the sentences of its hits.")
-                    continue
-                right = sentence_counts(gold[gold.context == context], names.drop_duplicates()).add_prefix("gold_")
-                table = sentence_counts(own, self._frame.index.to_series()).join(right)
-                tables[context] = corrected_rates(table.assign(period=self._frame.year.astype(int) // width * width))
+        tables = {review.context: review.shares() for review in self._reviews(hits)}
         return stacked(tables, "context", columns=["period", "parsed", "gold", "corrected"])
+
+    def _reviews(self, hits: pd.DataFrame) -> Iterator[TokenReview]:
+        corrected, subjects = self._corrected(), Subjects(self._study, hits, [], "Books")
+        if not corrected:
+            return
+        frame = described(self._frame.drop(columns=["path", "lot"]), self._section.review_period_width)
+        tokens_of = subjects.gold_tokens([part for parts in corrected.values() for part in parts])
+        for context in self._contexts:
+            counts = {name: len(own) for name, own in subjects.of(context).tokens.items()}
+            if not counts or sum(counts[name] for name in counts if name in frame.index) < _LEAST_SHARE * sum(
+                counts.values()
+            ):
+                log.info(f"{context}: not corrected, because review_query does not find the sentences of its hits.")
+                continue
+            answers = _joined(corrected, iter(tokens_of(context)))
+            subject = subjects.of(context, sentences=lambda: frame, gold=lambda _, own=answers: own, drawn=True)
+            yield TokenReview(self._study, subject)
 
     def _trees(self, names: Sequence[str]) -> list[PennTree]:
         found: dict[str, PennTree] = {}
@@ -86,10 +104,10 @@ class Review:
             found |= {name: treebank.tree(name) for name in own.index}
         return [found[name] for name in names]
 
-    def _corrected(self) -> list[Bracketing]:
+    def _corrected(self) -> dict[str, list[Bracketing]]:
         """A tree may have been divided, into trees that follow each other under its ID."""
         if not self._section.corrected:
-            return []
+            return {}
         sentences = [normalise(tree, keep=self._section.function_tags)[0] for tree in read_psd(self._section.corrected)]
         own: dict[str, list[Bracketing]] = {}
         for sentence in (sentence for sentence in sentences if sentence.words):
@@ -112,9 +130,20 @@ class Review:
                 f"Take care: {count_of(strays, 'tree')} of the sample were passed over. Unless that was by chance, the "
                 "corrected rates are biased: correct the sample from its top, and keep the trees that are right too."
             )
-        return [part for parts in own.values() for part in parts]
+        return own
+
+
+def _joined(corrected: dict[str, list[Bracketing]], tokens: Iterator[Tokens]) -> dict[str, Tokens]:
+    """`tokens` has those of each part of each sentence in turn."""
+    return {
+        name: {
+            start + at: one for start in accumulate(map(len, parts[:-1]), initial=0) for at, one in next(tokens).items()
+        }
+        for name, parts in corrected.items()
+    }
 
 
 def _frame(query: Query, shard: pd.DataFrame) -> pd.DataFrame:
-    found = Treebank(shard.path.iloc[0]).search(query, quiet=True).table
-    return found[["sent_id", "year"]].drop_duplicates().assign(path=shard.path.iloc[0])
+    treebank = Treebank(shard.path.iloc[0])
+    table = treebank.table[treebank.table.sent_id.isin(treebank.search(query, quiet=True).table.sent_id)]
+    return table.drop_duplicates("sent_id").assign(words="", path=shard.path.iloc[0])

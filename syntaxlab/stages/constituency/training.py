@@ -1,8 +1,10 @@
 """The models under a study's `historical.models`, and the parts of the treebank that they learn from."""
 
 import random
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +13,9 @@ from syntaxlab.logs import log
 from syntaxlab.models.folder import Card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import EMODE
+from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.stages.constituency.books import Books
+from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, digest_of
 from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.stages.constituency.treebank import PreparedTreebank, documents_of, fold_parts, from_rows, rows_of
 from syntaxlab.stages.training import Job, describe, train_all, train_one
@@ -20,6 +24,7 @@ from syntaxlab.study.historical_schema import Constituency
 from syntaxlab.study.run_folder import model_folder
 from syntaxlab.training.span_data import span_data
 
+_BATCH = 20_000  # sentences that are searched at a time
 _CURVE = ["model", "epoch", "loss", "f1", "pos", "seconds", "device"]
 
 
@@ -68,7 +73,21 @@ def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituen
         facts["adapted_to"] = digest_value([settings.encoder, settings.adapt_words, seed, *sorted(books._digests)])[:16]
         period_text = partial(_period_text, books, settings.adapt_words, seed)
     card = Card(kind=CONSTITUENCY, language=EMODE, scheme="Penn", settings=settings, seed=seed, data=facts)
-    return Job(name, card, data, period_text)
+    return Job(name, card, data, period_text, partial(_hits_in, study, data.train if wanted.with_function_tags else []))
+
+
+def _hits_in(study: Study, sentences: Sequence[Bracketing]) -> dict[str, Any]:
+    """How many tokens of each variant the model learns from, so that a report can say when one is rare."""
+    if not sentences:
+        return {}
+    contexts = contexts_of(study)
+    parts = (as_treebank(sentences[start : start + _BATCH]) for start in range(0, len(sentences), _BATCH))
+    counts = pd.concat(classified(part, contexts)[["context", "variant"]] for part in parts).value_counts()
+    return {
+        "hits": {
+            digest_of(own): [int(counts.get((name, v), 0)) for v in ("new", "old")] for name, own in contexts.items()
+        }
+    }
 
 
 def _period_text(books: Books, words: int, seed: int) -> list[str]:

@@ -1,17 +1,21 @@
 """A study's annotation sheets: drawing the blank ones, and finding the filled ones."""
 
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 
 import pandas as pd
 
 from syntaxlab.annotation import Sheet, read_sheet
+from syntaxlab.annotation.scheme import LAYOUT
+from syntaxlab.annotation.sheets import sheet_cells
 from syntaxlab.annotation.writing import has_answers, write_blank
 from syntaxlab.corpora.sampling import balance
 from syntaxlab.dates import years
 from syntaxlab.logs import log
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import RunFolder
 
 
 def draw_sheets(study: Study) -> dict[str, Path]:
@@ -22,6 +26,11 @@ def draw_sheets(study: Study) -> dict[str, Path]:
     params, sentences, first = study.params, study.read("sentences"), {}
     for name, corpus in params.corpora.items():
         existing = _paths(study, name)
+        for path in _own_sheets(study, name):
+            if path not in existing and has_answers(path):
+                log.warning(
+                    f"{path} is of another corpus than {name} is now. It is kept, and its answers are not used."
+                )
         if corpus.sheets or any(map(has_answers, existing)):
             first[name] = existing[0]
             log.info(f"{name}: keeping {', '.join(map(str, existing))}")
@@ -30,7 +39,9 @@ def draw_sheets(study: Study) -> dict[str, Path]:
         kept = kept.assign(decade=years(kept.date) // 10 * 10)
         accept = VerbFilter(study, name)
         chosen = balance(kept, cells=["decade"], per_cell=params.sheet_per_decade, seed=params.seed, accept=accept)
-        first[name] = study.folder / "annotation" / f"{name}.{params.sheet_format}"
+        stems = chain([name], (f"{name}.{number}" for number in count(2)))
+        paths = (study.folder / "annotation" / f"{stem}.{params.sheet_format}" for stem in stems)
+        first[name] = next(path for path in paths if not path.exists() or not has_answers(path))
         write_blank(kept.loc[chosen].sort_values("date", kind="stable"), first[name])
         log.info(f"{name}: drew {len(chosen):,} sentences into {first[name]}")
     return first
@@ -66,8 +77,22 @@ def corrections(study: Study, name: str) -> pd.DataFrame:
 def _paths(study: Study, name: str) -> list[Path]:
     if named := study.params.corpora[name].sheets:
         return list(map(Path, named))
-    paths = [path for path in (study.folder / "annotation").glob(f"{name}.*") if path.suffix in (".xlsx", ".csv")]
+    paths, folder = _own_sheets(study, name), RunFolder(study)
+    if paths and folder.is_current("sentences"):
+        texts = folder.read("sentences", ["corpus", "text"]).query("corpus == @name").text
+        paths = [path for path in paths if _is_of(path, texts)]
     return sorted(paths, key=lambda path: (path.stem != name, not has_answers(path), path.name))
+
+
+def _own_sheets(study: Study, name: str) -> list[Path]:
+    paths = () if study.params.corpora[name].sheets else (study.folder / "annotation").glob(f"{name}.*")
+    return [path for path in paths if path.suffix in (".xlsx", ".csv")]
+
+
+def _is_of(path: Path, texts: pd.Series) -> bool:
+    """Whether most of a sheet's sentences are among these. Another cleaning rule changes only a few."""
+    own = sheet_cells(path, LAYOUT).text
+    return own.isin(texts[texts.isin(own)]).mean() > 0.5
 
 
 def _marked_rows(sheet: Sheet) -> Sheet:

@@ -7,12 +7,11 @@ import numpy as np
 from scipy import sparse, special
 
 from syntaxlab.trends.engine.periods import Codes, Design, Working, codes_of, indicators
-from syntaxlab.trends.regression import FEWEST_TOKENS, Floats
+from syntaxlab.trends.regression import FEWEST_TOKENS, Floats, ridge_logits
 
 CONSTANT = "constant"
 _FLAT = 1e-9
 _RIDGE = 0.1  # keeps the fit finite where a verb or a genre has only one variant
-_STEPS = 100
 
 
 class Scale(NamedTuple):
@@ -81,13 +80,12 @@ def _means(values: Floats, codes: Codes) -> Floats:
 class Counted:
     """A rate: each row has so many `new` tokens among its `tokens`. The working values are log-odds.
 
-    Counts that are estimates vary `inflation` times as much as counted ones. They can be fractions, and even negative,
-    so the design's `sizes` say how many tokens each row is expected to have.
+    Counts that are estimates can be fractions, and even negative. So the design's `sizes` say how many tokens each row
+    is expected to have.
     """
 
     new: Floats
     tokens: Floats
-    inflation: Floats
 
     @property
     def covariates(self) -> list[Codes]:
@@ -108,24 +106,15 @@ class Counted:
         shares = special.expit(logits)
         information = design.sizes * np.maximum(shares * (1 - shares), _FLAT)
         values = logits + (self.new - self.tokens * shares) / information
-        working = Working(values[:, None], design.weights * information, self.inflation / information)
+        working = Working(values[:, None], design.weights * information, 1 / information)
         return working, Scale(np.zeros(1), np.ones(1))
 
     def logits(self, design: Design, terms: Floats, ridge: float = _RIDGE) -> Floats:
-        """A weighted logistic regression. statsmodels' takes neither sparse columns nor negative counts."""
         columns = sparse.hstack([design.nuisance, terms / np.abs(terms).max(axis=0)], format="csr")
-        weights, penalty = design.weights, np.full(columns.shape[1], ridge)
-        penalty[: design.groups.max() + 1] = _FLAT  # a group's level is free
-        coefficients = np.zeros(columns.shape[1])
-        for _ in range(_STEPS):
-            shares = special.expit(columns @ coefficients)
-            score = columns.T @ (weights * (self.new - self.tokens * shares)) - penalty * coefficients
-            curvature = columns.T @ (columns * (weights * design.sizes * shares * (1 - shares))[:, None])
-            step = np.linalg.solve(curvature.toarray() + np.diag(penalty), score)
-            coefficients += step / max(1, np.abs(step).max() / 2)
-            if np.abs(columns @ step).max() < 1e-7:
-                break
-        return columns @ coefficients
+        penalties = np.full(columns.shape[1], ridge)
+        penalties[: design.groups.max() + 1] = _FLAT  # a group's level is free
+        counts = (design.weights * own for own in (self.new, self.tokens, design.sizes))
+        return ridge_logits(columns, *counts, penalties=penalties)
 
     def take(self, rows: np.ndarray) -> "Counted":
-        return Counted(self.new[rows], self.tokens[rows], self.inflation[rows])
+        return Counted(self.new[rows], self.tokens[rows])

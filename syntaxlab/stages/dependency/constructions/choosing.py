@@ -10,7 +10,7 @@ from syntaxlab.errors import UserError
 from syntaxlab.logs import log
 from syntaxlab.names import STARTER_LANGUAGES, STARTERS
 from syntaxlab.parsers import Parser, load_parser
-from syntaxlab.query.constructions.definitions import LIBRARY, Construction, load_construction
+from syntaxlab.query.constructions.definitions import LIBRARY, Construction, load_construction, word_pattern
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import load_here
@@ -49,10 +49,15 @@ def parsers_for(study: Study, corpus: str, parsers: Sequence[Parser], wanted: Se
     return fitting or [load_here(study.params, load_parser, name, language=language) for name in STARTERS]
 
 
-def candidates_of(sentences: pd.DataFrame, construction: Construction) -> pd.DataFrame:
-    """The sentences that could hold a token: those with one of the construction's words, if it names any."""
-    pattern = construction.word_pattern
-    return sentences[[pattern.search(words) is not None for words in sentences.tokens]] if pattern else sentences
+def countable(sentences: pd.DataFrame) -> pd.DataFrame:
+    """The sentences in a period that passed the filters on their text. One need not have a verb to count."""
+    return sentences[sentences.removed_by.isin(["", "verb"]) & sentences.period.notna()]
+
+
+def candidates_of(sentences: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
+    """The sentences that could hold a token: those with one of a construction's words, if it names any."""
+    pattern = word_pattern(words)
+    return sentences[[pattern.search(own) is not None for own in sentences.tokens]] if pattern else sentences
 
 
 def draw(candidates: pd.DataFrame, *, most: int | Literal["all"], seed: int) -> pd.Index:

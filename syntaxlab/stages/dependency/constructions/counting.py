@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from syntaxlab.dates import years
@@ -25,7 +26,14 @@ from syntaxlab.query.constructions.tokens import find_tokens
 from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.grew.hints import hints
 from syntaxlab.query.tokens import POSITION, authors_of, position_in, with_metadata
-from syntaxlab.stages.dependency.constructions.choosing import candidates_of, constructions_of, draw, parsers_for
+from syntaxlab.stages.dependency.constructions.choosing import (
+    candidates_of,
+    constructions_of,
+    countable,
+    draw,
+    parsers_for,
+)
+from syntaxlab.stages.dependency.constructions.familiarity import training_counts, unseen_words
 from syntaxlab.stages.dependency.constructions.results import FOLDER, Constructions, write_tables
 from syntaxlab.stages.dependency.models import Given, Panel
 from syntaxlab.stages.dependency.parsing import check_names, parsed_tables
@@ -66,7 +74,13 @@ def count_constructions(study: Study, panel: Panel) -> Constructions:
     folder.store("denominators", denominators)
     definitions = {one.name: _definition(one) for own in wanted.values() for one in own}
     parsers = {corpus.name: [parser.name for parser in corpus.parsers] for corpus in corpora}
-    folder.store("tokens", tokens, definitions=definitions, parsers=parsers)
+    familiarity = {
+        "unseen": [row for corpus in corpora for row in corpus.unseen_words()],
+        "training": [
+            row for corpus in corpora for row in training_counts(corpus.name, corpus.parsers, wanted[corpus.name])
+        ],
+    }
+    folder.store("tokens", tokens, definitions=definitions, parsers=parsers, **familiarity)
     found = Constructions(study)
     folder.record_files(FOLDER, [*write_tables(found), *(name for corpus in corpora for name in corpus.files)])
     return found
@@ -76,6 +90,7 @@ def _definition(construction: Construction) -> dict[str, Any]:
     """What the report says of it. It is stored, so that a run opens without the user's file."""
     names = ("title", "definition", "envelope", "words", "traps", "text")
     about = {name: getattr(construction, name) for name in names}
+    about["examples"] = {name: construction.examples.get(name, ()) for name in construction.variants}
     about["unreliable"] = bool(not_found(construction))
     return about | {"variants": list(construction.variants), "reliability": reliability(construction)}
 
@@ -88,7 +103,7 @@ class _Sample:
 
 
 class _Corpus:
-    """One corpus's sentences that passed the filters on their text. A sentence need not have a verb to count."""
+    """One corpus's `countable` sentences."""
 
     def __init__(
         self, study: Study, name: str, sentences: pd.DataFrame, wanted: Sequence[Construction], parsers: list[Parser]
@@ -96,13 +111,13 @@ class _Corpus:
         self._study, self.name, self.parsers = study, name, parsers
         self.files: list[str] = []
         self.left_out: list[tuple[str, ...]] = []
-        rows = sentences[sentences.removed_by.isin(["", "verb"]) & sentences.period.notna()]
+        rows = countable(sentences)
         self._rows = rows.drop(columns=["removed_by", "tagged", "sampled"])
         self._authors = authors_of(rows, study.params.cluster)
         most = "all" if all(isinstance(one, Given) for one in parsers) else study.params.construction_sentences
         self._samples = []
         for construction in wanted:
-            candidates = candidates_of(rows, construction)
+            candidates = candidates_of(rows, construction.words)
             drawn = draw(candidates, most=most, seed=study.params.seed)
             self._samples.append(_Sample(construction, candidates.index, drawn))
         if any(isinstance(parser, ImportedParser) for parser in parsers):
@@ -142,6 +157,10 @@ class _Corpus:
             table = pd.DataFrame(counts | {"parsed": parsed, "parsed_words": words * parsed}).groupby(keys).sum()
             table = table.reset_index().assign(corpus=self.name, context=sample.construction.name)
             yield table[["corpus", "context", *table.columns[:-2]]]
+
+    def unseen_words(self) -> list[dict[str, Any]]:
+        parsed = self._rows[np.any([self._rows.index.isin(sample.drawn) for sample in self._samples], axis=0)]
+        return unseen_words(self.name, self.parsers, parsed)
 
     def _batches(self) -> Iterator[pd.DataFrame]:
         """Each construction adds the sentences that those before it did not need, so a new one repeats no parse."""

@@ -11,10 +11,13 @@ from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.names import GIVEN
 from syntaxlab.saving import write_csv
-from syntaxlab.stages.rates import Rates
+from syntaxlab.stages.dependency.constructions.subjects import Subjects
+from syntaxlab.stages.rates import Rates, with_rarity
+from syntaxlab.stages.reviewing import TokenReview
+from syntaxlab.stages.reviews import Reviews
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
-from syntaxlab.tables import stacked
+from syntaxlab.tables import stacked, typed
 from syntaxlab.trends.frequencies import frequencies
 
 FOLDER = "constructions"
@@ -105,6 +108,27 @@ class Constructions(Rates):
         ends = self.parser_shares().groupby(_PERIOD).share.agg(lowest="min", highest="max")
         return table.assign(agreed=100 * table.agreed).join(ends).reset_index()
 
+    def unseen_words(self) -> pd.DataFrame:
+        """For each period and parser, the share of the words that it met less than twice in training: `unseen`."""
+        table = typed(self._facts.get("unseen", []), {"corpus": str, "parser": str, "period": int, "unseen": float})
+        return table[table.corpus.isin(self.corpora)]
+
+    def training_counts(self) -> pd.DataFrame:
+        """Each variant's `tokens` in each parser's training trees, where those are known, and whether it is `rare`."""
+        kinds = dict.fromkeys(["corpus", "context", "parser", "variant"], str) | {"tokens": int}
+        table = typed(self._facts.get("training", []), kinds)
+        return with_rarity(table[table.context.isin(self.definitions)])
+
+    def reviews(self) -> Reviews:
+        """The review of each construction in each parsed corpus, with the answers that there are now."""
+        subjects, counted = Subjects(self.study, self.tokens, self.hits), self._sizes.groupby("corpus").context.unique()
+        found = [
+            TokenReview(self.study, subject)
+            for corpus, parsers in self.parsers.items()
+            for subject in subjects.of(corpus, parsers, {name: self.definitions[name] for name in counted[corpus]})
+        ]
+        return Reviews(self.study, found)
+
     def disputed(self) -> pd.DataFrame:
         """The tokens that some parser lacks or gives another variant. `query` has each parser's answer."""
         tables, disputed = [], self.hits[self._is_disputed]
@@ -182,6 +206,7 @@ def save_rates(found: Constructions) -> list[str]:
     """Save the tables behind the report, and return their names."""
     steps = {"counts": found.summary, "shares": found.shares, "slopes": found.slopes, "frequencies": found.frequencies}
     steps |= {"parser_shares": found.parser_shares, "parser_slopes": found.parser_slopes, "agreement": found.agreement}
+    steps |= {"unseen_words": found.unseen_words, "training_counts": found.training_counts}
     for name, step in steps.items():
         found.study.save_table(f"construction_{name}", step())
     return [*found.pooled.save(found.study, "construction_"), *(f"construction_{name}" for name in steps)]

@@ -1,0 +1,158 @@
+"""What the report says of a parser's errors in a rate: the review and its correction, and the warnings without one."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from syntaxlab.errors import count_of
+from syntaxlab.report import findings as words
+from syntaxlab.report.findings import Check, Finding, listed, rounded
+from syntaxlab.report.part import Table
+from syntaxlab.report.rates import at_the_ends, percent, rate_finding
+from syntaxlab.stages.reviews import Reviews
+
+_MANY_UNSEEN = 0.2  # of a period's words
+
+
+class ParserErrors:
+    """From `Reviews`, and the tables `unseen_words` and `training_counts` of the same tokens."""
+
+    def __init__(self, reviews: Reviews, unseen: pd.DataFrame, training: pd.DataFrame) -> None:
+        self._reviews, self._unseen, self._training = reviews, unseen, training
+        self._counts, self._shares, self._slopes = reviews.summary(), reviews.shares(), reviews.slopes()
+
+    def qualified(self, finding: Finding, raw: Any, *, subject: str) -> Finding:
+        """The finding on the parser's counts, which is the row `raw`; or in its place the corrected one."""
+        counts, shares, slopes = (
+            _rows(one, raw.corpus, raw.context) for one in (self._counts, self._shares, self._slopes)
+        )
+        if counts.empty:  # gold trees
+            return finding
+        warnings = self._warnings(raw.corpus, raw.context)
+        review, pooled = _review(counts.iloc[0]), self._reviews.pooled
+        for row in slopes[slopes.reason == ""].itertuples() if pooled else ():
+            assert pooled
+            course = at_the_ends(shares, lambda one: f"{percent(one.corrected)} ({_range(one)})")
+            reviewed = count_of(counts.sentences.iloc[0], "reviewed sentence")
+            gist = f"Corrected for the parser’s errors by {reviewed}, the share is {course}."
+            found = rate_finding(pooled, row, subject=subject, gist=gist, years=shares.year, anchor=finding.anchor)
+            narrowing = 1 - row.width_with_100_more / row.width
+            gain = f"100 more reviewed sentences would narrow the slope’s interval by about {narrowing:.0%}."
+            alone = f"By the parser’s counts alone it {words.predicate(raw)}"
+            details = [
+                *found.details,
+                gain,
+                f"{alone}." if raw.reason else f"{alone}, with a slope of {words.interval(raw)}.",
+            ]
+            doubt = f"{alone}." if words.predicate(raw) != words.predicate(row) else ""
+            others = [check for check in finding.checks if check.name != "Confounds"]
+            return replace(
+                found,
+                doubt=doubt,
+                details=details,
+                checks=[review, *found.checks, *others, *(one for one, _ in warnings)],
+            )
+        label = "Too little is reviewed to correct it." if counts.sentences.iloc[0] else "Not reviewed."
+        doubts = [finding.doubt, *(doubt for _, doubt in warnings), label]
+        checks = [review._replace(passed=None), *finding.checks, *(one for one, _ in warnings)]
+        return replace(finding, doubt=" ".join(filter(None, doubts)), checks=checks)
+
+    def has_review(self, context: str | None = None) -> bool:
+        return bool(len(self._shares[self._shares.context == context] if context else self._shares))
+
+    def methods(self) -> str:
+        if not self.has_review():
+            return ""
+        return (
+            " Sentences were drawn for review from each period, in strata: the parser’s hits, sentences with similar "
+            "words, and the rest. The differences between the answers and the parser’s counts were scaled to their "
+            "strata and added to those counts (Angelopoulos et al. 2023), and the corrected counts were tested."
+        )
+
+    def tables(self, corpus: str, context: str, agreement: pd.DataFrame | None = None) -> list[Table]:
+        """By period: what the review shows, and how the parsers fare."""
+        found, shares = [], _rows(self._shares, corpus, context)
+        if len(shares):
+            head = [
+                "Period from",
+                "Reviewed",
+                "Precision",
+                "Recall",
+                "Parser’s share",
+                "Corrected",
+                "95% interval",
+                "Its width, with 100 more",
+            ]
+            found.append(
+                Table(
+                    f"{context}: the review. Precision and recall are of the first variant.",
+                    head,
+                    list(map(_cells, shares.itertuples())),
+                )
+            )
+        columns = {"Words never seen": self._unseen[self._unseen.corpus == corpus].groupby("period").unseen.mean()}
+        if agreement is not None:
+            columns["Tokens that the parsers dispute"] = 1 - agreement.set_index("period").agreed / 100
+        table = pd.DataFrame(columns, dtype=float).sort_index().dropna(axis="columns", how="all")
+        if len(table) and len(_rows(self._counts, corpus, context)):
+            rows = [[str(name), *map(_percent, values)] for name, values in table.items()]
+            found.append(Table("", ["Period from", *map(str, table.index)], rows))
+        return found
+
+    def _warnings(self, corpus: str, context: str) -> list[tuple[Check, str]]:
+        """Each check, with what the first screen says if it fails."""
+        found, unseen = [], self._unseen[self._unseen.corpus == corpus].groupby("period").unseen.mean()
+        if len(unseen):
+            most = f"The parser never saw {unseen.max():.0%} of the words of the period from {unseen.idxmax()}"
+            many = bool(unseen.max() >= _MANY_UNSEEN)
+            text = f"{most}, and {unseen.min():.0%} in the most familiar period."
+            found.append((Check("Unseen words", not many, text), f"{most}." if many else ""))
+        training = _rows(self._training, corpus, context)
+        if training.empty:
+            return [
+                *found,
+                (Check("Training", None, "How often the parser met each variant in training is not known."), ""),
+            ]
+        rare = listed([f"“{name}”" for name in training.variant[training.rare].unique()] or [""])
+        counts = listed(
+            f"{count:,} of “{name}”" for name, count in training.groupby("variant", sort=False).tokens.min().items()
+        )
+        doubt = f"The parser seldom met {rare} in training." if rare else ""
+        text = f"The training trees have {counts}." + (
+            f" A parser tends to miss a variant as rare as {rare}." if rare else ""
+        )
+        return [*found, (Check("Training", not rare, text), doubt)]
+
+
+def _rows(table: pd.DataFrame, corpus: str, context: str) -> pd.DataFrame:
+    return table[(table.corpus == corpus) & (table.context == context)]
+
+
+def _review(counts: pd.Series) -> Check:
+    if not counts.sentences:
+        return Check(
+            "Review", None, "Nobody has read a sample of the sentences, so the parser’s errors are in the shares."
+        )
+    return Check(
+        "Review",
+        True,
+        f"{count_of(counts.tokens, 'token')} in {count_of(counts.sentences, 'sentence')} were reviewed: "
+        f"{counts.confirmed:,} were confirmed, {counts.changed:,} had another variant, and {counts.rejected:,} were "
+        f"rejected. {counts.added:,} that the parser had missed were added.",
+    )
+
+
+def _percent(share: float) -> str:
+    return "" if pd.isna(share) else percent(share)
+
+
+def _range(row: Any) -> str:
+    return "" if pd.isna(row.corrected) else f"{percent(row.corrected_low)} to {percent(row.corrected_high)}"
+
+
+def _cells(row: Any) -> list[str]:
+    shares = map(_percent, (row.precision, row.recall, row.parsed, row.corrected))
+    width = 100 * (row.corrected_high - row.corrected_low)
+    gain = "" if pd.isna(width) else f"{rounded(width)} → {rounded(100 * row.width_with_100_more)} points"
+    return [str(row.period), f"{row.sampled:,}", *shares, _range(row), gain]

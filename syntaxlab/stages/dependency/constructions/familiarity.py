@@ -1,0 +1,55 @@
+"""How far a corpus lies from what its parsers learnt: words that they never saw, and variants that they seldom did."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from syntaxlab.dependency.reading import read_treebank
+from syntaxlab.models.folder import STARTER_VARIANTS, TRAINING
+from syntaxlab.models.vocabulary import unseen_shares
+from syntaxlab.names import STARTERS
+from syntaxlab.parsers import Parser
+from syntaxlab.query.constructions.definitions import Construction
+from syntaxlab.query.constructions.tokens import find_tokens
+from syntaxlab.query.grew.graphs import Graphs
+
+
+def unseen_words(corpus: str, parsers: Sequence[Parser], sentences: pd.DataFrame) -> list[dict[str, Any]]:
+    """For each period and each parser that syntaxlab trained, the share of the words that its vocabulary lacks."""
+    words = sentences.set_index("period").tokens.str.split("\t").explode()
+    return [
+        {"corpus": corpus, "parser": parser.name, "period": int(period), "unseen": share}
+        for parser in parsers
+        if (folder := getattr(parser, "folder", None))
+        for period, share in unseen_shares(folder, words).items()
+    ]
+
+
+def training_counts(corpus: str, parsers: Sequence[Parser], wanted: Sequence[Construction]) -> list[dict[str, Any]]:
+    """Each variant's `tokens` in the trees that each parser learnt from, as far as those are known."""
+    rows = []
+    for parser in parsers:
+        folder: Path | None = getattr(parser, "folder", None)
+        trees = Graphs(read_treebank(folder / TRAINING)) if folder and (folder / TRAINING).is_file() else None
+        for construction in wanted:
+            counts = variant_counts(construction, trees) if trees is not None else {}
+            if parser.name in STARTERS and folder:
+                counts = _starters().get(construction.digest, {})
+            about = {"corpus": corpus, "context": construction.name, "parser": parser.name}
+            rows += [about | {"variant": variant, "tokens": count} for variant, count in counts.items()]
+    return rows
+
+
+def variant_counts(construction: Construction, trees: Graphs) -> dict[str, int]:
+    found = find_tokens(construction, trees).variant
+    return {variant: int((found == variant).sum()) for variant in construction.variants}
+
+
+@cache
+def _starters() -> dict[str, dict[str, int]]:
+    """The starters come without their trees, but with the counts of the library's constructions."""
+    table = pd.read_csv(STARTER_VARIANTS, dtype={"digest": str}, keep_default_na=False)
+    return {str(digest): dict(zip(rows.variant, rows.tokens, strict=True)) for digest, rows in table.groupby("digest")}
