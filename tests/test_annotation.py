@@ -60,6 +60,8 @@ def test_the_form_saves_each_answer_and_resumes(blank):
     assert "&lt;b&gt;" in form.sentence.value
     form.issue.value, form.origin.value = "spelling", "historic"
     form.add.click()
+    form.add.click()  # a double click
+    assert "Row 2 was saved at" in form.status.value
     form.fields["correction"].value = "=1+1 dass <b>"
     form.next.click()
     form.fields["is_sent"].value = "FALSE"

@@ -31,6 +31,7 @@ variants:
   early: pattern { V -[aux]-> A; V -[obj]-> O; O << V }
   late: pattern { V -[aux]-> A; V -[obj]-> O; V << O }
 """
+LETTERS = str.maketrans("0123456789", "abcdefghij")
 VARIANTS = ["early", "late"]
 
 
@@ -39,7 +40,11 @@ def write_corpus(folder):
     chance, blocks = random.Random(1), []
     for year in range(1400, 1850, 10):
         for number in range(60):
-            thing, kind, name = chance.choice(["it", "=this", "that"]), chance.random(), f"N{year}x{number}"
+            thing, kind, name = (
+                chance.choice(["it", "=this", "that"]),
+                chance.random(),
+                f"N{year}x{number}".translate(LETTERS),
+            )
             rest = [("sleep", "VERB", 0, "root")]
             if kind < 0.33 and chance.random() < 0.7 - (year - 1400) / 690:
                 rest = [("have", "AUX", 4, "aux"), (thing, "PRON", 4, "obj"), ("seen", "VERB", 0, "root")]
@@ -68,7 +73,7 @@ class Modern:
             relations = [
                 {"have": "aux", ".": "punct", words[0]: "nsubj", words[root - 1]: "root"}.get(w, "obj") for w in words
             ]
-            if root == 4 and not words[0].endswith("7"):
+            if root == 4 and not words[0].endswith("h"):
                 relations[2] = "nsubj"
             parses.append(
                 Parse(heads=[0 if at == root else root for at in range(1, len(words) + 1)], relations=relations)

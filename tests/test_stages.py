@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 from syntaxlab import UserError, corpora, metrics, stages
+from syntaxlab.annotation import read_sheet
+from syntaxlab.annotation.writing import save_answers
 from syntaxlab.study import open_study
 from syntaxlab.study.shards import map_shards, split
 from tests.helpers import Chain, speeches, write_study
@@ -169,3 +171,22 @@ def test_parsed_conllu_needs_no_model(tmp_path):
     assert stages.describe_parsers(panel).values.tolist() == [["sagas", "given", "UD", True]]
     table = stages.measure(study, stages.parse(study, sample, panel)).table
     assert (len(table), set(table.root_distance), set(table.tree_degree)) == (10, {2}, {2})
+
+
+def test_the_answers_on_another_corpus_are_kept_and_not_used(tmp_path, caplog):
+    def drawn(**settings):
+        study = open_study(params, out=tmp_path / "run", settings=settings)
+        stages.draw_sample(study, stages.read_sentences(study).sentences)
+        return study, stages.draw_sheets(study)["rising"]
+
+    params = write_study(tmp_path, parsers=["starter-spacy"], sheet_format="csv")
+    study, old = drawn()
+    save_answers(old, 2, {"is_sent": "FALSE"}, text=read_sheet(old).table.text[2])
+    assert stages.read_sheets(study)["rising"][0].answered == 1
+    before = old.read_bytes()
+    (tmp_path / "new.csv").write_text(
+        "year,text\n" + "".join(f"{1900 + n},We saw {n} ships there.\n" for n in range(30))
+    )
+    study, new = drawn(**{"corpora.rising.source": str(tmp_path / "new.csv")})
+    assert (stages.read_sheets(study), new.name, old.read_bytes()) == ({}, "rising.2.csv", before)
+    assert "rising.csv is of another corpus" in caplog.text and stages.draw_sheets(study)["rising"] == new
