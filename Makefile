@@ -15,7 +15,7 @@ test: $(READY)  ## Run the tests
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lab: $(READY)  ## Open the notebooks in JupyterLab
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks/01_prepare_corpus.ipynb --ServerApp.root_dir=.
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks/00_start.ipynb --ServerApp.root_dir=.
 
 setup: $(READY)  ## Only build the environment
 

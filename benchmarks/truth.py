@@ -25,6 +25,7 @@ import pandas as pd
 import yaml
 
 from syntaxlab import UserError, historical, stages, trends, views
+from syntaxlab.metadata import text_key
 from syntaxlab.models.folder import read_card
 from syntaxlab.names import NO_TREND
 from syntaxlab.penn import read_psd, write_psd
@@ -69,10 +70,14 @@ def bracketed_study(options: argparse.Namespace, folder: Path) -> tuple[Rates, s
     section = {"treebank": "parsed", "gold": options.gold, "exclude_verbs": ["have"], "review_size": options.size}
     study = study_of(folder, {"historical": section})
     parser = load_model(study, options.parser)
+
+    def seen(name: str) -> bool:
+        return source_of(text_key(name)) in parser.texts
+
     for number, path in enumerate(psd_paths([options.gold])):
         rows = Treebank(path).table.to_dict("records")
         pairs = [(normalise(tree)[0], row) for tree, row in zip(read_psd(path), rows, strict=True)]
-        if pairs := [(one, row) for one, row in pairs if one.words and source_of(row["text"]) not in parser.texts]:
+        if pairs := [(one, row) for one, row in pairs if one.words and not seen(path.name) and not seen(row["text"])]:
             found = parse_sentences(study, parser, [one.words for one, _ in pairs], whole=True, what=path.name)
             trees = (
                 replace(one, sent_id=row["sent_id"]).tree(

@@ -1,5 +1,5 @@
 # The quick start: American State of the Union addresses, 1790 to today (the corpus of Lei and Wen 2020).
-# Copy this file to begin your own study. docs/parameters.md describes every key.
+# For a study of your own, let notebooks/00_start.ipynb write the file. docs/parameters.md describes every key.
 
 corpora:
   State of the Union:
@@ -17,7 +17,7 @@ seed: 1
 # The paper's bins go on to 70 words, but such sentences are too scarce here after 1940.
 length_bins: [5, 10, 15, 20, 30, 40]
 bin_width: 3          # so the first bin holds 5, 6 and 7 words
-periods: [1790, 1820, 1850, 1880, 1910, 1940, 1970, 2000]   # first years, or `auto`
+periods: [1790, 1820, 1850, 1880, 1910, 1940, 1970, 2000]   # first years; for your own corpus, write `auto`
 per_cell: 100
 
 # The paper's five filters. Set one to false to keep what it would remove.
@@ -34,10 +34,12 @@ construction_sentences: 2400   # the most sentences to parse for each, or `all`
 
 more_metrics: true    # Omega and three others, beside the paper's 15
 
-method: clustered     # or `paper`: Mann-Kendall on single sentences in date order
-# The test counts each unit once. Name the column of the largest group that shares a style, such as `speaker`.
-cluster: auto         # `president` for this corpus, and `document` for any other
+# The tests count each author once. Name the column of the largest group that shares a style, such as `speaker`.
+cluster: auto         # `president` for this corpus; for any other its author or speaker, or else the document
+adjust_for: []        # metadata columns to hold constant, such as [delivery]; those that move with the date are tried anyway
+compare: ""           # a column whose groups' slopes are compared, such as party
+method: clustered     # the test within each length bin; `paper` is Mann-Kendall on single sentences
 alpha: 0.05
 
 noise_rate: 0.05      # the share of words that get an OCR error in notebook 07
-split_by: [party]     # metadata columns within whose values the vote is repeated; may be empty: []
+split_by: [party]     # metadata columns within whose values the tests are repeated; may be empty: []

@@ -57,8 +57,8 @@ def _init(options: argparse.Namespace) -> None:
     from syntaxlab.commands.copying import copy_notebooks
 
     count = copy_notebooks(options.folder)
-    print(f"Copied {count} files into notebooks/, params/ and constructions/ in {options.folder}. From there:")
-    print("  jupyter lab notebooks                 # to read and edit them")
+    print(f"Copied {count} files into notebooks/, params/, constructions/ and docs/ in {options.folder}. From there:")
+    print("  jupyter lab notebooks/00_start.ipynb  # to begin with your own texts; docs/your-corpus.md is the guide")
     print("  syntaxlab run params/quickstart.yml   # to run them as you have left them")
 
 
@@ -153,7 +153,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
 
-    add = command("init", _init, "Copy the notebooks, studies and constructions, to edit them.")
+    add = command("init", _init, "Copy the notebooks, studies, constructions and the manual.")
     add("folder", type=Path, metavar="DIR", help="a new or an existing folder")
 
     add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.")

@@ -8,8 +8,8 @@ class UserError(Exception):
     """Bad input. The message names the file, the place and the cure; commands exit with status 2."""
 
     def _render_traceback_(self) -> list[str]:
-        """Make Jupyter show the message alone."""
-        return [f"\x1b[31m{self}\x1b[0m"]
+        """Make Jupyter show the message alone, in the theme's own colour."""
+        return [f"\x1b[1m{self}\x1b[0m"]
 
 
 class UnknownFormat(UserError):

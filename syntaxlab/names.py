@@ -59,7 +59,21 @@ RELATIONS = {
     **{"csubj": "subject clause", "det": "determiner", "expl": "expletive", "flat": "part of a name"},
     **{"iobj": "indirect object", "mark": "subordinator", "nmod": "nominal on a noun", "nsubj": "subject"},
     **{"nummod": "numeral", "obj": "object", "obl": "oblique nominal", "parataxis": "juxtaposed clause"},
-    **{"xcomp": "open complement"},
+    **{"xcomp": "open complement", "root": "root", "fixed": "part of a fixed phrase", "vocative": "address"},
+    **{"discourse": "interjection", "dislocated": "dislocated phrase", "acl:relcl": "relative clause"},
+    **{"nsubj:pass": "passive subject", "aux:pass": "passive auxiliary", "nmod:poss": "possessor"},
+    **{
+        "obl:agent": "agent",
+        "obl:unmarked": "bare oblique nominal",
+        "compound:prt": "verb particle",
+        "csubj:pass": "passive subject clause",
+    },
+}
+#: The word classes of Universal Dependencies.
+TAGS = {
+    **{"ADJ": "adjectives", "ADP": "prepositions", "ADV": "adverbs", "AUX": "auxiliaries", "CCONJ": "coordinators"},
+    **{"DET": "determiners", "INTJ": "interjections", "NOUN": "nouns", "NUM": "numerals", "PART": "particles"},
+    **{"PRON": "pronouns", "PROPN": "names", "SCONJ": "subordinators", "SYM": "symbols", "VERB": "verbs"},
 }
 
 #: The key of each of the paper's five filters, in the order of their use, with what it removes.

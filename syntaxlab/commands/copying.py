@@ -9,8 +9,8 @@ from syntaxlab.study.opening import BUNDLED
 
 
 def copy_notebooks(folder: Path) -> int:
-    """Copy notebooks/, params/ and constructions/, and return how many files. An edited file is never overwritten."""
-    sources = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("params/*.yml")])
+    """Copy notebooks/, params/, docs/ and constructions/, and return how many files. None is overwritten."""
+    sources = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("params/**/*.yml"), *BUNDLED.glob("docs/*.md")])
     targets = {folder / source.relative_to(BUNDLED): source.read_bytes() for source in sources}
     targets |= {folder / "constructions" / source.name: source.read_bytes() for source in sorted(LIBRARY.glob("*.yml"))}
     changed = [path for path, ours in targets.items() if path.exists() and (path.is_dir() or path.read_bytes() != ours)]

@@ -15,9 +15,11 @@ from syntaxlab.errors import UserError
 from syntaxlab.files import atomic_text, check_output, name_parts
 from syntaxlab.metadata import read_overrides
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
+from syntaxlab.penn.forest import Symbols
 from syntaxlab.penn.metadata import Register
 from syntaxlab.penn.reading import psd_files, stream_forests
 from syntaxlab.query.corpussearch.commands import read_query
+from syntaxlab.query.corpussearch.hints import hints
 from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
 from syntaxlab.query.corpussearch.matching import find
@@ -74,6 +76,7 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
     warnings = dict.fromkeys(query.warnings)
     if query.print_complement and not out:
         warnings["print_complement needs --out, beside which the trees without a hit are written."] = None
+    symbols: list[Symbols] = []  # a very large corpus has several, and then gets no hints
     counts: Counter[str] = Counter()
     codes: Counter[tuple[str, str]] = Counter()
 
@@ -82,6 +85,8 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
         waiting, register = list[Columns](), Register(overrides)
         for forest in stream_forests(sources):
             warnings.update(dict.fromkeys(check_answerable(query, forest)))
+            if len(symbols) < 2 and not any(own is forest.symbols for own in symbols):
+                symbols.append(forest.symbols)
             rows = find(forest, query)
             owners = forest.tree_of(rows.boundary)
             counts.update(hits=len(rows), tokens=len(np.unique(owners)), total=len(forest))
@@ -106,6 +111,7 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
                 list(tables(trees, others))
         else:
             write_hits(tables(None, others), out, last=["matched_nodes"])
+    warnings.update(dict.fromkeys(() if counts["hits"] or symbols[1:] else hints(query, symbols)))
     ordered = sorted(codes.items(), key=lambda item: (int(item[0][0][5:]), -item[1]))
     report(warnings, [f"column {name[5:]}, {code}: {number}" for (name, code), number in ordered], out)
     return f"{counts['hits']}/{counts['tokens']}/{counts['total']}"

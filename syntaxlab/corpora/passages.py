@@ -37,6 +37,7 @@ class Context:
     metadata: str  # the path of the table that dates text files, or "auto"
     max_unpacked_mb: int
     output: Path | None  # where results go, which may lie inside a source folder
+    roles: dict[str, str] = field(default_factory=dict)  # filled in: what each of a table's columns was taken for
 
 
 def speaker_and_party(name: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Corpora in tables: any with a text and a date column, Odell's Hansard, and the State of the Union."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 import pandas as pd
@@ -15,6 +16,7 @@ USUAL_NAMES = {
     "date": ("date", "speech_date", "datum", "sitting_date", "year", "jahr", "jaar"),
     "document": ("document", "document_id", "doc_id", "doc", "sitting", "file", "filename", "file_name"),
 }
+_PARTS = ("sentence", "paragraph")
 _CURE = "Give the table a header row, and name its columns with text_column, date_column and document_column."
 
 
@@ -50,7 +52,10 @@ def _needs(context: Context) -> Needs:
 
 
 def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context: Context) -> Iterator[Passage]:
-    """Without a document column, and where its cell is empty, the rows of one date are a document."""
+    """Without a document column, and where its cell is empty, the rows of one day or month are a document.
+
+    A year says too little for that: its rows are a document each, unless they are called sentences or paragraphs.
+    """
     # Whether a date begins with the day may show only in the last row, so the dates are read first.
     first_rows: dict[str, int] = {}
     found: dict[str, str] = {}
@@ -62,12 +67,17 @@ def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context
     if not first_rows:
         raise UserError(f"{source} has a header but no rows. Check that it is whole.")
     dates = read_dates(first_rows, source=source, order=context.date_order, language=context.language)
+    context.roles.update({name: role for role, name in found.items() if name})
+    rows_of_year: Counter[str] = Counter()
 
     for chunk in chunks():
         cells = chunk.rename(columns=column_key).apply(as_text)
         for row, values in zip(cells.index, cells.to_dict("records"), strict=True):
             date, text = dates[values[found["date"]]], values[found["text"]]
             document = values.get(found["document"]) or date
+            if not values.get(found["document"]) and len(date) == 4 and found["text"] not in _PARTS:
+                rows_of_year[date] += 1
+                document = date if rows_of_year[date] == 1 else f"{date}, row {row}"
             used = {found["text"], *(role for role, name in found.items() if name == role)}
             metadata = {name: value for name, value in values.items() if name not in used}
             left_out = ""

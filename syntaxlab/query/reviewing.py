@@ -8,14 +8,11 @@ import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.names import NOT_REJECTED
-from syntaxlab.query.corpussearch.commands import read_definitions
+from syntaxlab.query.corpussearch.commands import QUERIES, read_definitions
 from syntaxlab.query.corpussearch.expressions import defined
 from syntaxlab.query.corpussearch.patterns import Pattern
 from syntaxlab.saving import from_cell
 from syntaxlab.tables import read_cells
-
-#: The paper's queries, and their definitions.
-QUERIES = Path(__file__).with_name("files")
 
 _BY_VERB = "verb: "
 _CURE = "Save the table of hits with its columns sent_id and node, and mark hits in its column `rejected`."

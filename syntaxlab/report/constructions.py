@@ -19,9 +19,10 @@ from syntaxlab.report.findings import (
     rounded,
 )
 from syntaxlab.report.parser_errors import ParserErrors
-from syntaxlab.report.part import Card, Part, on_parsers
-from syntaxlab.report.rates import at_the_ends, counted_finding, lines_of, percent
+from syntaxlab.report.part import Card, Part, accuracy_of, on_parsers, splits_of
+from syntaxlab.report.rates import at_the_ends, counted_finding, lines_of
 from syntaxlab.stages.dependency.constructions.results import Constructions, save_rates
+from syntaxlab.views.html import percent
 from syntaxlab.views.tokens import hit_html
 
 
@@ -31,12 +32,16 @@ def constructions_part(found: Constructions) -> Part:
     by_parser, reviews = found.parser_trends(), found.reviews()
     errors = ParserErrors(reviews, found.unseen_words(), found.training_counts())
     cards = [_card(found, name, by_parser, errors) for name in found]
-    words = sizes.groupby("corpus", sort=False).agg(words=("words", "max"), count=("context", "size"))
+    sizes["used"] = (sizes.parsed / sizes.candidates).fillna(1)
+    words = sizes.groupby("corpus", sort=False).agg(
+        words=("words", "max"), count=("context", "size"), least=("used", "min")
+    )
     return Part(
         names=found.corpora,
         about=[
             f"{count_of(row.count, 'construction')} {'was' if row.count == 1 else 'were'} counted in {row.Index}, "
-            f"which has {count_of(row.words, 'word')}."
+            f"which has {count_of(row.words, 'word')}, in "
+            f"{'all' if row.least == 1 else 'at least ' + percent(row.least)} of the sentences that could hold one."
             for row in words.itertuples()
         ],
         findings=[finding for card in cards for finding in card.findings],
@@ -48,8 +53,12 @@ def constructions_part(found: Constructions) -> Part:
             differences, differences.context.map(titles).fillna(""), ["log-odds"] * len(differences)
         ),
         downloads=downloads(found.study, [*tables, *reviews.save("construction_")]),
+        splits=splits_of(found.pooled, titles),
+        accuracy=accuracy_of(found.study, "tokens", found.parsers),
         methods=_methods(found) + errors.methods(),
-        values={"sizes": sizes.assign(title=sizes.context.map(titles)).to_dict("records")},
+        values={
+            "sizes": sizes.assign(title=sizes.context.map(titles), used=sizes.used.map(percent)).to_dict("records")
+        },
     )
 
 

@@ -60,6 +60,7 @@ def methods_of(results: Results, *, checked: bool) -> str:
     study, params, facts = results.study, results.study.params, RunFolder(results.study).facts("metrics")
     versions = dict.fromkeys(("supar", "stanza"), "") | facts["versions"]
     periods, given = RunFolder(study).facts("sample")["periods"], RunFolder(study).facts("reading").get("given", {})
+    periods = sorted(set(periods) & set(results.table.period.dropna())) or periods  # those that have any text
     drawn = "all kept sentences" if params.per_cell == "all" else f"up to {params.per_cell} sentences at random"
     text = [
         f"We used syntaxlab {versions['syntaxlab']} (Python {versions['python']}, seed {params.seed}), which follows "

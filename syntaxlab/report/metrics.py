@@ -11,16 +11,24 @@ from syntaxlab.report.findings import comparisons, confound_rows, direction, int
 from syntaxlab.report.meanings import DEFINITIONS, MEANINGS
 from syntaxlab.report.methods import methods_of
 from syntaxlab.report.metric_findings import metric_findings, paper_claims
-from syntaxlab.report.part import Card, Part, on_parsers
+from syntaxlab.report.part import Card, Part, accuracy_of, on_parsers, splits_of
+from syntaxlab.stages.dependency.discoveries import Discoveries
 from syntaxlab.stages.dependency.results import Results
 from syntaxlab.stages.dependency.summary import Summary
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
+from syntaxlab.views.discovery import discoveries, explanation
+from syntaxlab.views.html import percent
 from syntaxlab.views.style import metric_label
 from syntaxlab.views.trees import example_html
 
 _READABLE = 16  # words
+_DISCOVERY = (
+    " Patterns of relations, word order, function words, features and small subtrees were each counted against their "
+    "own envelope, and tested for a line and for a curve. The false discovery rate was held across all of them."
+)
 _FATES = {
+    "early": "Before the first period",
     "undrawn": "Not drawn for the sample",
     "invalid": "Drawn, but without a valid tree from every parser",
     "measured": "Measured",
@@ -38,6 +46,7 @@ _CAPTIONS = {
 def metrics_part(study: Study) -> Part:
     summary = Summary(study)
     found = {corpus: metric_findings(summary, corpus) for corpus in summary.parsers}
+    discovered = Discoveries(study) if RunFolder(study).is_current("discoveries") else None
     drawn, differences = summary.figures_fit, summary.pooled.differences
     cards = [
         Card(
@@ -47,6 +56,7 @@ def metrics_part(study: Study) -> Part:
             findings=[finding],
             figures=figures(study, [f"06_curve_{metric}"], {}) if drawn else [],
             examples=_examples(summary, corpus, metric),
+            more=_explained(summary, discovered, corpus, metric),
         )
         for corpus, own in found.items()
         for metric, finding in own.items()
@@ -54,6 +64,7 @@ def metrics_part(study: Study) -> Part:
     ]
     values = {
         "corpora": [_corpus(summary, name) for name in summary.parsers],
+        "discovered": discovered and _discovered(discovered),
         "claims": paper_claims(summary),
         "overview": figures(study, ["06_findings"], {}) if drawn else [],
         "figures": figures(study, [name for name in _CAPTIONS if summary.cells_checked or name[:2] != "07"], _CAPTIONS),
@@ -73,18 +84,45 @@ def metrics_part(study: Study) -> Part:
         comparisons=comparisons(
             differences, map(metric_label, differences.metric), (UNITS.get(name, "") for name in differences.metric)
         ),
-        downloads=downloads(study, summary.saved),
-        methods=methods_of(summary, checked=summary.checks is not None),
+        splits=splits_of(
+            summary.pooled,
+            {name: metric_label(name) for name in summary.metrics if any(name in own for own in found.values())},
+        ),
+        accuracy=accuracy_of(study, "parses", summary.parsers),
+        downloads=downloads(study, [*summary.saved, *(discovered.save() if discovered else ())]),
+        methods=methods_of(summary, checked=summary.checks is not None) + (_DISCOVERY if discovered else ""),
         values=values,
     )
 
 
+def _discovered(found: Discoveries) -> dict[str, Any]:
+    changes, sizes = found.changes(), found.sizes.values()
+    return {
+        "tested": count_of(sum(own["tested"] for own in sizes), "pattern"),
+        "count": len(changes),
+        "leading": [
+            row.what[:1].lower() + row.what[1:] for row in changes[changes.confounded_by == ""][:4].itertuples()
+        ],
+        "html": discoveries(changes).data,
+    }
+
+
+def _explained(summary: Summary, found: Discoveries | None, corpus: str, metric: str) -> list[str]:
+    if not found or not ((found.explanations.corpus == corpus) & (found.explanations.metric == metric)).any():
+        return []
+    return [
+        "<h4>What accounts for it</h4>",
+        explanation(found.explanations, summary, metric=metric, corpus=corpus).data,
+    ]
+
+
 def _about(summary: Summary, name: str) -> str:
-    rows = summary.table[summary.table.corpus == name]
+    rows, fates = summary.table[summary.table.corpus == name], summary.fates(name)
     return (
         f"The shape of {count_of(rows.sent_id.nunique(), 'sentence')} of {name} was measured, from "
         f"{count_of(rows.document.nunique(), 'document')} of {rows.date.min()[:4]} to {rows.date.max()[:4]}, with "
-        f"{count_of(rows.parser.nunique(), 'parser')}."
+        f"{count_of(rows.parser.nunique(), 'parser')}. That is {percent(fates.measured / fates['all'])} of its "
+        "sentences."
     )
 
 
@@ -146,6 +184,11 @@ def _warnings(results: Summary) -> list[str]:
     notes = []
     if results.checks is None:
         notes.append("The metrics’ trends have not been checked against punctuation or noise; notebook 07 does that.")
+    for name in results.parsers:
+        if early := results.fates(name).early:
+            notes.append(
+                f"{count_of(early, 'sentence')} of {name} lie before the study’s first period, and were left out."
+            )
     if len(schemes) > 1:
         notes.append(f"The parsers follow different schemes ({', '.join(schemes)}), which choose different heads.")
     return notes + on_parsers(results.parsers)

@@ -60,9 +60,10 @@ def _write(study: Study, counts: Counts | None) -> Path:
         *(parts[name].methods for name in ("metrics", "constructions", "searches") if name in parts),
         pooled_methods(study.params),
     ]
-    page = {name: joined(name) for name in ("about", "findings", "cards", "comparisons", "downloads")}
+    page = {name: joined(name) for name in ("about", "findings", "cards", "comparisons", "splits", "downloads")}
     columns = {(row["corpus"], row["column"]): row for row in joined("confounds")}
     page |= {"warnings": list(dict.fromkeys(joined("warnings"))), "confounds": list(columns.values())}
+    page["accuracy"] = list(dict.fromkeys(joined("accuracy")))
     page |= {"methods": methods, "references": references(" ".join(methods))}
     values = {name: parts[name].values if name in parts else None for name in ("metrics", "constructions", "searches")}
     title = f"{listed(names)}: did the syntax change?" if names else parts["searches"].values["question"]

@@ -9,8 +9,9 @@ from syntaxlab.errors import count_of
 from syntaxlab.report import findings as words
 from syntaxlab.report.findings import Check, Finding, listed, rounded
 from syntaxlab.report.part import Table
-from syntaxlab.report.rates import at_the_ends, percent, rate_finding
+from syntaxlab.report.rates import at_the_ends, rate_finding
 from syntaxlab.stages.reviews import Reviews
+from syntaxlab.views.html import percent
 
 _MANY_UNSEEN = 0.2  # of a period's words
 

@@ -1,10 +1,14 @@
 """What each kind of analysis gives to the report."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from syntaxlab.names import GIVEN
-from syntaxlab.report.findings import Finding
+from syntaxlab.report.findings import Finding, column_name, interval, listed
+from syntaxlab.stages.dependency.summary import parser_accuracy
+from syntaxlab.stages.estimates import Estimates
+from syntaxlab.study import Study
 
 
 class Table(NamedTuple):
@@ -42,8 +46,40 @@ class Part:
     confounds: list[dict[str, str]]
     comparisons: list[dict[str, str]]
     downloads: list[tuple[str, ...]]
+    splits: list[Table]
+    accuracy: list[tuple[str, ...]] = field(default_factory=list)
     methods: str
     values: dict[str, Any]
+
+
+def splits_of(pooled: Estimates, labels: Mapping[str, str]) -> list[Table]:
+    """For each column of `split_by`, the slopes within its values of the outcomes that have a label."""
+    tables = []
+    for column in pooled.split_by:
+        found = pooled.within(column)
+        found = found.assign(label=found["metric" if "metric" in found else "context"].map(labels)).dropna(
+            subset="label"
+        )
+        for corpus, own in found.groupby("corpus", sort=False):
+            cells = own.assign(cell=["too few" if row.reason else interval(row) for row in own.itertuples()])
+            wide = cells.pivot(index="label", columns="group", values="cell").reindex(
+                index=own.label.unique(), columns=own.group.unique()
+            )
+            lacking = wide.columns[(wide.fillna("too few") == "too few").all()]
+            note = f" Too few data: {listed(lacking)}." if len(lacking) else ""
+            wide = wide.drop(columns=lacking).fillna("")
+            rows = [[str(label), *values] for label, *values in wide.itertuples()] if len(wide.columns) else []
+            tables.append(Table(f"{corpus}, by {column_name(column)}.{note}", ["", *wide.columns], rows))
+    return tables
+
+
+def accuracy_of(study: Study, stage: str, parsers: Mapping[str, list[str]]) -> list[tuple[str, ...]]:
+    """A row for each score of each parser, or one that says that there is none."""
+    known, rows = parser_accuracy(study, stage), list[tuple[str, ...]]()
+    for corpus, name in ((corpus, name) for corpus, own in parsers.items() for name in own if name != GIVEN):
+        scores = [(name, corpus, where, f"{las:.1f}") for *key, where, las in known if key == [corpus, name]]
+        rows += scores or [(name, corpus, "not measured; notebook 04 does that", "")]
+    return rows
 
 
 def on_parsers(parsers: dict[str, list[str]]) -> list[str]:

@@ -10,13 +10,10 @@ from syntaxlab.names import CHANGES, NO_TREND
 from syntaxlab.report import findings as words
 from syntaxlab.report.findings import UNCHANGED, Finding, rounded
 from syntaxlab.stages.estimates import Estimates
+from syntaxlab.views.html import percent
 from syntaxlab.views.tokens import concordance
 
 _NEGLIGIBLE = 1  # log-odds over the whole span: from 50% to 73%, or from 2% to 5%
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.02 or 0.98 < share < 1 else f"{share:.0%}"
 
 
 def counted_finding(

@@ -10,7 +10,7 @@ from syntaxlab.errors import count_of
 from syntaxlab.report.embedding import downloads, figures
 from syntaxlab.report.findings import UNTOLD, Finding, anchor_of, comparisons, confound_rows, listed, signed
 from syntaxlab.report.parser_errors import ParserErrors
-from syntaxlab.report.part import Card, Part
+from syntaxlab.report.part import Card, Part, splits_of
 from syntaxlab.report.rates import counted_finding, lines_of
 from syntaxlab.stages.constituency.contexts import contexts_of
 from syntaxlab.stages.constituency.counting import BOOKS, Counts, parser_scores, save_rates
@@ -51,6 +51,7 @@ def searches_part(counts: Counts) -> Part:
         confounds=confound_rows(counts.pooled.confounds),
         comparisons=comparisons(differences, differences.context, ["log-odds"] * len(differences)),
         downloads=downloads(study, [*counts.pooled.save(study, "rate_"), *tables, *reviews.save("rate_")]),
+        splits=splits_of(counts.pooled, {name: name for name in section.contexts}),
         methods=_methods(counts) + errors.methods(),
         values=values,
     )

@@ -3,6 +3,8 @@
 from syntaxlab.stages.dependency.analysing import compare_methods, effects, find_trends, vote
 from syntaxlab.stages.dependency.constructions.counting import count_constructions
 from syntaxlab.stages.dependency.constructions.results import Constructions
+from syntaxlab.stages.dependency.discoveries import Discoveries
+from syntaxlab.stages.dependency.discovering import discover
 from syntaxlab.stages.dependency.evaluating import Evaluation
 from syntaxlab.stages.dependency.measuring import measure
 from syntaxlab.stages.dependency.models import Panel, load_parsers
@@ -15,14 +17,17 @@ from syntaxlab.stages.dependency.training import describe_models, train
 from syntaxlab.stages.dependency.validating import draw_sheets, read_sheets
 from syntaxlab.stages.estimates import Estimates
 from syntaxlab.stages.export import extract_sentences
+from syntaxlab.stages.preview import Preview
 from syntaxlab.stages.reviewing import TokenReview
 from syntaxlab.stages.reviews import Reviews
 
 __all__ = [
     "Constructions",
+    "Discoveries",
     "Estimates",
     "Evaluation",
     "Panel",
+    "Preview",
     "Questions",
     "Reading",
     "Results",
@@ -32,6 +37,7 @@ __all__ = [
     "count_constructions",
     "describe_models",
     "describe_parsers",
+    "discover",
     "draw_sample",
     "draw_sheets",
     "effects",

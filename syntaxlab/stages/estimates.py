@@ -46,6 +46,8 @@ class Estimates:
         self.adjust_for = recorded(table, params.adjust_for)
         #: Whether the texts have any metadata that could have been a confound.
         self.has_metadata = any(table[name].nunique() > 1 for name in metadata if name not in AUTHORS)
+        #: Those of the study's `split_by` that the texts have.
+        self.split_by = recorded(table, params.split_by)
         several = ["corpus"] if table.corpus.nunique() > 1 and self._keys[1] == "metric" else []
         self.compare = next(iter(recorded(table, [params.compare]) + several), "")
 
@@ -92,6 +94,10 @@ class Estimates:
         """The differences between the values of any column, where it has several."""
         table = self._test.differences(column, adjust=self.adjust_for)
         return table[table.group != ""].reset_index(drop=True)
+
+    def within(self, column: str) -> pd.DataFrame:
+        """The `trends` within each of a column's six commonest values, which stands in `group`."""
+        return self._test.within(column, adjust=self.adjust_for, most=6).drop(columns="parser", errors="ignore")
 
     def save(self, study: Study, prefix: str = "") -> list[str]:
         """Write the four tables into tables/, and return their names."""

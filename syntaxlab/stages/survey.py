@@ -49,6 +49,8 @@ class Survey:
         self._files = Source(corpus.source, self._context) if frame is None and corpus.source != ["sotu"] else None
         self.parsed = bool(self._files and self._files.parsed)
         self._count()
+        #: For a table, the columns that were taken for the text, the date and the document.
+        self.roles = self._context.roles
 
     def __iter__(self) -> Iterator[Passage]:
         return (passage for passage in self._passages() if self._fate(passage) == _READ)

@@ -1,5 +1,6 @@
 """Reading a parameter file, and laying single settings over it."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import read_text
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
 from syntaxlab.study.schema import Corpus, Parameters
+from syntaxlab.study.sections import wrapped
 from syntaxlab.yaml_text import TextLoader, load_yaml
 
 #: Changes to a parameter file: {"filters.verb": False}, or ["filters.verb=false"] as on the command line.
@@ -25,6 +27,7 @@ _ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "spellings", "old_spellings", "shee
 _ALWAYS_PATHS |= dict.fromkeys(("treebank_metadata", "books", "book_metadata", "imported", "rejected", "corrected"), ())
 # Keys whose value is a path when it looks like one.
 _MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler", "constructions")
+_OWN_FOLDERS = ("params", "notebooks")
 _LISTS = ("parsers", "constructions")  # with commas between their items, any of which may be a path
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
 _WORDS = {"per_cell": "all", "periods": "auto", "train_words": "all", "rare_below": "auto"}
@@ -63,10 +66,31 @@ def _validated(values: dict[str, Any], settings: Settings, source: str, text: st
         for section in reversed(sections):
             nested = {section: nested}
         changes = _merged(changes, nested)
+    anchored = _anchored(changes, Path.cwd())
     try:
-        return Parameters.model_validate(_merged(values, _anchored(changes, Path.cwd())))
+        return Parameters.model_validate(_merged(_without_demo(values, anchored), anchored))
     except ValidationError as error:
         raise UserError(_explain(error.errors()[0], source, text, changes)) from None
+
+
+def _without_demo(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Texts of one's own take the place of the built-in ones, and of the settings that only suit those."""
+    ours, theirs = (_sources(own) for own in (values, changes))
+    if not ours or not theirs or any(source != ["sotu"] for source in ours.values()) or ["sotu"] in theirs.values():
+        return values
+    kept = {name: corpus for name, corpus in values["corpora"].items() if name in changes["corpora"]}
+    if set(kept) - set(theirs):  # the settings speak of a built-in corpus too, so it is wanted
+        return values
+    languages = {str(corpus.get("language", "en")).lower() for corpus in changes["corpora"].values()}
+    unsuited = {"periods", "split_by", *(() if "en" in languages else ["constructions"])}
+    return {key: value for key, value in values.items() if key not in unsuited} | {"corpora": kept}
+
+
+def _sources(values: dict[str, Any]) -> dict[str, list[Any]]:
+    corpora = values.get("corpora")
+    if not isinstance(corpora, dict) or not all(isinstance(corpus, dict) for corpus in corpora.values()):
+        return {}
+    return {name: wrapped(corpus["source"]) for name, corpus in corpora.items() if "source" in corpus}
 
 
 def _yaml(text: str, source: str) -> Any:
@@ -120,7 +144,14 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
         is_path = not (key in _TREEBANKS and re.fullmatch(TREEBANK_NAME, name))
     else:
         is_path = "/" in name or name.endswith(".ipynb") or (bool(name) and library not in ("", "spacy:", "stanza:"))
-    return f"{library}{os.path.normpath(folder / Path(name).expanduser())}" if is_path else text
+    return f"{library}{_located(Path(name).expanduser(), folder)}" if is_path else text
+
+
+def _located(path: Path, folder: Path) -> str:
+    """What is not in params/ or notebooks/, where the study or the notebook lies, may be beside or in the other."""
+    others = [folder.parent, *(folder.parent / name for name in _OWN_FOLDERS)] if folder.name in _OWN_FOLDERS else []
+    places = [os.path.normpath(place / path) for place in (folder, *others)]
+    return next((place for place in places if Path(place).exists() or glob.glob(place)), places[0])  # noqa: PTH207
 
 
 def _from_environment(name: str, default: str) -> str:

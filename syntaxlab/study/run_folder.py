@@ -20,7 +20,7 @@ from syntaxlab.study.schema import Parameters
 #: Format 1 lacks models/, sample.conllu and the column `multiword`, which `Study.read` adds.
 #: Format 2 lacks what notebooks 11 to 14 make, and the parameters `historical`, `workers` and `scheduler`.
 #: Format 3 lacks what notebook 09 makes, its two parameters, and lemmas, features and metadata in parses/.
-#: Format 4 lacks the pooled test's tables, the review sheets, what the parsers had seen, and the parameters of these.
+#: Format 4 lacks the pooled test's tables, the review sheets, what the parsers had seen, and what notebook 10 makes.
 FORMAT = 5
 
 _PARSING = ("spacy", "stanza", "supar", "torch", "transformers", "udtools")
@@ -44,9 +44,11 @@ _STAGES = {
     "tokens": _Stage("09_count_constructions", "sentences", _COUNTING),
     "denominators": _Stage("09_count_constructions", "sentences", _COUNTING),
     "checks": _Stage("07_question_trends", "metrics", _TESTING | {"shuffles", "noise_rate"}),
+    "discoveries": _Stage("10_discover", "metrics", _TESTING),
+    "explanations": _Stage("10_discover", "metrics", _TESTING),
     "finding_checks": _Stage("07_question_trends", "metrics", _TESTING | {"noise_rate"}),
 }
-_TABLES = ("sentences", "sample", "metrics", "tokens", "denominators")
+_TABLES = ("sentences", "sample", "metrics", "tokens", "denominators", "discoveries", "explanations")
 _FOLDERS = ["notebooks", "figures", "tables", "shards", "parses", "annotation", "attacks", "constructions"]
 _FOLDERS += ["treebank", "parsed", "hits"]
 _FILES = ("sample.conllu", "trends.csv", "report.html", *(f"{name}.parquet" for name in _TABLES))
@@ -133,8 +135,8 @@ class RunFolder:
         """Delete the figures that an earlier run saved under this prefix, so that none outlives its data."""
         manifest = _manifest(self._folder)
         old = {name for name in manifest["figures"] if name.startswith(prefix)}
-        for path in (self._folder / "figures").glob("*"):
-            if path.stem in old and path.suffix in (".png", ".pdf", ".csv"):
+        for path in [*self._folder.glob("figures/*"), *self._folder.glob("figures/journal/*")]:
+            if path.stem in old and path.suffix in (".png", ".pdf", ".csv", ".txt"):
                 path.unlink()
         self._write(manifest | {"figures": sorted(set(manifest["figures"]) - old)})
 

@@ -42,6 +42,7 @@ _NOTEBOOKS = {
     "07_question_trends": {"source"},
     "08_explore": {"source"},
     "09_count_constructions": {"constructions"},
+    "10_discover": {"source"},
     "11_prepare_early_english": {"historical"},
     "12_train_constituency": {"models", "parser"},
     "13_evaluate_for_search": {"scored"},
@@ -114,6 +115,7 @@ class Parameters(Section):
     device: str = "auto"
     workers: Annotated[int, Field(ge=0)] = 0
     scheduler: str = ""
+    journal_figures: bool = False
     # Notebook 01
     max_unpacked_mb: Positive = MAX_UNPACKED_MB
     cleaning: Cleaning = Cleaning()

@@ -50,7 +50,12 @@ class Study:
         return table
 
     def save_figure(self, name: str, chart: Chart) -> Chart:
-        """Write figures/NAME.png, NAME.pdf and the numbers as NAME.csv. Returns the chart."""
+        """Write figures/NAME.png, NAME.pdf and the numbers as NAME.csv. Returns the chart.
+
+        With `journal_figures`, figures/journal/ gets it too, with its caption apart.
+        """
         RunFolder(self).note_figure(name)
         chart.save(self.folder / "figures" / name)
+        if self.params.journal_figures and hasattr(chart, "save_for_journal"):
+            chart.save_for_journal(self.folder / "figures" / "journal" / name)
         return chart

@@ -85,6 +85,20 @@ class Pooled(ABC):
             rows += [outcome | self._sizes(part) | own for outcome, own in zip(part.outcomes, found, strict=True)]
         return self._judged(rows, _BEFORE if adjust else [])
 
+    def within(self, column: str, *, adjust: Sequence[str] = (), most: int = _MOST_GROUPS) -> pd.DataFrame:
+        """`trends` within each of the `most` commonest values of a column, which stands in `group`."""
+        column, rows = group_column(self._table, column, "to split by"), []
+        adjust = [name for name in adjust if group_column(self._table, name, "to adjust for") != column]
+        codes, names = self._codes(column)
+        for part in self._parts():
+            for code in pd.Series(codes[part.rows]).value_counts().index[:most]:
+                own = part.take(codes[part.rows] == code)
+                about = self._sizes(own) | {"group": names[code]}
+                rows += [
+                    one | about | found for one, found in zip(own.outcomes, self._tested(own, adjust), strict=True)
+                ]
+        return self._judged(rows, ["group"])
+
     def differences(self, compare: str, *, adjust: Sequence[str] = ()) -> pd.DataFrame:
         """As `trends`, for each two values of the column `compare`: `slope` is the `other`'s slope less the `group`'s.
 
@@ -105,10 +119,11 @@ class Pooled(ABC):
         for part in self._parts():
             try:
                 obstacles = part.series.obstacles(covariates := self._covariates(part, adjust))
-                found = [] if all(obstacles) else part.series.curves(covariates)
+                if not all(obstacles):
+                    found, able = part.series.curve(covariates), (at for at, why in enumerate(obstacles) if not why)
+                    tables += [found.table(at).assign(**part.outcomes[at]) for at in able]
             except Untestable:
                 continue
-            tables += [curve.assign(**part.outcomes[at]) for at, curve in enumerate(found) if not obstacles[at]]
         numbers = dict.fromkeys(["year", "value", "low", "high"], float) | {"moves": int, "p": float}
         table = typed([], self._KEYS | numbers)
         table = pd.concat([table, *tables], ignore_index=True)[table.columns].fillna(dict.fromkeys(self._KEYS, ""))

@@ -5,7 +5,7 @@ A table has a row for each parsed sentence, with its `period`, the parser's coun
 `stratum`, each sentence also has its `chance` of a hit.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ _RATES = np.linspace(0, 1, 2001)
 _Z = 1.959964
 # A small sample often has no error of the parser's. So that it is not taken for perfect, it gets this many more.
 _PRIOR_ERRORS, _PRIOR_FLOOR = 2.0, 0.15
+_SAFETY = 3  # times as many misses as expected may hide in a stratum
 MORE = 100  # sentences, for which the gain is foretold
 
 
@@ -45,10 +46,9 @@ def strata_in(sentences: pd.DataFrame) -> list[Stratum]:
         0 if one.parsed.any() else len(one.sample) * chances[own].mean() for one, own in zip(strata, rows, strict=True)
     ]
     misses = sum(one.sample[:, 2:].sum() for one in strata if not one.parsed.any())
-    return [
-        Stratum(one.size, one.parsed, one.sample, min(1, (misses + 1) * exposure / sum(exposures)) if exposure else 1)
-        for one, exposure in zip(strata, exposures, strict=True)
-    ]
+    expected = ((misses + 1) * exposure / sum(exposures) if exposure else 1 for exposure in exposures)
+    # Where a miss is most unlikely to be drawn, its vast weight is beside the point: what counts is how many there are.
+    return [replace(one, prior=min(1, own, (_SAFETY * own) ** 2)) for one, own in zip(strata, expected, strict=True)]
 
 
 def _stratum(counts: Floats) -> Stratum:

@@ -25,7 +25,7 @@ FEWEST_UNITS = 8
 FEWEST_AUTHORS, FEWEST_TOKENS = 5, 5  # the latter of each variant in a rate
 ONE_DATE = "all from one date"
 _FLAT = 1e-9
-_STEPS = 100
+_STEPS, _NARROW = 100, 12
 
 
 def units_of(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
@@ -151,11 +151,12 @@ def ridge_logits(columns: sparse.csr_array, new: Floats, tokens: Floats, sizes: 
     statsmodels takes neither sparse columns nor the negative counts that a correction can give.
     """
     coefficients = np.zeros(columns.shape[1])
+    columns = columns.toarray() if columns.shape[1] <= _NARROW else columns  # far faster, when there are many fits
     for _ in range(_STEPS):
         shares = special.expit(columns @ coefficients)
         score = columns.T @ (new - tokens * shares) - penalties * coefficients
         curvature = columns.T @ (columns * (sizes * shares * (1 - shares))[:, None])
-        step = np.linalg.solve(curvature.toarray() + np.diag(penalties), score)
+        step = np.linalg.solve(curvature + np.diag(penalties), score)
         coefficients += step / max(1, np.abs(step).max() / 2)
         if np.abs(columns @ step).max() < 1e-7:
             break

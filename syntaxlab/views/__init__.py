@@ -7,6 +7,7 @@ from syntaxlab.views.comparison import comparison_by, comparison_overall
 from syntaxlab.views.constituency import bracket_scores, fold_spread, query_scores, treebank_parts
 from syntaxlab.views.constructions import construction_curves
 from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
+from syntaxlab.views.discovery import discoveries, explanation
 from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
 from syntaxlab.views.explorer import explorer
 from syntaxlab.views.findings import group_differences, metric_curve, pooled_slopes
@@ -17,6 +18,7 @@ from syntaxlab.views.questions import causes, checks, effect_sizes, false_alarms
 from syntaxlab.views.rates import corrected_curves, corrected_rates, rate_curves, slope_differences
 from syntaxlab.views.review_form import review_form
 from syntaxlab.views.search_box import search_box
+from syntaxlab.views.start_form import start_form
 from syntaxlab.views.tokens import concordance, hit_tree
 from syntaxlab.views.training import learning_curves
 from syntaxlab.views.validation import issue_shares, sentence_quality
@@ -37,7 +39,9 @@ __all__ = [
     "construction_curves",
     "corrected_curves",
     "corrected_rates",
+    "discoveries",
     "effect_sizes",
+    "explanation",
     "explorer",
     "false_alarms",
     "filter_counts",
@@ -65,6 +69,7 @@ __all__ = [
     "shapes",
     "show",
     "slope_differences",
+    "start_form",
     "treebank_parts",
     "vote_table",
 ]

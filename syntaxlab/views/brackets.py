@@ -113,7 +113,7 @@ def draw_brackets(
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="The tree {escape(tree.sent_id)}" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" '
         f'text-anchor="middle" style="background:#fff; width:100%; height:auto; max-width:{width}px; '
-        f'min-width:{width * 0.7:.0f}px"><g fill="none" stroke="#999">{"".join(parts)}</g></svg>'
+        f'min-width:{width * 0.9:.0f}px"><g fill="none" stroke="#999">{"".join(parts)}</g></svg>'
     )
 
 

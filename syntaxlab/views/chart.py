@@ -1,5 +1,6 @@
 """A figure with its numbers, and the page that all our figures are drawn on."""
 
+import copy
 import io
 import math
 import textwrap
@@ -20,9 +21,9 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.files import atomic
+from syntaxlab.files import atomic, atomic_text
 from syntaxlab.saving import write_csv
-from syntaxlab.views.style import BLUE, PALE, VERMILION, metric_label
+from syntaxlab.views.style import BLUE, PALE, VERMILION, metric_label, pattern_colours
 
 _STYLE: Any = {
     **sns.axes_style("whitegrid"),
@@ -51,10 +52,23 @@ class Chart:
 
     def save(self, stem: str | Path) -> None:
         """Write STEM.png, STEM.pdf and STEM.csv."""
-        for kind, content in self._render("png", "pdf").items():
-            with atomic(Path(f"{stem}.{kind}")) as scratch:
-                scratch.write_bytes(content)
+        self._save_images(stem)
         write_csv(self.table, Path(f"{stem}.csv"), encoding="utf-8-sig")
+
+    def save_for_journal(self, stem: str | Path) -> None:
+        """Write the figure without its title and note, as STEM.pdf and a STEM.png of 300 dpi, and those as STEM.txt.
+
+        Lines and bars of different colours also get different dashes and hatches, so that a print in grey can be read.
+        """
+        figure = copy.deepcopy(self.figure)
+        caption = " ".join(f"{figure.get_suptitle().rstrip('.')}. {figure.get_supxlabel()}".replace("?.", "?").split())
+        for text in figure.texts:
+            text.set(text="", visible=False, in_layout=False)
+        figure.set_dpi(2 * _DPI)
+        pattern_colours(figure)
+        Chart(figure=figure, table=self.table)._save_images(stem)
+        with atomic_text(Path(f"{stem}.txt")) as file:
+            file.write(f"{caption}\n")
 
     def png(self) -> bytes:
         return self._render("png")["png"]
@@ -64,6 +78,11 @@ class Chart:
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(), {"width": round(self.figure.get_figwidth() * 90)}
+
+    def _save_images(self, stem: str | Path) -> None:
+        for kind, content in self._render("png", "pdf").items():
+            with atomic(Path(f"{stem}.{kind}")) as scratch:
+                scratch.write_bytes(content)
 
     def _render(self, *kinds: str) -> dict[str, bytes]:
         rendered = {}

@@ -7,7 +7,7 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.stages.dependency.results import Results
-from syntaxlab.views.html import as_html
+from syntaxlab.views.html import as_html, error_html
 from syntaxlab.views.lines import parser_lines
 from syntaxlab.views.style import metric_label
 from syntaxlab.views.trees import example_html
@@ -57,7 +57,7 @@ class Explorer:
         try:
             self._show(trend)
         except UserError as error:  # JupyterLab would hide it in its log
-            self.sentences.value = f"<b>{as_html(str(error))}</b>"
+            self.sentences.value = error_html(str(error))
         finally:
             self._busy = False
 
@@ -79,7 +79,9 @@ class Explorer:
         cell = (corpus, metric, self.length.value, parsers)
         if trend:
             means, verdicts = results.trend(*cell)
-            self.figure.value = parser_lines(means, metric=metric, words=self.length.label).png()
+            self.figure.value = parser_lines(
+                means, metric=metric, words=self.length.label, parsers=list(self.parsers)
+            ).png()
             self.verdicts.value = "".join(map(_verdict, verdicts.to_dict("records")))
         examples = results.examples(*cell, period=self.period.value, kind=self.kind.value)
         hint = "<p>Orange marks the words whose head the parsers disagree on.</p>" if len(parsers) > 1 else ""

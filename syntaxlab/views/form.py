@@ -10,7 +10,7 @@ from syntaxlab.annotation.reading import read_sheet
 from syntaxlab.annotation.scheme import GUIDE, ISSUES, ORIGINS
 from syntaxlab.annotation.writing import save_answers
 from syntaxlab.errors import UserError
-from syntaxlab.views.html import as_html, saved_html
+from syntaxlab.views.html import as_html, error_html, saved_html
 
 _YES_NO = [("Not answered", ""), ("Yes", "TRUE"), ("No", "FALSE")]
 
@@ -73,7 +73,7 @@ class Form:
             save_answers(self._path, row.name, answers, text=row.text)
             self._sheet = read_sheet(self._path)
         except UserError as error:  # what was typed stays in its field
-            self.status.value = f"<b>Not saved.</b> {as_html(str(error))}"
+            self.status.value = error_html(f"Not saved. {error}")
         else:
             self._show(self._place, saved_html(f"Row {row.name}"))
 

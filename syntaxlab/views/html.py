@@ -16,8 +16,22 @@ def show(table: pd.DataFrame) -> HTML:
     return HTML(_without_formulas(markup))
 
 
+def table_html(table: pd.DataFrame) -> str:
+    """`show` for a widget, which lacks a notebook's style."""
+    return f'<div class="jp-RenderedHTMLCommon" style="line-height:1.3">{scrolling(show(table).data)}</div>'
+
+
 def as_html(text: str) -> str:
     return _without_formulas(html.escape(text))
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.02 or 0.98 < share < 1 else f"{share:.0%}"
+
+
+def scrolling(markup: str) -> str:
+    """What is too wide scrolls by itself, and does not widen the page or the widget that holds it."""
+    return f'<div class="scroll" style="overflow-x:auto; width:0; min-width:100%">{markup}</div>'
 
 
 def error_html(message: str) -> str:

@@ -1,5 +1,7 @@
 """Trend lines with their 95% intervals. Each figure takes `trends.period_means`' table."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -71,16 +73,17 @@ def compared_trends(means: pd.DataFrame, comparison: pd.DataFrame, *, outcome: s
 
 
 @styled
-def parser_lines(means: pd.DataFrame, *, metric: str, words: str) -> Chart:
-    """One cell of `Results.trend`: a line for each parser, and the band of their mean."""
+def parser_lines(means: pd.DataFrame, *, metric: str, words: str, parsers: Sequence[str]) -> Chart:
+    """One cell of `Results.trend`. Each of all the `parsers` keeps its colour, whichever are drawn."""
     note = "The band is the 95% interval of the parsers' mean, from resampling authors or documents."
     figure, (axes,) = page(f"{metric_label(metric)}, {words} words", note, size=(6.5, 2.9))
     own, mean = means[means.parser != "mean"], means[means.parser == "mean"]
     axes.fill_between(mean.year, mean.low, mean.high, color=GREY, alpha=0.35, linewidth=0)
-    for parser, (colour, marker) in series_styles(own.parser).items():
-        rows = own[own.parser == parser]
-        axes.plot(rows.year, rows["mean"], color=colour, marker=marker, ms=4, linewidth=1.3, label=parser)
+    for parser, (colour, marker) in series_styles(parsers).items():
+        if len(rows := own[own.parser == parser]):
+            axes.plot(rows.year, rows["mean"], color=colour, marker=marker, ms=4, linewidth=1.3, label=parser)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.set(xlabel="Year", ylabel=metric_axis(metric))
     legend_beside(axes)
     return Chart(figure=figure, table=means)
 
@@ -96,7 +99,10 @@ def _panels(
     for number, (axes, ((metric, start), text)) in enumerate(zip(panels, titles.items(), strict=True)):
         _lines(axes, means[(means.metric == metric) & (means.length_bin == start)], styles, means.year)
         axes.set_title(text, fontsize=9.5)
-        axes.set(xlabel="Year" if number >= len(panels) - columns else "", ylabel="" if number % columns else unit)
+        axes.set(
+            xlabel="Year" if number >= len(panels) - columns else "",
+            ylabel=metric_axis(metric) if not unit else "" if number % columns else unit,
+        )
     _legend(figure, styles)
     return Chart(figure=figure, table=means)
 

@@ -17,6 +17,7 @@ from syntaxlab.views.style import (
     ORANGE,
     PALE,
     legend_beside,
+    metric_axis,
     metric_label,
 )
 
@@ -91,6 +92,7 @@ def shapes(curves: pd.DataFrame, *, bins: LengthBins) -> Chart:
         where = f"{corpus}\n" if curves.corpus.nunique() > 1 else ""
         when = "" if pd.isna(year) else f", about {year}"
         axes.set_title(f"{where}{metric_label(metric)}\n{bins.label(start)} words: {shape}{when}", fontsize=9.5)
+        axes.set(xlabel="Year", ylabel=metric_axis(metric))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     return Chart(figure=figure, table=curves)
 

@@ -1,54 +1,118 @@
 """A widget to edit a query and read its hits. Nothing here waits for the user."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import ipywidgets as widgets
 
 from syntaxlab.errors import UserError
-from syntaxlab.query import QUERIES, Found, Treebank, parse_query, read_query
-from syntaxlab.views.html import error_html
+from syntaxlab.files import read_text
+from syntaxlab.query import QUERIES, DependencyTreebank, Treebank
+from syntaxlab.stages.searching import Draft, Search
+from syntaxlab.study import Study
+from syntaxlab.views.html import as_html, error_html, table_html
+from syntaxlab.views.rates import rate_curves
+from syntaxlab.views.review_form import review_form
 from syntaxlab.views.tokens import concordance_html, hit_html
 
 _PAGE = 10
+_DEFAULT = QUERIES / "do-not.q"
+_FIRST_REQUEST = "% Verbs with a passive auxiliary. The node X, or else the first, is the word that is counted.\n"
+_FIRST_REQUEST += "pattern { X -[aux:pass]-> A }\n"
 
 
-def search_box(treebank: Treebank, query: str | Path = QUERIES / "do-not.q") -> widgets.Widget:
-    """Begin with this query file, edit it, and press Search. The file itself is not changed."""
-    return SearchBox(treebank, Path(query)).widget
+def search_box(
+    treebank: Treebank | DependencyTreebank, query: str | Path = _DEFAULT, *, study: Study | None = None
+) -> widgets.Widget:
+    """Begin with this query file, edit it, and press Search. The file itself is not changed.
+
+    Bracketed trees take CorpusSearch's queries, and dependency trees Grew's requests. With a `study`, the box keeps
+    what you type in its run folder, and the hits can be saved, drawn as a curve and reviewed.
+    """
+    return SearchBox(treebank, Path(query), study).widget
 
 
 class SearchBox:
-    def __init__(self, treebank: Treebank, path: Path) -> None:
-        self._treebank, self._folder = treebank, path.parent
-        self._found: Found | None = None
-        self.text = widgets.Textarea(read_query(path).text, rows=7, layout={"width": "100%"})
-        self.text.add_class("syntaxlab-query")
+    def __init__(self, treebank: Treebank | DependencyTreebank, path: Path, study: Study | None = None) -> None:
+        self._treebank, self._folder, self._study = treebank, path.parent, study
+        self._found: Search | None = None
+        first = _FIRST_REQUEST if path == _DEFAULT and not isinstance(treebank, Treebank) else read_text(path)
+        draft = study and Draft(study, treebank)
+        kept, wide = draft.read() if draft else {}, {"width": "auto"}
+        self.text = widgets.Textarea(kept.get("query", first), rows=7, layout=wide, continuous_update=False)
+        hint = "Optional: a query for the other variant. The curve is then the first one's share of both."
+        self.against = widgets.Textarea(
+            kept.get("against", ""), rows=2, layout=wide, placeholder=hint, continuous_update=False
+        )
+        self.name = widgets.Text(kept.get("name", "my search"), description="Name", continuous_update=False)
+        for part, field in {"query": self.text, "against": self.against, "name": self.name}.items() if draft else ():
+            field.observe(lambda change, part=part: self._try(lambda: draft.write(part, change.new)), "value")  # type: ignore[union-attr]
         self.button = widgets.Button(description="Search", button_style="primary")
         self.hit = widgets.BoundedIntText(1, min=1, max=1, description="Hit", layout={"width": "180px"})
         self.whole = widgets.Checkbox(description="Whole tree", indent=False, layout={"width": "max-content"})
-        self.status, self.hits, self.tree = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.whole.layout.display = None if isinstance(treebank, Treebank) else "none"
+        steps = {"Save the hits": self._save, "Draw the curve": self._draw, "Review a sample": self._review}
+        self.steps = {label: widgets.Button(description=label) for label in steps}
+        for label, step in steps.items():
+            self.steps[label].on_click(lambda _, step=step: self._try(lambda: self._go_on(step)))
+        self.status, self.hits, self.tree, self.result = widgets.HTML(), widgets.HTML(), widgets.HTML(), widgets.VBox()
         style = widgets.HTML("<style>.syntaxlab-query textarea {font-family: monospace}</style>")
-        controls = widgets.HBox([self.button, self.hit, self.whole], layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([style, self.text, controls, self.status, self.tree, self.hits])
-        self.button.on_click(lambda _: self._search())
+        fields = [field.add_class("syntaxlab-query") for field in (self.text, self.against)]
+        rows = [[self.button, self.hit, self.whole], *([[self.name, *self.steps.values()]] if study else [])]
+        controls = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        self.widget = widgets.VBox([style, *fields, *controls, self.status, self.result, self.tree, self.hits])
+        self.button.on_click(lambda _: self._try(self._search))
         for control in (self.hit, self.whole):
             control.observe(lambda _: self._show(), "value")
-        self._search()
+        self._try(self._search)
 
-    def _search(self) -> None:
+    def _try(self, step: Callable[[], object]) -> None:
         try:
-            self._found = found = self._treebank.search(parse_query(self.text.value, folder=self._folder), quiet=True)
-            self.status.value = f"<b>{found!r}</b>" + "".join(error_html(f"Warning: {text}") for text in found.warnings)
+            step()
         except UserError as error:  # JupyterLab would hide it in its log
-            self._found, self.status.value = None, error_html(str(error))
-        self.hit.value, self.hit.max = 1, max(1, self._found.hits if self._found else 0)
+            self.status.value = error_html(str(error))
+            self._show()
+
+    def _search(self) -> Search:
+        self._found, self.result.children = None, []
+        self._found = found = Search(self._treebank, self.text.value, self.against.value, folder=self._folder)
+        self.status.value = f"<b>{as_html(found.summary)}</b>" + "".join(map(error_html, found.notes))
+        self.hit.value, self.hit.max = 1, max(1, len(found.tokens))
         self._show()
+        return found
 
     def _show(self) -> None:
         self.hits.value = self.tree.value = ""
-        if self._found and self._found.hits:
-            table, at = self._found.table, self.hit.value - 1
-            hit = table.iloc[at]
-            tree = self._treebank.tree(hit.sent_id, sentence=hit.sentence)
-            self.tree.value = hit_html(tree, hit, whole=self.whole.value)
+        if self._found and len(table := self._found.tokens):
+            hit = table.iloc[at := min(self.hit.value, len(table)) - 1]
+            self.tree.value = hit_html(self._found.tree(hit), hit, whole=self.whole.value)
             self.hits.value = concordance_html(table.iloc[at : at + _PAGE])
+
+    def _go_on(self, step: Callable[[Search, Study], list[widgets.Widget]]) -> None:
+        """With the query as it stands now, which may have been edited since the last search."""
+        assert self._study
+        self.result.children = step(self._search(), self._study)
+
+    def _save(self, found: Search, study: Study) -> list[widgets.Widget]:
+        return [
+            widgets.HTML(as_html(f"The hits are in {found.save(study, self.name.value)}, with the query beside them."))
+        ]
+
+    def _draw(self, found: Search, study: Study) -> list[widgets.Widget]:
+        rates, what = found.rates(study, self.name.value)
+        chart, slope = rate_curves(rates.shares(), rates.pooled.curves, variant=what), rates.pooled.findings
+        table = slope.filter(["finding", "slope", "slope_low", "slope_high", "p", "moves", "reason"])
+        return [
+            widgets.Image(value=chart.png(), format="png", layout={"width": "600px", "max_width": "100%"}),
+            widgets.HTML(table_html(table)),
+        ]
+
+    def _review(self, found: Search, study: Study) -> list[widgets.Widget]:
+        review = found.review(study, self.name.value)
+        form = review_form(review)
+        note = widgets.HTML("Press <i>Review a sample</i> again to see what your answers show.")
+        if not review.counts()["sentences"]:
+            return [form, note]
+        shown = ["period", "sampled", "precision", "recall"]
+        shown += ["parsed", "corrected", "corrected_low", "corrected_high"] if review.variants[1:] else []
+        return [form, note, widgets.HTML(table_html(review.shares()[shown]))]

@@ -10,11 +10,11 @@ from IPython.display import HTML
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.views.brackets import draw_brackets
-from syntaxlab.views.html import as_html
+from syntaxlab.views.html import as_html, scrolling
 from syntaxlab.views.trees import draw_tree
 
-_GREY = '<span style="opacity:0.5">{}</span>'
-_CELL = '<td style="text-align:{}; white-space:nowrap; padding:0.15em 0.3em">{}</td>'
+_GREY = '<span style="opacity:0.65">{}</span>'
+_CELL = '<td style="text-align:{}; padding:0.15em 0.3em; line-height:1.3">{}</td>'
 _CONTEXT = 7  # words on either side of the one that is counted
 
 
@@ -26,8 +26,8 @@ def hit_html(tree: PennTree | Tree, hit: pd.Series, *, whole: bool = False) -> s
         part: dict[str, Any] = {} if whole else {"words": (int(hit.start), int(hit.stop)), "depth": 1}
         drawing = draw_brackets(tree, marked=marked, boundary=int(hit.node), **part)
     source = " · ".join(map(str, filter(None, hit[["query", "year", "author", "sent_id"]].dropna())))
-    caption = f'<p style="opacity:0.7; margin:0.8em 0 0.2em">{as_html(source)}</p>'
-    return f'{caption}<div style="overflow-x:auto">{drawing}</div>'
+    caption = f'<p style="opacity:0.7; margin:0.8em 0 0.2em; overflow-wrap:anywhere">{as_html(source)}</p>'
+    return caption + scrolling(drawing)
 
 
 def hit_tree(tree: PennTree | Tree, hit: pd.Series, *, whole: bool = False) -> HTML:
@@ -46,7 +46,7 @@ def concordance_html(hits: pd.DataFrame, *, trees: list[str] | None = None) -> s
         )
         rows = [f"{row}</tr>{fold.format('Tree')}{tree}</details></td>" for row, tree in zip(rows, trees, strict=True)]
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<div style="overflow-x:auto"><table style="table-layout:auto">{body}</table></div>'
+    return scrolling(f'<table style="table-layout:auto; width:100%; margin-left:0">{body}</table>')
 
 
 def _cells(hit: dict[str, Any]) -> list[tuple[str, object]]:
@@ -63,13 +63,13 @@ def _cells(hit: dict[str, Any]) -> list[tuple[str, object]]:
 
     line = f"<b>{shown(first, last)}</b> {shown(last, last + _CONTEXT - 2)}"
     if not word and not hit.get("matched_nodes"):
-        line = f'<span style="white-space:normal">{shown(0, len(words))}</span>'
+        line = shown(0, len(words))
     return [
         ("left", "" if pd.isna(hit["year"]) else hit["year"]),
         ("left", as_html(hit.get("query", ""))),
         ("right", shown(first - _CONTEXT, first)),
         ("left", line),
-        ("left", f"<small>{as_html(hit['sent_id'])}</small>"),
+        ("left", f'<small style="overflow-wrap:anywhere">{as_html(hit["sent_id"])}</small>'),
     ]
 
 

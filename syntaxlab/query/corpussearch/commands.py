@@ -14,6 +14,9 @@ from syntaxlab.query.corpussearch.model import Column, Query
 from syntaxlab.query.corpussearch.patterns import Pattern
 from syntaxlab.query.corpussearch.syntax import Text
 
+#: The paper's queries, and their definitions.
+QUERIES = Path(__file__).parent.with_name("files")
+
 _IGNORED = "COMMENT*|CODE|ID|LB|'|\"|,|E_S|.|/|RMV*"
 _LISTS = ("node", "ignore_nodes", "ignore_words", "add_to_ignore", "add_to_ignore_words")
 _SWITCHES = ("nodes_only", "remove_nodes", "print_complement")
@@ -111,11 +114,13 @@ def _joined(value: str) -> str:
 
 
 def _definitions(text: Text, token: Token, name: str, folder: Path) -> dict[str, str]:
-    """A path from the computer on which the query was written falls back to the file of that name beside it."""
-    places = [folder / Path(name).expanduser(), folder / PureWindowsPath(name).name]
+    """Beside the query, else in the working directory, else ours. A path from another computer counts by its name."""
+    bare = PureWindowsPath(name).name
+    places = [folder / Path(name).expanduser(), folder / bare, Path(name).expanduser(), QUERIES / name]
     path = next((place for place in places if place.is_file()), None)
     if path is None:
-        raise text.error(token, f'there is no file "{name}" in {folder.absolute()}. Put the definitions there.')
+        where = Path.cwd() if folder == QUERIES else folder.absolute()
+        raise text.error(token, f'there is no file "{name}" in {where}. Put the definitions there.')
     return read_definitions(path)
 
 

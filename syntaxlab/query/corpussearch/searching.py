@@ -16,6 +16,7 @@ from syntaxlab.penn.reading import Sources, psd_files, read_forests
 from syntaxlab.penn.surface import surface_of
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.query.corpussearch.commands import read_query
+from syntaxlab.query.corpussearch.hints import hints
 from syntaxlab.query.corpussearch.hits import columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
 from syntaxlab.query.corpussearch.matching import find
@@ -32,6 +33,7 @@ class Found:
     tokens: int
     total: int
     warnings: tuple[str, ...]
+    hints: tuple[str, ...] = ()  #: without a hit, the query's labels and words that the corpus lacks
     _query: Query = field(kw_only=True)
     _nodes: list[tuple[Forest, Numbers]] = field(kw_only=True)
 
@@ -107,7 +109,8 @@ class Treebank:
                 parts.append(columns_of(forest, query, rows))
                 trees.append(first + forest.tree_of(rows.boundary))
         owners = np.concatenate(trees)
-        for warning in () if quiet else warnings:
+        doubts = () if len(owners) else hints(query, (forest.symbols for forest in self._forests))
+        for warning in () if quiet else (*warnings, *doubts):
             log.warning(warning)
         return Found(
             table=table_of(query, parts, self.table.take(owners)),
@@ -115,6 +118,7 @@ class Treebank:
             tokens=len(np.unique(owners)),
             total=len(self),
             warnings=tuple(warnings),
+            hints=tuple(doubts),
             _query=query,
             _nodes=nodes,
         )

@@ -10,7 +10,7 @@ import pandas as pd
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.models.devices import resolve_device
-from syntaxlab.models.folder import is_model
+from syntaxlab.models.folder import is_model, read_card
 from syntaxlab.names import GIVEN, STARTER_TEXT, STARTERS
 from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.study import Study
@@ -65,6 +65,15 @@ def load_parsers(study: Study) -> Panel:
     """Each corpus's own `parsers`. Else its given trees, if any, and the study's; else those of its `model`."""
     given = RunFolder(study).facts("reading").get("given", {})
     return {name: _load(study, name, parser_names(study.params, name, given), given) for name in study.params.corpora}
+
+
+def held_out_las(panel: Mapping[str, Sequence[Parser]]) -> dict[str, dict[str, float]]:
+    """For each corpus's parsers that syntaxlab trained, the LAS on held-out sentences of their own treebank."""
+    folders = {corpus: {one.name: getattr(one, "folder", None) for one in parsers} for corpus, parsers in panel.items()}
+    return {
+        corpus: {name: max(row["las"] for row in read_card(folder).curve) for name, folder in own.items() if folder}
+        for corpus, own in folders.items()
+    }
 
 
 def check_parsers(study: Study, *, given: Mapping[str, str]) -> None:

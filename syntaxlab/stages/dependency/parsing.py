@@ -15,7 +15,7 @@ from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing, own_annotation
 from syntaxlab.stages.dependency.annotating import Annotator
-from syntaxlab.stages.dependency.models import Given, Panel, given_trees
+from syntaxlab.stages.dependency.models import Given, Panel, given_trees, held_out_las
 from syntaxlab.stages.dependency.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
@@ -51,7 +51,7 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
 
     study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
-    RunFolder(study).record_files("parses", files, parsers=described.to_dict("records"))
+    RunFolder(study).record_files("parses", files, parsers=described.to_dict("records"), las=held_out_las(panel))
     return pd.concat(tables, ignore_index=True)
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, suggest
 from syntaxlab.names import CHANGES, CONFOUNDED, MOVES, OPAQUE, STANDARD_COLUMNS
+from syntaxlab.query import DependencyTreebank
 from syntaxlab.stages.dependency import analysing
 from syntaxlab.stages.estimates import Estimates
 from syntaxlab.study import Study
@@ -74,10 +75,15 @@ class Results:
     def course(self) -> pd.DataFrame:
         """`trends.period_means` of each metric at equal sentence length: the points that go with `pooled.curves`."""
         params = self.study.params
-        table = self._test.at_equal_length()
+        table = self.at_equal_length
         return trends.period_means(
             table, metrics=self.metrics, by_length=False, seed=params.seed, cluster=params.cluster
         )
+
+    @cached_property
+    def at_equal_length(self) -> pd.DataFrame:
+        """Each tested sentence with its parsers' mean, as if all sentences had one length."""
+        return self._test.at_equal_length()
 
     @cached_property
     def _test(self) -> trends.PooledMetrics:
@@ -94,6 +100,14 @@ class Results:
                 raise UserError(f"{path} does not hold the trees that were measured. Run notebook 05 again.")
             self._trees[corpus, parser] = found
         return self._trees[corpus, parser]
+
+    def treebank(self, corpus: str | None = None, parser: str | None = None) -> DependencyTreebank:
+        """The measured trees, to be searched: by default those of the first corpus and its first parser."""
+        corpus = corpus or next(iter(self.parsers))
+        if corpus not in self.parsers or parser not in (None, *self.parsers[corpus]):
+            name, choices = (parser, self.parsers[corpus]) if corpus in self.parsers else (corpus, list(self.parsers))
+            raise UserError(f'The study has no "{name}". {suggest(str(name), choices)}')
+        return DependencyTreebank(self.trees(corpus, parser or self.parsers[corpus][0]).values())
 
     def rows(self, corpus: str, length_bin: int, parsers: Sequence[str]) -> pd.DataFrame:
         table = self.table

@@ -23,6 +23,13 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     """
     params = study.params
     periods = periods_from(sentences.date) if params.periods == "auto" else params.periods
+    held = set(periods_of(sentences.date, periods).dropna())
+    if empty := [str(start) for start in periods if held and start not in held]:
+        log.info(
+            f"No text falls in the periods from {', '.join(empty)}, so they are passed over. `periods: auto` fits any "
+            "corpus."
+        )
+        periods = [start for start in periods if start in held]
     table = sentences.reset_index(drop=True)
     table.insert(table.columns.get_loc("length"), "period", periods_of(table.date, periods))
     table.insert(table.columns.get_loc("length") + 1, "length_bin", study.bins.of(table.length))
@@ -48,6 +55,11 @@ def draw_sample(study: Study, sentences: pd.DataFrame) -> pd.DataFrame:
     RunFolder(study).store("sample", sample, periods=periods)
     write_treebank(trees_of(sample), study.folder / "sample.conllu")
     log.info(_summary(study, table, periods))
+    if len(early := table.date[table.period.isna()]):
+        log.warning(
+            f"{count_of(len(early), 'sentence')} of {early.min()[:4]} to {early.max()[:4]} lie before the first of the "
+            f"study's periods, {periods[0]}, and are left out. To use them, set periods: auto, or begin earlier."
+        )
     return sample.reset_index(drop=True)
 
 

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from syntaxlab.names import NO_TREND
+from syntaxlab.saving import from_cell
 from syntaxlab.stages.checks import stored_checks
 from syntaxlab.stages.dependency.analysing import CELL, compare_methods
 from syntaxlab.stages.dependency.results import Results
@@ -33,9 +34,25 @@ class Summary(Results):
         self.cells = cells.merge(standing.filter([*CELL, "survives"]), on=CELL, how="left")
 
     def fates(self, corpus: str) -> pd.Series:
-        """The sentences that each filter removed, and those that are `undrawn`, `invalid`, `measured`, and `all`."""
-        rows = RunFolder(self.study).read("sentences", ["corpus", "removed_by", "sampled"])
+        """The sentences that each filter removed, and those `early`, `undrawn`, `invalid`, `measured` and `all`."""
+        rows = RunFolder(self.study).read("sentences", ["corpus", "removed_by", "sampled", "period"])
         rows, measured = rows[rows.corpus == corpus], self.table.sent_id[self.table.corpus == corpus].nunique()
-        rest = {"undrawn": ((rows.removed_by == "") & ~rows.sampled).sum(), "invalid": rows.sampled.sum() - measured}
+        unused = (rows.removed_by == "") & ~rows.sampled
+        rest = {"early": (unused & rows.period.isna()).sum(), "undrawn": (unused & rows.period.notna()).sum()}
+        rest["invalid"] = rows.sampled.sum() - measured
         removed = rows.removed_by.value_counts().drop("", errors="ignore")
         return pd.concat([removed, pd.Series(rest | {"measured": measured, "all": len(rows)})])
+
+
+def parser_accuracy(study: Study, stage: str) -> list[tuple[str, str, str, float]]:
+    """Each known LAS of a stage's parsers: the corpus, the parser, on what it was measured, and the score."""
+    recorded = RunFolder(study).facts(stage).get("las", {})
+    rows = [
+        (corpus, name, "held-out sentences of its own treebank", las)
+        for corpus, own in recorded.items()
+        for name, las in own.items()
+    ]
+    if (path := study.folder / "tables" / "scores.csv").exists():
+        scores = pd.read_csv(path, converters=dict.fromkeys(("corpus", "parser", "treebank"), from_cell))
+        rows += list(scores[["corpus", "parser", "treebank", "las"]].itertuples(index=False, name=None))
+    return rows

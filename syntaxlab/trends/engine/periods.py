@@ -116,8 +116,8 @@ class Periods:
 
     def styles(self, units: Codes, *, shared: bool) -> Floats:
         """The covariance that the units' own habits give: one habit in all groups if `shared`, else one in each."""
-        own = indicators(units if shared else codes_of(units, self._design.groups))
-        sums = self._columns.T @ (own * self._working.weights[:, None])
+        own, weights = units if shared else codes_of(units, self._design.groups), self._working.weights
+        sums = self._columns.T @ sparse.csr_array((weights, own, np.arange(len(own) + 1)))
         return self._scaled(self._estimator @ (sums @ sums.T).toarray() @ self._estimator.T)
 
     def eras(self, length: float, *, shared: bool) -> Floats:

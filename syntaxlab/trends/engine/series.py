@@ -41,6 +41,32 @@ class Slopes:
 
 
 @dataclass(frozen=True)
+class Curves:
+    """A natural cubic spline for each outcome, whose coefficients are its values at the knots."""
+
+    spline: CubicSpline
+    mixture: Mixture
+    origins: Floats
+
+    def p(self, column: int) -> float:
+        """Of the curve being flat."""
+        return self.mixture.p_of_any(np.diff(np.eye(_KNOTS), axis=0), column)
+
+    def table(self, column: int) -> pd.DataFrame:
+        """At each `year` the curve's `value`, with a band from `low` to `high` for its shape about its mean level.
+
+        `moves` is 1 or -1 where the band of its slope lies above or below 0. Each band holds for all years at once.
+        """
+        years, mixture = np.linspace(self.spline.x[0], self.spline.x[-1], _POINTS), self.mixture
+        values, slopes = self.spline(years), self.spline(years, 1)
+        value, slope = self.origins[column] + values @ mixture.mean(column), slopes @ mixture.mean(column)
+        margin = mixture.margins(values - values.mean(axis=0), column)
+        moves = (np.sign(slope) * (np.abs(slope) > mixture.margins(slopes, column))).astype(int)
+        curve = {"year": years, "value": value, "low": value - margin, "high": value + margin, "moves": moves}
+        return pd.DataFrame(curve | {"p": self.p(column)})
+
+
+@dataclass(frozen=True)
 class Series:
     """`noun` says what the design's authors are, such as "document"."""
 
@@ -100,27 +126,13 @@ class Series:
             for column, unit in enumerate(scale.unit)
         ]
 
-    def curves(self, covariates: Covariates) -> list[pd.DataFrame]:
-        """For each outcome, a natural cubic spline: at each `year` its `value`, with a band from `low` to `high`.
-
-        The band is of the curve's shape about its mean level. `moves` is 1 or -1 where the band of its slope lies above
-        or below 0. Each band holds for all years at once. `p` is that of the curve being flat.
-        """
+    def curve(self, covariates: Covariates) -> Curves:
         design = self._design(covariates, None)
         knots = np.quantile(design.periods()[1], np.linspace(0, 1, _KNOTS))
         spline = CubicSpline(knots, np.eye(_KNOTS), bc_type="natural")
         working, scale = self.response.working(design, spline(design.years)[:, 1:])
         periods = Periods(design, working)
-        mixture = _fit(periods, design, spline(periods.years), scale, adjusted=covariates)
-        years, tables = np.linspace(knots[0], knots[-1], _POINTS), []
-        values, slopes = spline(years), spline(years, 1)
-        for column, origin in enumerate(scale.origin):
-            value, slope = origin + values @ mixture.mean(column), slopes @ mixture.mean(column)
-            margin = mixture.margins(values - values.mean(axis=0), column)
-            moves = (np.sign(slope) * (np.abs(slope) > mixture.margins(slopes, column))).astype(int)
-            curve = {"year": years, "value": value, "low": value - margin, "high": value + margin, "moves": moves}
-            tables.append(pd.DataFrame(curve).assign(p=mixture.p_of_any(np.diff(np.eye(_KNOTS), axis=0), column)))
-        return tables
+        return Curves(spline, _fit(periods, design, spline(periods.years), scale, adjusted=covariates), scale.origin)
 
     def _design(self, covariates: Covariates, groups: Codes | None) -> Design:
         own = [*self.response.covariates, *covariates.values()]

@@ -35,7 +35,7 @@ from syntaxlab.stages.dependency.constructions.choosing import (
 )
 from syntaxlab.stages.dependency.constructions.familiarity import training_counts, unseen_words
 from syntaxlab.stages.dependency.constructions.results import FOLDER, Constructions, write_tables
-from syntaxlab.stages.dependency.models import Given, Panel
+from syntaxlab.stages.dependency.models import Given, Panel, held_out_las
 from syntaxlab.stages.dependency.parsing import check_names, parsed_tables
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
@@ -75,6 +75,7 @@ def count_constructions(study: Study, panel: Panel) -> Constructions:
     definitions = {one.name: _definition(one) for own in wanted.values() for one in own}
     parsers = {corpus.name: [parser.name for parser in corpus.parsers] for corpus in corpora}
     familiarity = {
+        "las": held_out_las({corpus.name: corpus.parsers for corpus in corpora}),
         "unseen": [row for corpus in corpora for row in corpus.unseen_words()],
         "training": [
             row for corpus in corpora for row in training_counts(corpus.name, corpus.parsers, wanted[corpus.name])

@@ -1,0 +1,41 @@
+"""How much of a metric's slope goes with the changing counts of constructions and patterns."""
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab.trends.engine.periods import Design
+from syntaxlab.trends.regression import Floats, units_of
+
+_MOST, _LEAST_SHARE = 6, 0.04
+
+
+def account_for(sentences: pd.DataFrame, values: pd.Series, counts: pd.DataFrame) -> pd.DataFrame:
+    """The columns of `counts` that take most from the slope of `values`, each with its `share` of that slope.
+
+    The `sentences` have a `year`, `length`, `document` and `author`. A column's share is its `effect` on a sentence's
+    value, among sentences of one date and length, times its own `change` in a century, over the slope. Columns are
+    added one by one, and the shares are those of the last fit, so that they add up to what the fit takes away.
+    """
+    table = pd.concat([sentences.year / 100, values, counts], axis="columns")[values.notna()].astype(float)
+    own = sentences[values.notna()]
+    weights = Design.of(own.year, own.document, units_of(own, ["author", "document"])).weights
+    centred = (table - table.groupby(own.length).transform("mean")).to_numpy()
+    products = (centred.T * weights) @ centred  # of the date, the metric, and then the counts
+    changes, chosen = products[0] / products[0, 0], list[int]()
+
+    def effects(places: list[int]) -> Floats:
+        terms = [0, *(at + 2 for at in places)]
+        return np.linalg.lstsq(products[np.ix_(terms, terms)], products[terms, 1], rcond=1e-10)[0][1:]
+
+    def taken(places: list[int]) -> float:
+        return float(effects(places) @ changes[2:][places] / changes[1])
+
+    while len(chosen) < _MOST and (before := taken(chosen)) < 1:
+        gains = {at: taken([*chosen, at]) - before for at in range(counts.shape[1]) if at not in chosen}
+        if max(gains.values(), default=0) < _LEAST_SHARE:
+            break
+        chosen.append(max(gains, key=gains.__getitem__))
+    while chosen and (shares := effects(chosen) * changes[2:][chosen] / changes[1]).min() < _LEAST_SHARE:
+        del chosen[shares.argmin()]  # later columns have taken its place
+    found = pd.DataFrame({"cause": counts.columns[chosen], "effect": effects(chosen), "change": changes[2:][chosen]})
+    return found.assign(share=found.effect * found.change / changes[1]).sort_values("share", ascending=False)
