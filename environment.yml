@@ -61,3 +61,4 @@ dependencies:
       - zss>=1.2
       - edist>=1.2
       - import-linter>=2.18
+      - playwright  # drives Chromium in the tests

@@ -149,3 +149,10 @@ def test_papermill_alone_refuses_a_misspelt_parameter(tiny):
     result = run(NOTEBOOKS[0], tiny.parent / "done.ipynb", *options, module="papermill")
     assert result.returncode != 0
     assert 'Did you mean "per_cell"?' in result.stderr
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_each_opens_with_its_question_and_closes_with_how_to_read_it(path):
+    first, *_, last = nbformat.read(path, as_version=4).cells
+    assert first.source.split("\n\n")[1].endswith("?**") and "**What to edit.**" in first.source
+    assert last.source.startswith("## How to read the result")

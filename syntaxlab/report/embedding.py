@@ -11,6 +11,7 @@ from PIL import Image
 from syntaxlab.files import atomic_text
 from syntaxlab.study import Study
 
+_COPIED_BYTES = 50_000
 _LOADER = jinja2.PackageLoader("syntaxlab.report", "")
 _TEMPLATES = jinja2.Environment(loader=_LOADER, autoescape=True, undefined=jinja2.StrictUndefined)
 _TEMPLATES.filters["cells"] = lambda rows, *keys: [[row[key] for key in keys] for row in rows]
@@ -35,10 +36,13 @@ def figures(study: Study, names: list[str], captions: dict[str, str]) -> list[di
 
 
 def downloads(study: Study, names: list[str]) -> list[tuple[str, ...]]:
-    def inline(file: str) -> str:
-        return _inline("text/plain", (study.folder / "tables" / file).read_bytes())
-
-    return [(name, inline(f"{name}.csv"), inline(f"{name}.tex")) for name in names]
+    """Each table's name, its CSV and LaTeX as links, and a small one's CSV as text, since some viewers block links."""
+    found: list[tuple[str, ...]] = []
+    for name in names:
+        table, latex = ((study.folder / "tables" / f"{name}.{kind}").read_bytes() for kind in ("csv", "tex"))
+        text = table.decode("utf-8-sig") if len(table) <= _COPIED_BYTES else ""
+        found.append((name, _inline("text/plain", table), _inline("text/plain", latex), text))
+    return found
 
 
 def _inline(kind: str, content: bytes) -> str:

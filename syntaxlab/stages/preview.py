@@ -33,7 +33,8 @@ class Preview:
         if not str(source).strip():
             raise UserError("Name a file or a folder, such as letters.csv.")
         self._options = {key: value for key, value in (options or {}).items() if value.strip()}
-        params = parameters_for([str(source).strip().strip("\"'")], language=language, settings=self._options)
+        source = str(source).strip().strip("\"'")  # as a file manager copies a path
+        params = parameters_for([source], language=language, settings=self._options | {"source": source})
         self._corpus, survey = params.corpora["corpus"], Survey(params, "corpus")
         words: Counter[tuple[str, str]] = Counter()
         values: dict[str, dict[str, None]] = defaultdict(dict)

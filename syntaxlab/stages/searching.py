@@ -31,8 +31,11 @@ class Search:
     `tokens` has them all, with `new` for the first. `notes` are the engine's warnings and hints.
     """
 
-    def __init__(self, treebank: Treebank | DependencyTreebank, query: str, against: str = "", *, folder: Path) -> None:
+    def __init__(
+        self, treebank: Treebank | DependencyTreebank, query: str, against: str, *, folder: Path, cluster: str
+    ) -> None:
         self._treebank, self._folder, self._texts = treebank, folder, {HIT: query, OTHER: against.strip()}
+        self._cluster = cluster
         self.notes: list[str] = []
         self.summary = ""
         tables = [self._hits(text).assign(variant=name) for name, text in self._texts.items() if text or name == HIT]
@@ -106,7 +109,7 @@ class Search:
         positions = [position_in(self._trees[name], node, matched) for name, node, matched in places]
         positions_table = pd.DataFrame(positions, table.index, columns=list(POSITION))
         table = table.drop(columns=["left", "span", "right", *POSITION], errors="ignore").join(positions_table)
-        return table.assign(year=table.get("year", pd.NA), author=self._authors(table))
+        return table.assign(year=table.get("year", pd.NA), author=authors_of(table, self._cluster))
 
     def _note(self, summary: str, notes: list[str]) -> None:
         self.summary += f"; against {summary}" if self.summary else summary
@@ -117,10 +120,6 @@ class Search:
         assert isinstance(self._treebank, DependencyTreebank)
         return {tree.sent_id: tree for tree in self._treebank._corpus.graphs.trees}
 
-    @staticmethod
-    def _authors(table: pd.DataFrame) -> pd.Series:
-        return authors_of(table, table.get("cluster", "document"))
-
     @cached_property
     def _sentences(self) -> pd.DataFrame:
         """The dated ones, as a `Subject` gives them."""
@@ -130,7 +129,9 @@ class Search:
             table = self._treebank._corpus.about
             forms = (self._trees[name].forms for name in table.sent_id)
             words = [" ".join(form.replace(" ", "_") for form in own) for own in forms]
-            table = table.assign(words=words, author=self._authors(table), document=table.get("document", ""))
+            table = table.assign(
+                words=words, author=authors_of(table, self._cluster), document=table.get("document", "")
+            )
         years = pd.to_numeric(table.get("year", pd.Series(index=table.index)), errors="coerce")
         table = table.assign(year=years)[years.notna() & (table.words != "")].astype({"year": int})
         if table.empty:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from syntaxlab.trends.engine.periods import Design, indicators
+from syntaxlab.trends.engine.periods import Codes, Design, indicators
 from syntaxlab.trends.engine.responses import Counted
 from syntaxlab.trends.engine.series import Series, Untestable
 from syntaxlab.trends.pooled import Part, Pooled, Row
@@ -72,14 +72,20 @@ def change_sizes(hits: Floats, envelopes: Floats) -> Floats:
     return (np.abs(logits[:, None] - logits) - 2 * np.sqrt(variances[:, None] + variances)).max(axis=(0, 1))
 
 
-def leaders(hits: sparse.csc_array, envelopes: sparse.csc_array, topics: Sequence[Hashable]) -> list[int]:
+def leaders(
+    hits: sparse.csc_array, envelopes: sparse.csc_array, topics: Sequence[Hashable], periods: Codes
+) -> list[int]:
     """For each column, the first that is the same change.
 
-    Two are if they have one of the `topics`, or if their tokens crowd and lack in the same sentences.
+    Two are if they have one of the `topics`, or if their tokens crowd and lack in the same sentences of
+    one period. Across the `periods`, any two changes would.
     """
-    surplus = hits - envelopes * (hits.sum(axis=0) / envelopes.sum(axis=0))
-    products = (surplus.T @ surplus).toarray()
-    likeness = np.abs(products) / np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+    products = np.zeros((hits.shape[1], hits.shape[1]))
+    for rows in pd.Series(periods).groupby(periods).indices.values():
+        own, whole = hits[rows], envelopes[rows]
+        surplus = own - whole * (own.sum(axis=0) / np.maximum(whole.sum(axis=0), 1))
+        products += (surplus.T @ surplus).toarray()
+    likeness = np.abs(products) / np.sqrt(np.outer(products.diagonal(), products.diagonal()) + 1e-12)
     found, known = list[int](), dict[Hashable, int]()
     for at, topic in enumerate(topics):
         nearest = max(sorted(set(found)), key=lambda leader: likeness[at, leader], default=at)

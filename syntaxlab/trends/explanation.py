@@ -7,6 +7,7 @@ from syntaxlab.trends.engine.periods import Design
 from syntaxlab.trends.regression import Floats, units_of
 
 _MOST, _LEAST_SHARE = 6, 0.04
+_CLEAR = 3  # standard errors by which a count must itself change with the date
 
 
 def account_for(sentences: pd.DataFrame, values: pd.Series, counts: pd.DataFrame) -> pd.DataFrame:
@@ -23,6 +24,9 @@ def account_for(sentences: pd.DataFrame, values: pd.Series, counts: pd.DataFrame
     products = (centred.T * weights) @ centred  # of the date, the metric, and then the counts
     changes, chosen = products[0] / products[0, 0], list[int]()
 
+    ties = products[0, 2:] ** 2 / np.maximum(products[0, 0] * products.diagonal()[2:], 1e-12)
+    changing = np.flatnonzero(ties * len(own) > _CLEAR**2).tolist()
+
     def effects(places: list[int]) -> Floats:
         terms = [0, *(at + 2 for at in places)]
         return np.linalg.lstsq(products[np.ix_(terms, terms)], products[terms, 1], rcond=1e-10)[0][1:]
@@ -31,7 +35,7 @@ def account_for(sentences: pd.DataFrame, values: pd.Series, counts: pd.DataFrame
         return float(effects(places) @ changes[2:][places] / changes[1])
 
     while len(chosen) < _MOST and (before := taken(chosen)) < 1:
-        gains = {at: taken([*chosen, at]) - before for at in range(counts.shape[1]) if at not in chosen}
+        gains = {at: taken([*chosen, at]) - before for at in changing if at not in chosen}
         if max(gains.values(), default=0) < _LEAST_SHARE:
             break
         chosen.append(max(gains, key=gains.__getitem__))

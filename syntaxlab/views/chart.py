@@ -36,7 +36,6 @@ _STYLE: Any = {
     "legend.frameon": False,
     "text.parse_math": False,  # a $ in a user's label stays a $
     "pdf.fonttype": 42,
-    "savefig.dpi": "figure",
 }
 _DPI = 150
 
@@ -64,9 +63,8 @@ class Chart:
         caption = " ".join(f"{figure.get_suptitle().rstrip('.')}. {figure.get_supxlabel()}".replace("?.", "?").split())
         for text in figure.texts:
             text.set(text="", visible=False, in_layout=False)
-        figure.set_dpi(2 * _DPI)
         pattern_colours(figure)
-        Chart(figure=figure, table=self.table)._save_images(stem)
+        Chart(figure=figure, table=self.table)._save_images(stem, dpi=2 * _DPI)
         with atomic_text(Path(f"{stem}.txt")) as file:
             file.write(f"{caption}\n")
 
@@ -79,19 +77,21 @@ class Chart:
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(), {"width": round(self.figure.get_figwidth() * 90)}
 
-    def _save_images(self, stem: str | Path) -> None:
-        for kind, content in self._render("png", "pdf").items():
+    def _save_images(self, stem: str | Path, dpi: int = _DPI) -> None:
+        for kind, content in self._render("png", "pdf", dpi=dpi).items():
             with atomic(Path(f"{stem}.{kind}")) as scratch:
                 scratch.write_bytes(content)
 
-    def _render(self, *kinds: str) -> dict[str, bytes]:
+    def _render(self, *kinds: str, dpi: int = _DPI) -> dict[str, bytes]:
         rendered = {}
         with matplotlib.rc_context(_STYLE):
             # Laying out costs more than drawing, so it is done once here and not by each savefig.
             ConstrainedLayoutEngine(w_pad=0.09, h_pad=0.07).execute(self.figure)
             for kind in kinds:
                 buffer = io.BytesIO()
-                self.figure.savefig(buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else {})
+                self.figure.savefig(
+                    buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else {}
+                )
                 rendered[kind] = buffer.getvalue()
         return rendered
 

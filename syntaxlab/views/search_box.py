@@ -75,7 +75,10 @@ class SearchBox:
 
     def _search(self) -> Search:
         self._found, self.result.children = None, []
-        self._found = found = Search(self._treebank, self.text.value, self.against.value, folder=self._folder)
+        cluster = self._study.params.cluster if self._study else "document"
+        self._found = found = Search(
+            self._treebank, self.text.value, self.against.value, folder=self._folder, cluster=cluster
+        )
         self.status.value = f"<b>{as_html(found.summary)}</b>" + "".join(map(error_html, found.notes))
         self.hit.value, self.hit.max = 1, max(1, len(found.tokens))
         self._show()

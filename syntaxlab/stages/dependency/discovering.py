@@ -112,7 +112,9 @@ class Corpus:
         clearness = table["size"] * np.sqrt(np.minimum(table.new, table.tokens - table.new))
         table = table.loc[clearness.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
         topics = list(zip(table.topic, table.slope > 0, strict=True))
-        first = leaders(self.patterns.hits[:, table.pattern], self.patterns.envelopes[:, table.pattern], topics)
+        first = leaders(
+            self.patterns.hits[:, table.pattern], self.patterns.envelopes[:, table.pattern], topics, periods
+        )
         ranks = table["size"][sorted(set(first))].rank(ascending=False, method="first")
         table = table.assign(rank=ranks[first].to_numpy(int), leads=table.index == first)
 
@@ -181,7 +183,7 @@ class Corpus:
 
     def _pair(self, values: pd.Series, counts: pd.Series, effect: float) -> dict[str, str]:
         """Two sentences of one length, with the cause and without it, that differ by about its effect."""
-        table = pd.DataFrame({"value": values, "has": counts > 0, "length": self._rows.length}).dropna()
+        table = pd.DataFrame({"value": values, "has": counts > 0, "length": self._rows.length[values.index]}).dropna()
         both = table.groupby("length").has.agg(lambda own: min(own.sum(), (~own).sum()))
         if not both.any():
             return {}

@@ -1,0 +1,50 @@
+"""Discovery's false alarms and speed, on a finished run: python benchmarks/discovery.py RUN_FOLDER [SHUFFLES]
+
+The dates are shuffled among the authors, so that whatever is then reported is false. The exit status is 1 if more
+than 5% of the shuffles report anything, or if a million words take over a minute.
+"""
+
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+
+from syntaxlab import stages
+from syntaxlab.dependency.trees import Tree
+from syntaxlab.query.grew.graphs import Graphs
+from syntaxlab.stages.dependency.discovering import Corpus
+from syntaxlab.study import open_run
+
+
+def false_alarms(corpus: Corpus, shuffles: int, alpha: float) -> float:
+    sentences, chance, reports = corpus.sentences, np.random.default_rng(0), 0
+    authors = sentences.author.where(sentences.author != "", sentences.document)
+    middles = sentences.year.groupby(authors).mean()
+    for done in range(1, shuffles + 1):
+        moves = authors.map(chance.permutation(middles.to_numpy()) - middles)
+        reports += bool((corpus.test(sentences.assign(year=sentences.year + moves))[1].q < alpha).any())
+        print(f"{reports} of {done} shuffles report anything.", end="\r" if done < shuffles else "\n", flush=True)
+    return reports / shuffles
+
+
+def seconds_for_a_million(corpus: Corpus) -> float:
+    """The run's trees, as often as makes a million words. The repeats make more patterns common enough to test."""
+    trees: list[Tree] = list(corpus._graphs.trees)
+    times = -(-1_000_000 // sum(map(len, trees)))
+    corpus._rows, corpus.sentences = (
+        pd.concat([own] * times, ignore_index=True) for own in (corpus._rows, corpus.sentences)
+    )
+    corpus._graphs, start = Graphs(trees * times), time.perf_counter()
+    changes, seconds = corpus.discoveries.leads.sum(), time.perf_counter() - start
+    print(
+        f"{corpus.sizes['words']:,} words, {corpus.sizes['patterns']:,} patterns, {changes} changes: {seconds:.0f} s."
+    )
+    return seconds
+
+
+if __name__ == "__main__":
+    results, count = stages.Results(open_run(sys.argv[1])), int(sys.argv[2]) if sys.argv[2:] else 100
+    name = next(iter(results.parsers))
+    slow = seconds_for_a_million(Corpus(results, name)) > 60
+    sys.exit(int((count and false_alarms(Corpus(results, name), count, results.study.params.alpha) > 0.05) or slow))

@@ -1,0 +1,136 @@
+"""Discovery and explanation: the patterns' counts beside Grew's, planted changes, and shuffled dates."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from syntaxlab import UserError, report, stages, views
+from syntaxlab.dependency.reading import read_treebank
+from syntaxlab.query.constructions.definitions import parse_construction
+from syntaxlab.query.constructions.tokens import find_tokens
+from syntaxlab.query.grew.graphs import Graphs
+from syntaxlab.query.patterns import counting
+from syntaxlab.stages.dependency.discovering import Corpus
+from syntaxlab.study import open_run, open_study
+from syntaxlab.trends.explanation import account_for
+from tests.helpers import ROOT
+from tests.test_constructions import block
+from tests.test_questions import Page
+
+
+def sentence(chance, time):
+    """The passive and "shall" fall. Adjectives come and go at random, and an adverb keeps the length at seven."""
+    modal = "shall" if chance.random() > time else "will"
+    if chance.random() < 0.6 - 0.5 * time:
+        words = [("The", "DET", 2, "det"), ("<u>tax", "NOUN", 5, "nsubj:pass"), (modal, "AUX", 5, "aux")]
+        words += [("be", "AUX", 5, "aux:pass"), ("paid", "VERB", 0, "root"), ("soon", "ADV", 5, "advmod")]
+    else:
+        words = [
+            ("We", "PRON", 3, "nsubj"),
+            (modal, "AUX", 3, "aux"),
+            ("pay", "VERB", 0, "root"),
+            ("the", "DET", 6, "det"),
+        ]
+        words += [chance.choice([("new", "ADJ", 6, "amod"), ("two", "NUM", 6, "nummod")]), ("taxes", "NOUN", 3, "obj")]
+    root = 1 + [word[3] for word in words].index("root")
+    return [(form, form.lower(), *rest) for form, *rest in [*words, (".", "PUNCT", root, "punct")]]
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    folder, chance = tmp_path_factory.mktemp("discovery"), random.Random(1)
+    blocks = [
+        block(sentence(chance, (year - 1800) / 200), year, f"W{year}")
+        for year in range(1800, 2000, 5)
+        for _ in range(40)
+    ]
+    (folder / "gold.conllu").write_text("".join(blocks))
+    params = {
+        "corpora": {"Texts": {"source": "gold.conllu", "language": "en"}},
+        "cluster": "writer",
+        "length_bins": [7],
+    }
+    (folder / "s.yml").write_text(yaml.safe_dump(params | {"per_cell": 100}))
+    study = open_study(folder / "s.yml", out=folder / "run")
+    sample = stages.draw_sample(study, stages.read_sentences(study).sentences)
+    stages.measure(study, stages.parse(study, sample, stages.load_parsers(study)))
+    return stages.discover(study)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_each_patterns_request_finds_what_was_counted(language, monkeypatch):
+    monkeypatch.setattr(counting, "_LEAST_TOKENS", 4)
+    graphs = Graphs(read_treebank(ROOT / f"tests/fixtures/constructions/{language}.conllu"))
+    patterns = counting.count_patterns(graphs)
+    assert patterns.table.family.nunique() >= 5
+    for row in patterns.table[::3].itertuples():
+        construction = parse_construction(counting.construction_text(row, language=language), ROOT / "x.yml")
+        tokens = find_tokens(construction, graphs)
+        counts = [int((tokens.variant != "other").sum()), len(tokens)]
+        assert counts == [own[:, [row.Index]].sum() for own in (patterns.hits, patterns.envelopes)], row.request
+
+
+def test_the_planted_changes_are_found_and_merged(found):
+    changes, table = found.changes(), found.table
+    assert len(changes) == 2 and found.sizes["Texts"]["words"] == 40 * 40 * 7
+    ranks = table.set_index("what")["rank"]
+    assert (
+        ranks["Passive subjects"]
+        == ranks["Verbs with a passive auxiliary"]
+        != ranks["The word “shall”"]
+        == ranks["The word “will”"]
+    )
+    assert (table.set_index("what").slope[["Passive subjects", "The word “shall”"]] < 0).all()
+    assert "Objects with an adjective" not in set(table.what)
+    assert (
+        changes.early_example.str.match(r"18[0-4]\d: .*⟦").all() and changes.late_example.str.match(r"19\d\d: ").all()
+    )
+
+
+def test_shuffled_dates_give_nothing(found):
+    corpus, chance = Corpus(stages.Results(found.study), "Texts"), np.random.default_rng(0)
+    years = corpus.sentences.year
+    for _ in range(4):
+        moved = years.map(dict(zip(years.unique(), chance.permutation(years.unique()), strict=True)))
+        assert not (corpus.test(corpus.sentences.assign(year=moved))[1].q < 0.05).any()
+
+
+def test_a_change_is_saved_as_a_construction_that_a_study_counts(found, tmp_path):
+    path, (first, _) = found.save_construction(1, tmp_path / "mine"), found.changes().itertuples()
+    study = open_study(
+        found.study.folder.parent / "s.yml", out=found.study.folder, settings={"constructions": [str(path)]}
+    )
+    counted = stages.count_constructions(study, stages.load_parsers(study)).summary()
+    assert counted[["tokens", "new"]].values.tolist() == [[first.tokens, first.new]]
+    with pytest.raises(UserError, match="is not overwritten"):
+        found.save_construction(2, path)
+    with pytest.raises(UserError, match="none of the rank 9"):
+        found.save_construction(9, path)
+
+
+def test_the_passive_accounts_for_the_fall_of_root_distance(found):
+    own = found.explanations.query("metric == 'root_distance'")
+    assert own.share.tolist() == pytest.approx([1]) and abs(own.effect.iloc[0]) == pytest.approx(2)
+    html = views.explanation(found.explanations, stages.Results(found.study), metric="root_distance").data
+    assert html.count("<svg") == 2 and "proves no cause" in html
+
+
+def test_shares_are_each_causes_part_of_the_slope():
+    chance, years = np.random.default_rng(0), np.repeat(np.linspace(1800, 2000, 50), 200)
+    counts = pd.DataFrame(
+        {name: chance.poisson(1 + rise * (years - 1800) / 100) for name, rise in {"a": 1, "b": 0.5, "flat": 0}.items()}
+    )
+    values = counts @ [0.6, 0.4, 3] + 0.2 * years / 100 + chance.normal(0, 0.3, len(years))
+    found = account_for(pd.DataFrame({"year": years, "length": 9, "document": years, "author": ""}), values, counts)
+    assert found.set_index("cause").share.to_dict() == pytest.approx({"a": 0.6, "b": 0.2}, abs=0.07)
+
+
+def test_the_report_has_each_change_with_its_sparkline_examples_and_request(found):
+    markup = report.write_report(open_run(found.study.folder)).read_text("utf-8")
+    text = Page(markup).text
+    assert "2 changes that nobody asked about" in text and "What accounts for it" in text
+    assert markup.count("<polyline") == 2 and "pattern {" in text and "<u>tax" not in markup
+    assert "No pattern changes" in views.discoveries(found.changes()[:0]).data
