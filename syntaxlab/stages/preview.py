@@ -86,7 +86,10 @@ class Preview:
         path = Path(path).expanduser().absolute().with_suffix(".yml")
         name = re.sub(r"[^\w -]+", " ", path.stem).strip(" _-")[:60] or "Texts"
         sources = [_from(path.parent, source) for source in self._corpus.source]
-        corpus = {"source": sources[0] if len(sources) == 1 else sources, "language": self._corpus.language}
+        corpus: dict[str, object] = {
+            "source": sources[0] if len(sources) == 1 else sources,
+            "language": self._corpus.language,
+        }
         parts: dict[str, dict[str, object]] = {
             "The texts. Paths are relative to this file, and docs/parameters.md describes every key.": {
                 "corpora": {name: corpus | self._options}
