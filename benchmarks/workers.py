@@ -25,9 +25,9 @@ def timed(rows: pd.DataFrame, workers: int) -> tuple[float, float, list[list[int
         study = open_study(out=scratch, settings={"workers": workers, "parsers": "starter-biaffine", "device": "cpu"})
         ((parser,),) = stages.load_parsers(study).values()
         start = time.perf_counter()
-        parse_rows(study, parser, rows[-1500:][::-1], "")  # a shard for each worker
+        parse_rows(study, next(iter(study.params.corpora)), parser, rows[-1500:][::-1], "")  # a shard for each worker
         ready = time.perf_counter()
-        found = parse_rows(study, parser, rows, "")
+        found = parse_rows(study, next(iter(study.params.corpora)), parser, rows, "")
         return ready - start, time.perf_counter() - ready, list(map(list, found.heads))
 
 

@@ -57,3 +57,32 @@ train:
     dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
     split_hyphens: true
     settings: {epochs: 20, check_every: 2, dropout: 0.2, precision: int8}
+  en-encoder:
+    kind: encoder
+    language: en
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
+    settings:
+      encoder: FacebookAI/roberta-base
+      encoder_revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+      encoder_layers: 9
+      epochs: 16
+      check_every: 2
+      noise: 0.05
+      precision: int8
+  de-encoder:
+    kind: encoder
+    language: de
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/de-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
+    split_hyphens: true
+    settings:
+      encoder: deepset/gbert-base
+      encoder_revision: d50cb1df9660ff2de1af8a5362d322b3d5a1a28a
+      encoder_layers: 11
+      epochs: 24
+      check_every: 2
+      batch_words: 600
+      dropout: 0.33
+      noise: 0.05
+      precision: int8

@@ -73,7 +73,7 @@ def _sentences(options: argparse.Namespace) -> None:
 def _parse(options: argparse.Namespace) -> None:
     from syntaxlab.commands.lines import parse_file
 
-    keys = ("parser", "language", "model", "tokenized", "device")
+    keys = ("parser", "language", "model", "tokenized", "device", "probabilities")
     parse_file(options.file, options.out, **{key: getattr(options, key) for key in keys})
 
 
@@ -170,6 +170,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--language", required=True, metavar="L", help="a code such as en or de; emode for Early Modern English")
     add("--out", required=True, type=Path, metavar="F", help="CoNLL-U, or .psd from a constituency model")
     add("--tokenized", action="store_true", help="keep the words as they are spaced")
+    add("--probabilities", action="store_true", help="say in MISC how likely each word's arc is to be right")
     add("--model", default="auto", metavar="NAME", help="what tokenizes and tags (default: one that suits the parser)")
     add("--device", default="auto", metavar="D", help="auto, cpu or cuda (default: %(default)s)")
 

@@ -128,6 +128,8 @@ MAX_WORDS = 500
 TREEBANK_NAME = r"UD_[A-Za-z_]+-[A-Za-z0-9_]+(@r[0-9]+\.[0-9]+)?"
 #: The parsers that ship in the package, the model that segments and tags for them, and their languages.
 STARTERS = ("starter-biaffine", "starter-stackptr", "starter-spacy")
+#: With the one that needs a download, and so is used only where a study names it.
+ALL_STARTERS = (*STARTERS, "starter-encoder")
 STARTER_TEXT = "starter"
 STARTER_LANGUAGES = ("en", "de")
 

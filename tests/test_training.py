@@ -17,7 +17,7 @@ from syntaxlab.training import loop
 from tests.helpers import tree
 from tests.treebank import TINY, treebank, write_encoder, write_parts
 
-PARSERS = ["my-biaffine", "my-crf2o", "my-stackptr", "my-towerparse", "my-stanza", "my-spacy", "tuned"]
+PARSERS = ["my-biaffine", "my-crf2o", "my-stackptr", "my-towerparse", "my-encoder", "my-stanza", "my-spacy", "tuned"]
 
 
 def training_study(folder, models):
@@ -36,6 +36,7 @@ def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
     write_encoder(folder / "encoder")
     own = {"towerparse": {"encoder": "./encoder"}, "stackptr": {"beam": 3}, "spacy": {"precision": "int8"}}
+    own["encoder"] = {"encoder": "./encoder", "dropout": 0.05, "noise": 0.02}
     models = {f"my-{kind}": (kind, own.get(kind, {})) for kind in KINDS}
     models["tuned"] = ("towerparse", {"encoder": "./encoder", "fine_tune": True, "layers": 0, "epochs": 12})
     study = training_study(folder, models)

@@ -61,10 +61,10 @@ def _models(study: Study, numbers: set[str]) -> Iterator[Check]:
     from syntaxlab.stages.dependency.models import check_parser, text_model, text_pipeline
 
     for model in params.train.values():
-        if model.kind == "towerparse":
-            from syntaxlab.models.pretrained import check_encoder
+        if model.kind in ("towerparse", "encoder"):
+            from syntaxlab.models.pretrained import encoder_config
 
-            yield partial(check_encoder, model.resolved.encoder)
+            yield partial(encoder_config, model.resolved.encoder, model.resolved.encoder_revision)
     for name, corpus in params.corpora.items() if numbers & {"01", "04", "05"} else ():
         yield from (partial(check_parser, study, name, parser) for parser in corpus.parsers or params.parsers)
         if text_model(params, name) not in params.train and corpus.model != "auto":

@@ -3,7 +3,7 @@
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 
 from syntaxlab.dependency.rows import ANNOTATION
 from syntaxlab.dependency.sentences import Sentence
-from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields
+from syntaxlab.dependency.trees import NO_HEAD, Tree, sentence_fields, with_probabilities
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import check_output, open_text
@@ -39,7 +39,9 @@ from syntaxlab.text.spacy_models import RULES, models_for
 _LINES = 2000  # at a time, so that memory stays flat
 
 
-def parse_file(path: Path, out: Path, *, parser: str, language: str, model: str, tokenized: bool, device: str) -> None:
+def parse_file(
+    path: Path, out: Path, *, parser: str, language: str, model: str, tokenized: bool, device: str, probabilities: bool
+) -> None:
     """Write .psd with a constituency model, and else CoNLL-U. Empty lines are counted and skipped."""
     check_output(out, [path])
     counts: Counter[str] = Counter()
@@ -67,11 +69,14 @@ def parse_file(path: Path, out: Path, *, parser: str, language: str, model: str,
         for batch in chain([first], batches):
             texts = [" ".join(line.split()) for line in batch.values()]
             sentences = [Sentence(text=t, words=t.split()) for t in texts] if tokenized else pipeline.tokenize(texts)
-            yield from _parse(loaded, pipeline, list(batch), list(sentences), counts)
+            trees = _parse(loaded, pipeline, list(batch), list(sentences), counts)
+            yield from (with_probabilities(tree, own if probabilities else ()) for tree, own in trees)
 
     with closing(loaded):
         write_treebank(parsed(), out)
     _report(counts, loaded.name, getattr(loaded, "max_words", MAX_WORDS))
+    if probabilities and counts["no probabilities"] == counts["sentences"]:
+        log.warning(f"{loaded.name} gives its arcs no probabilities. starter-biaffine and starter-encoder do.")
     if loaded.scheme != "UD":
         log.warning(f"the scheme of {loaded.name} is {loaded.scheme}, not Universal Dependencies.")
 
@@ -126,8 +131,8 @@ def _bracketed(path: Path, parser: ConstituencyParser, counts: Counter[str], *, 
 
 def _parse(
     parser: Parser, pipeline: TextPipeline, numbers: list[int], sentences: list[Sentence], counts: Counter[str]
-) -> list[Tree]:
-    """A tree for each sentence, whose id is its line's number."""
+) -> list[tuple[Tree, Sequence[float]]]:
+    """A tree for each sentence, whose id is its line's number, with its arcs' probabilities."""
     sentences = [replace(one, tags=tags) for one, tags in zip(sentences, pipeline.tag(sentences), strict=True)]
 
     def unparsed(one: list[Sentence], error: str) -> list[Parse]:
@@ -146,4 +151,5 @@ def _parse(
     ]
     counts.update(words=sum(map(len, trees)), invalid=sum(map(bool, faults_of(trees))))
     counts.update(long=sum(len(parsed) > getattr(parser, "max_words", MAX_WORDS) for parsed in trees))
-    return trees
+    counts["no probabilities"] += sum(not len(found.probabilities) for found in parses)
+    return [(tree, found.probabilities) for tree, found in zip(trees, parses, strict=True)]

@@ -8,7 +8,7 @@ import pandas as pd
 from pyarrow import ArrowException, parquet
 
 from syntaxlab.dependency.reading import trees_in
-from syntaxlab.dependency.rows import ANNOTATION
+from syntaxlab.dependency.rows import PARSED
 from syntaxlab.dependency.trees import NO_HEAD
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.files import open_text
@@ -19,7 +19,7 @@ from syntaxlab.query.grew.reading import Described, dated, described
 from syntaxlab.study import open_run
 from syntaxlab.study.run_folder import RunFolder
 
-_NO_METADATA = ("text", "words", "tokens", "multiword", *ANNOTATION, *GIVEN_COLUMNS)
+_NO_METADATA = ("text", "words", "tokens", "multiword", "tags", *PARSED, *GIVEN_COLUMNS)
 _JOINED = 1000  # trees at a time
 
 

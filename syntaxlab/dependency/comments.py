@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from syntaxlab.dependency.rows import ANNOTATION, trees_of
+from syntaxlab.dependency.rows import PARSED, trees_of
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.names import STANDARD_COLUMNS
 from syntaxlab.tables import column_key
@@ -23,7 +23,7 @@ def comment_key(comment: str) -> str:
 
 def metadata_of(rows: pd.DataFrame) -> pd.DataFrame:
     """The columns that came with the corpus, such as `speaker`, as text."""
-    ours = [*STANDARD_COLUMNS, *(ANNOTATION if "heads" in rows else ())]
+    ours = [*STANDARD_COLUMNS, *(PARSED if "heads" in rows else ())]
     return rows.drop(columns=ours, errors="ignore").astype("string").fillna("")
 
 

@@ -8,13 +8,15 @@ import pandas as pd
 
 from syntaxlab.dependency.reading import trees_in
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell
-from syntaxlab.dependency.trees import NO_HEAD, Tree
+from syntaxlab.dependency.trees import NO_HEAD, Tree, with_probabilities
 from syntaxlab.names import GIVEN
 
 #: What a parse says of each word besides its arc: UPOS, LEMMA, XPOS and FEATS, by their names in trees and tables.
 ANNOTATION = ("tags", "lemmas", "xpos", "features")
 #: Some of those columns, for one sentence.
 Annotation = dict[str, Sequence[str]]
+#: The columns with a cell for each word that parsing adds to a table, besides `heads` and `relations`.
+PARSED = (*ANNOTATION[1:], "probabilities")
 
 _COLUMNS = ("sent_id", "words", "tags", "heads", "relations", "text", "multiword", "document", "date")
 
@@ -29,7 +31,7 @@ def sentences_of(rows: pd.DataFrame) -> list[Sentence]:
 
 def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
     """A tree for each row with `sent_id`, `words` and `tags`. Without `heads`, no word has a head."""
-    names = [name for name in (*_COLUMNS, *ANNOTATION[1:], "parser", "given_conllu") if name in rows]
+    names = [name for name in (*_COLUMNS, *PARSED, "parser", "given_conllu") if name in rows]
     for cells in zip(*(rows[name].tolist() for name in names), strict=True):
         row = dict(zip(names, cells, strict=True))
         size = len(row["words"])
@@ -48,7 +50,7 @@ def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
         )
         if isinstance(given := row.get("given_conllu"), str):
             tree = _annotated(tree, next(trees_in(given.split("\n"), tree.sent_id)), own=row.get("parser") == GIVEN)
-        yield tree
+        yield tree if row.get("parser") == GIVEN else with_probabilities(tree, _cells(row.get("probabilities")))
 
 
 def annotation_of(trees: Sequence[Tree]) -> list[Annotation]:
@@ -75,7 +77,7 @@ def given_annotation(rows: pd.DataFrame) -> list[Annotation]:
     return [found.get(at, {}) for at in range(len(rows))]
 
 
-def _cells(value: Any) -> Sequence[str]:
+def _cells(value: Any) -> Sequence[Any]:
     """Nothing, if the table lacks the column, or has metadata under its name."""
     return list(value) if pd.api.types.is_list_like(value) else ()
 

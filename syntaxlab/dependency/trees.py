@@ -1,5 +1,6 @@
 """A dependency tree, with all that CoNLL-U can say about a sentence."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,8 +12,14 @@ PUNCT = frozenset({"punct", "PUNCT", "Punct"})
 #: The head of a word that has none: "_" in CoNLL-U.
 NO_HEAD = -1
 NO_SPACE = "SpaceAfter=No"
+#: In MISC, before the probability that a word's head and relation are right. Below `DOUBTFUL`, an arc is marked.
+ARC_PROBABILITY = "ArcProb="
+DOUBTFUL = 0.7
 #: The ten cells of a line of CoNLL-U.
 Row = Sequence[str]
+
+
+_PROBABILITY = re.compile(rf"(?:^|\|){ARC_PROBABILITY}([01](?:\.\d+)?)(?=\||$)")
 
 
 class _WordTuple(NamedTuple):
@@ -88,6 +95,12 @@ class Tree:
         cells = getattr(self, name)
         return cells if len(cells) else ["_"] * len(self)
 
+    @property
+    def probabilities(self) -> dict[int, float]:
+        """By each word's position, how likely its head and relation are to be right, if its parser said."""
+        found = ((at, _PROBABILITY.search(cell)) for at, cell in enumerate(self.misc, 1))
+        return {at: float(match[1]) for at, match in found if match}
+
     @cached_property
     def sentence(self) -> Sentence:
         """The text and its words. Where the text is missing or is not that of the tokens, MISC gives the spaces."""
@@ -105,6 +118,17 @@ class Tree:
 def sentence_fields(sentence: Sentence) -> dict[str, Any]:
     """The arguments of `Tree` that come from its sentence."""
     return {"text": sentence.text, "forms": sentence.words, "tags": sentence.tags, "multiword": sentence.multiword}
+
+
+def with_probabilities(tree: Tree, probabilities: Sequence[float]) -> Tree:
+    """The tree with these in its MISC, in the place of any that another parser left there."""
+    if not len(probabilities) and not any(ARC_PROBABILITY in cell for cell in tree.misc):
+        return tree
+    items = [[one for one in cell.split("|") if one != "_"] for cell in tree.column("misc")]
+    items = [[one for one in own if not one.startswith(ARC_PROBABILITY)] for own in items]
+    for own, probability in zip(items, probabilities, strict=False):
+        own.insert(0, f"{ARC_PROBABILITY}{probability:.2f}")
+    return replace(tree, misc=["|".join(own) or "_" for own in items])
 
 
 def with_spelling(tree: Tree, sentence: Sentence) -> Tree:

@@ -12,11 +12,19 @@ from syntaxlab.evaluation.respelling import respelt
 from syntaxlab.names import ATTACKS, OCR_LEVELS
 
 # What OCR makes of Fraktur and of worn type. Only an s inside a word was long, and so looks like an f.
-_CONFUSIONS = [
+CONFUSIONS = [
     (re.compile(seen), read)
     for seen, read in [
         (r"s(?=[^\W\d_])", "f"), ("f", "s"), ("n", "u"), ("u", "n"),
         ("ch", "ck"), ("ck", "ch"), ("rn", "m"), ("m", "rn"),
+    ]
+]  # fmt: skip
+#: More errors of real OCR. No training sees these, so they show how a parser copes with errors that are new to it.
+OTHER_CONFUSIONS = [
+    (re.compile(seen), read)
+    for seen, read in [
+        ("e", "c"), ("c", "e"), ("h", "b"), ("b", "h"), ("l", "t"), ("t", "l"), ("i", "l"), ("a", "o"),
+        ("v", "y"), ("h", "li"), ("d", "cl"), ("w", "vv"), ("m", "in"),
     ]
 ]  # fmt: skip
 _SPLIT = re.compile(r"(?<=[^\W\d_]{2})(?=[^\W\d_]{2})")
@@ -87,7 +95,7 @@ def _misreadings(sentence: Sentence, *, splits: bool) -> dict[int, list[list[str
     options = {}
     for i, (form, first, last, _) in enumerate(sentence.tokens):
         # A multiword token holds no space.
-        kinds = [*_CONFUSIONS, (_SPLIT, " ")] if splits and first == last else _CONFUSIONS
+        kinds = [*CONFUSIONS, (_SPLIT, " ")] if splits and first == last else CONFUSIONS
         forms = [[form[: at.start()] + read + form[at.end() :] for at in seen.finditer(form)] for seen, read in kinds]
         if any(forms):
             options[i] = list(filter(None, forms))

@@ -13,7 +13,7 @@ from syntaxlab.models.vocabulary import Vocabulary, numbered, plain
 
 Words = Sequence[Sequence[str]]
 
-_PAD, _UNKNOWN, _ROOT, _FIRST = range(4)
+_PAD, UNKNOWN, _ROOT, _FIRST = range(4)
 _ENDS = 10  # of a longer word, the network reads this many characters from each end
 
 # Dropped weights are copied for each call, which is what cuDNN warns of.
@@ -42,11 +42,11 @@ class WordEmbedding(nn.Module):
         types = {"": 0}  # each distinct word of the batch is spelt out once; "" is the root
         places = padded([[0, *(types.setdefault(plain(w), len(types)) for w in words)] for words in sentences], device)
         cut = (word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:] for word in types)
-        spelt = padded([[self._characters.get(char, _UNKNOWN) for char in word] or [_ROOT] for word in cut], device)
-        known = padded([[self._words.get(word.lower(), _UNKNOWN) if word else _ROOT for word in types]], device)[0]
+        spelt = padded([[self._characters.get(char, UNKNOWN) for char in word] or [_ROOT] for word in cut], device)
+        known = padded([[self._words.get(word.lower(), UNKNOWN) if word else _ROOT for word in types]], device)[0]
         words = known[places]
         if self.training:  # so that it learns what to do with words that it does not know
-            words = words.masked_fill(torch.rand(words.shape, device=device) < self.dropout.p / 3, _UNKNOWN)
+            words = words.masked_fill(torch.rand(words.shape, device=device) < self.dropout.p / 3, UNKNOWN)
         vectors = (self.words(words), nn.functional.embedding(places, self.characters(spelt[None])[0]))
         return torch.cat(self.dropout(*(nn.functional.layer_norm(x, x.shape[-1:]) for x in vectors)), -1)
 

@@ -42,7 +42,8 @@ Weights = Mapping[str, NDArray[Any]]
 class Card(BaseModel):
     """What model.json says. `curve` has a row for each check, and the saved weights are those of the best.
 
-    `morphology` is the curve of a text model's second network, which is trained after the tagger.
+    `morphology` is the curve of a text model's second network, which is trained after the tagger, or an `encoder`
+    parser's. `calibration` corrects a parser's probabilities.
     """
 
     format: int = FORMAT
@@ -55,6 +56,7 @@ class Card(BaseModel):
     versions: dict[str, str] = {}
     curve: list[dict[str, Any]] = []
     morphology: list[dict[str, Any]] = []
+    calibration: tuple[float, float] | None = None
     finished: bool = False
 
 

@@ -25,8 +25,8 @@ class Biaffine(Network):
 
     _model: Any = BiaffineDependencyModel
 
-    def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
-        super().__init__(vocabulary, settings, pretrained=pretrained)
+    def __init__(self, vocabulary: Vocabulary, settings: Settings, embedding: Any = None) -> None:
+        super().__init__(vocabulary, settings, embedding)
         self.supar = self._model(
             n_words=1,
             n_rels=len(vocabulary["relations"]),
@@ -45,24 +45,32 @@ class Biaffine(Network):
         return self.supar(encoded.present.long(), encoded.top)
 
     def loss(self, batch: Sequence[Tree]) -> Tensor:
-        encoded = self.encode([parsed.forms for parsed in batch])
+        encoded = self.encode([parsed.forms for parsed in batch], batch)
         tree = self.supar.loss(*self.scores(encoded), *self.gold_trees(batch), encoded.words)
         return tree + 0.5 * self.tagging_loss(encoded, batch)
 
     def predict(self, sentences: Words) -> Sequence[Any]:
+        """Heads, relations, and the probability that both are right."""
         encoded = self.encode(sentences)
         scores = self.scores(encoded)
-        heads, relations = self._heads(scores, encoded.words), scores[-1]
+        (heads, arcs), relations = self._heads(scores, encoded.words), scores[-1]
         chosen = relations.gather(2, heads[..., None, None].expand(-1, -1, 1, relations.shape[-1]))[:, :, 0]
-        return self.labelled(sentences, heads, chosen)
+        labels = chosen.softmax(-1)
+        trees = self.labelled(sentences, heads, chosen)
+        labels = labels.gather(2, chosen.argmax(-1, keepdim=True))
+        both = (arcs.gather(2, heads[..., None]) * labels)[:, 1:, 0].tolist()
+        return [(*tree, {"probabilities": row[: len(tree[0])]}) for tree, row in zip(trees, both, strict=True)]
 
-    def _heads(self, scores: tuple[Tensor, ...], words: Tensor) -> Tensor:
+    def _heads(self, scores: tuple[Tensor, ...], words: Tensor) -> tuple[Tensor, Tensor]:
+        """The tree, and the probability of every arc."""
         arcs = scores[0].log_softmax(-1)
+        chances = arcs.exp()
         # SuPar would search once for each word that wants to be the root, so we allow only the likeliest.
         root = arcs[..., 0].masked_fill(~words, MIN).argmax(-1, keepdim=True)
         arcs[..., 0] = torch.full_like(arcs[..., 0], MIN).scatter(1, root, 0.0)
         arcs.diagonal(0, 1, 2).fill_(MIN)
-        return self.supar.decode(arcs.cpu(), scores[1][..., :1].cpu(), words.cpu(), tree=True)[0].to(self.device)
+        heads = self.supar.decode(arcs.cpu(), scores[1][..., :1].cpu(), words.cpu(), tree=True)[0]
+        return heads.to(self.device), chances
 
 
 class Crf2o(Biaffine):
@@ -72,7 +80,7 @@ class Crf2o(Biaffine):
 
     def loss(self, batch: Sequence[Tree]) -> Tensor:
         """The trees must be projective."""
-        encoded = self.encode([parsed.forms for parsed in batch])
+        encoded = self.encode([parsed.forms for parsed in batch], batch)
         heads, relations = self.gold_trees(batch)
         siblings = torch.zeros(*heads.shape, heads.shape[1], dtype=torch.long)
         for row, parsed in enumerate(batch):
@@ -81,7 +89,8 @@ class Crf2o(Biaffine):
         tree = self.supar.loss(*self.scores(encoded), *gold, encoded.words, mbr=False)[0]
         return tree + 0.5 * self.tagging_loss(encoded, batch)
 
-    def _heads(self, scores: tuple[Tensor, ...], words: Tensor) -> Tensor:
+    def _heads(self, scores: tuple[Tensor, ...], words: Tensor) -> tuple[Tensor, Tensor]:
         arcs, siblings, relations = scores
         marginals = Dependency2oCRF((arcs, siblings), words.sum(-1)).marginals.detach()
-        return self.supar.decode(marginals, siblings, relations[..., :1], words, tree=True, mbr=True, proj=True)[0]
+        heads = self.supar.decode(marginals, siblings, relations[..., :1], words, tree=True, mbr=True, proj=True)[0]
+        return heads, marginals

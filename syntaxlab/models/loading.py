@@ -19,9 +19,11 @@ from syntaxlab.models.folder import (
     read_weights,
 )
 from syntaxlab.models.graph import Biaffine, Crf2o
+from syntaxlab.models.layers import LayerMix, LayerReader
 from syntaxlab.models.morphology import Morphology
 from syntaxlab.models.network import Network
-from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.models.pretrained import PretrainedEmbedding
+from syntaxlab.models.settings import CONSTITUENCY, for_morphology
 from syntaxlab.models.spans import SpanParser
 from syntaxlab.models.stackptr import StackPointer
 from syntaxlab.models.vocabulary import Vocabulary
@@ -33,7 +35,9 @@ def build(card: Card, vocabulary: Vocabulary, folder: Path = Path()) -> Any:
         own = {"encoder": str(folder / ENCODER)} if pretraining == "adapted" else {}
         return SpanParser(vocabulary, card.settings.model_copy(update=own), pretrained=pretraining != "none")
     if card.kind == "towerparse":
-        return Biaffine(vocabulary, card.settings, pretrained=True)
+        return Biaffine(vocabulary, card.settings, PretrainedEmbedding(card.settings))
+    if card.kind == "encoder":
+        return Biaffine(vocabulary, card.settings, LayerMix(LayerReader(card.settings), card.settings))
     kinds = {"biaffine": Biaffine, "crf2o": Crf2o, "stackptr": StackPointer, "text": Network}
     return kinds[card.kind](vocabulary, card.settings)
 
@@ -45,9 +49,9 @@ def load_network(folder: Path, card: Card, device: str) -> Any:
     return network.to(device)
 
 
-def load_morphology(folder: Path, card: Card, device: str) -> Morphology:
+def load_morphology(folder: Path, card: Card, device: str, reader: LayerReader | None = None) -> Morphology:
     with intact(folder), torch.random.fork_rng(devices=[]):
-        network = Morphology(read_json(folder / MORPHOLOGY), card.settings)
+        network = Morphology(read_json(folder / MORPHOLOGY), for_morphology(card.kind, card.settings), reader)
         network.set_weights(read_weights(folder, MORPHOLOGY_WEIGHTS))
     return network.to(device)
 

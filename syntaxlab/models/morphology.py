@@ -13,6 +13,7 @@ from torch.nn.functional import cross_entropy
 
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.encoders import BiLstm, WordEmbedding, Words, padded
+from syntaxlab.models.layers import LayerMix, LayerReader
 from syntaxlab.models.lemmas import CASINGS, Lemmatizer
 from syntaxlab.models.network import IGNORED, Storable
 from syntaxlab.models.settings import Settings
@@ -60,7 +61,7 @@ class Morphology(Storable):
 
     vocabulary: dict[str, Any]
 
-    def __init__(self, vocabulary: dict[str, Any], settings: Settings) -> None:
+    def __init__(self, vocabulary: dict[str, Any], settings: Settings, reader: LayerReader | None = None) -> None:
         super().__init__()
         self.vocabulary, self.settings = vocabulary, settings
         self._values = [*(vocabulary["labels"][name] for name in LABELS), *vocabulary["features"].values()]
@@ -71,9 +72,10 @@ class Morphology(Storable):
         self._cells: dict[tuple[int, ...], str] = {}
 
         self.embedding = WordEmbedding(vocabulary, settings)
+        self.context = LayerMix(reader, settings) if reader else None
         self.affixes = nn.EmbeddingBag(len(self._affixes) + 1, settings.embedding, mode="sum", padding_idx=0)
         nn.init.normal_(self.affixes.weight[1:], std=0.1)
-        inputs = self.embedding.width + settings.embedding
+        inputs = self.embedding.width + settings.embedding + (reader.width if reader else 0)
         self.lstm = BiLstm(inputs, settings.model_copy(update={"layers": settings.layers + 1}))
         self.hidden = nn.Linear(inputs + self.lstm.widths[1] + self.lstm.widths[-1], 2 * settings.width)
         self.sources = nn.Embedding(vocabulary["sources"], 2 * settings.width)
@@ -105,7 +107,10 @@ class Morphology(Storable):
         return total / len(gold)
 
     def predict(self, sentences: Sequence[Sentence]) -> list[dict[str, list[str]]]:
-        """`lemmas`, `xpos` and `features` for each sentence. They lean towards its `tags`, if it has them."""
+        """`lemmas`, `xpos` and `features` for each sentence. They lean towards its `tags`, if it has them.
+
+        Over an encoder the network is the better tagger, and gives `tags` too.
+        """
         forms = [word for sentence in sentences for word in sentence.words]
         sources = torch.zeros(len(forms), dtype=torch.long, device=self.device)
         scores = [part.log_softmax(-1) for part in self._scores([one.words for one in sentences], sources)]
@@ -117,6 +122,7 @@ class Morphology(Storable):
         words = zip(forms, chosen, scores[0].cpu().numpy(), casings, strict=True)
         columns = {
             "lemmas": [self._lemmatizer.lemma(form, upos[row[0]], rules, CASINGS[c]) for form, row, rules, c in words],
+            **({"tags": [upos[row[0]] for row in chosen]} if self.context else {}),
             "xpos": [xpos[row[1]] for row in chosen],
             "features": [self._cell(tuple(row[2:])) for row in chosen],
         }
@@ -133,6 +139,8 @@ class Morphology(Storable):
         known = padded([[self._affixes.get(affix, 0) for affix in affixes_of(word)] for word in types], self.device)
         affixes = nn.functional.layer_norm(self.affixes(known), [self.affixes.embedding_dim])
         inputs = torch.cat([self.embedding(sentences), self.dropout(nn.functional.embedding(places, affixes))], -1)
+        if self.context:
+            inputs = torch.cat([inputs, self.context(sentences)], -1)
         lengths = padded([[len(words) + 1 for words in sentences]], self.device)[0]
         layers = self.lstm(inputs, lengths)
         steps = torch.arange(inputs.shape[1], device=self.device)

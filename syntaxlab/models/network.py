@@ -10,11 +10,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.encoders import BiLstm, WordEmbedding, Words, padded
 from syntaxlab.models.folder import Weights
-from syntaxlab.models.pretrained import PretrainedEmbedding
 from syntaxlab.models.settings import Settings
-from syntaxlab.models.vocabulary import Vocabulary, numbered
+from syntaxlab.models.vocabulary import Vocabulary, numbered, treebank_of
 
 IGNORED = -100  # PyTorch's label for padding
+_MARK = 3.0  # the size of a treebank's mark, beside the words' vectors
 
 
 class Encoded(NamedTuple):
@@ -49,26 +49,35 @@ class Storable(nn.Module):
 class Network(Storable):
     """Learning tags and morphology beside the tree gives a parser what it would get from a tagger's output."""
 
-    def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: Settings, embedding: Any = None) -> None:
         super().__init__()
         self.vocabulary, self.settings = vocabulary, settings
         self._tags, self._features = numbered(vocabulary["tags"]), numbered(vocabulary["features"])
         self._relations = numbered(vocabulary["relations"])
-        self.embedding = PretrainedEmbedding(settings) if pretrained else WordEmbedding(vocabulary, settings)
+        self.embedding = embedding or WordEmbedding(vocabulary, settings)
         self.lstm = BiLstm(self.embedding.width, settings)
         self.width = self.lstm.widths[-1]
         self.tagger = nn.Linear(self.width, len(self._tags) + len(self._features))
+        self._others = numbered(vocabulary.get("other_treebanks", ()), 1)
+        if self._others:
+            self.treebanks = nn.Embedding(len(self._others) + 1, self.embedding.width, padding_idx=0)
+            nn.init.zeros_(self.treebanks.weight)
 
-    def encode(self, sentences: Words) -> Encoded:
+    def encode(self, sentences: Words, gold: Sequence[Tree] = ()) -> Encoded:
+        """A `gold` tree from a treebank with other conventions is marked as such (Stymne et al. 2018)."""
         lengths = padded([[len(words) + 1 for words in sentences]], self.device)[0]
-        layers = self.lstm(self.embedding(sentences), lengths)
+        vectors = self.embedding(sentences)
+        if gold and self._others:
+            marks = padded([[self._others.get(treebank_of(tree), 0)] for tree in gold], self.device)
+            vectors = vectors + _MARK * self.treebanks(marks)
+        layers = self.lstm(vectors, lengths)
         steps = torch.arange(layers[0].shape[1], device=self.device)
         present = steps < lengths[:, None]
         return Encoded(layers[0], layers[-1], present, present & (steps > 0))
 
     def loss(self, batch: Sequence[Tree]) -> Tensor:
         """The mean over the words."""
-        return self.tagging_loss(self.encode([parsed.forms for parsed in batch]), batch)
+        return self.tagging_loss(self.encode([parsed.forms for parsed in batch], batch), batch)
 
     def predict(self, sentences: Words) -> Sequence[Any]:
         """The tags of each sentence; from a parser, its heads and relations."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,63 +20,81 @@ _AVERAGED = 3  # layers of a frozen encoder
 
 
 @contextmanager
-def loading_encoder(name: str) -> Iterator[None]:
+def loading_encoder(name: str, revision: str | None = None) -> Iterator[None]:
+    from huggingface_hub.utils import enable_progress_bars
     from transformers import logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+    enable_progress_bars()  # those of a download, which the line above also switches off
     try:
         yield
     except (OSError, ValueError) as error:
+        problem = f'The encoder "{name}" could not be loaded ({str(error).splitlines()[0][:200]}).'
+        if revision:
+            raise UserError(
+                f"{problem} It is fetched once from Hugging Face. With a network, try again, or run `hf download "
+                f'{name} --revision {revision} --include "*.json" --include "*.txt" --include "*.safetensors"`. '
+                "For a computer without one, copy the folder ~/.cache/huggingface there afterwards."
+            ) from None
         raise UserError(
-            f'The encoder "{name}" could not be loaded ({str(error).splitlines()[0][:200]}). Check its '
-            "name, and get it once with a network (`hf download NAME`), or set `encoder` to a folder that holds it."
+            f"{problem} Check its name, and get it once with a network (`hf download NAME`), or set `encoder` to a "
+            "folder that holds it."
         ) from None
 
 
-def check_encoder(name: str) -> None:
-    from transformers import AutoConfig
+def encoder_config(name: str, revision: str | None = None) -> Any:
+    from transformers import AutoConfig, PretrainedConfig
 
-    with loading_encoder(name):
-        AutoConfig.from_pretrained(name, trust_remote_code=False)
+    with loading_encoder(name, revision):
+        values = PretrainedConfig.get_config_dict(name, revision=revision)[0]
+        if not values:
+            raise ValueError("it has no config.json")
+        return AutoConfig.for_model(**{"model_type": "bert"} | values)  # early BERT models do not name their type
 
 
-class PretrainedEmbedding(nn.Module):
-    """A vector for the root, at position 0, and for each word the mean of its pieces.
+class Reader(nn.Module):
+    """An encoder that gives each word the mean of its pieces.
 
-    A frozen encoder's vectors are computed once for each training sentence, and its weights are not saved.
+    A frozen encoder's weights are not saved. While `remember` is set, it reads each sentence only once.
     """
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        from transformers import AutoConfig, AutoModel, AutoTokenizer
+        from transformers import AutoModel, AutoTokenizer
 
-        with loading_encoder(settings.encoder):
-            config = AutoConfig.from_pretrained(settings.encoder, trust_remote_code=False)
-            config.num_hidden_layers = min(config.num_hidden_layers, settings.encoder_layers)
-            self._tokenizer = AutoTokenizer.from_pretrained(settings.encoder, trust_remote_code=False)
-            self.pretrained = AutoModel.from_pretrained(settings.encoder, config=config, dtype=torch.float32)
+        name, revision = settings.encoder, settings.encoder_revision
+        config = encoder_config(name, revision)
+        config.num_hidden_layers = min(config.num_hidden_layers, settings.encoder_layers)
+        with loading_encoder(name, revision):
+            self._tokenizer = AutoTokenizer.from_pretrained(
+                name, revision=revision, config=config, trust_remote_code=False
+            )
+            self.pretrained = AutoModel.from_pretrained(name, revision=revision, config=config, dtype=torch.float32)
         self.frozen, self.width = not settings.fine_tune, config.hidden_size
         self.remember = False
+        self.remembered: dict[tuple[str, ...], Tensor] = {}
         self.pretrained.requires_grad_(settings.fine_tune)
-        self.root = nn.Parameter(torch.zeros(1, self.width))
-        self.dropout = nn.Dropout(settings.dropout)
         self._window = min(config.max_position_embeddings - 2, self._tokenizer.model_max_length) - 2
-        self._remembered: dict[tuple[str, ...], Tensor] = {}
 
-    def forward(self, sentences: Words) -> Tensor:
-        if self.frozen and self.remember:
-            if new := [key for key in dict.fromkeys(map(tuple, sentences)) if key not in self._remembered]:
-                self._remembered.update(zip(new, (vectors.half().cpu() for vectors in self._encode(new)), strict=True))
-            vectors = [self._remembered[tuple(words)].to(self.root) for words in sentences]
-        else:
-            vectors = self._encode(sentences)
-        return self.dropout(pad_sequence([torch.cat([self.root, found]) for found in vectors], batch_first=True))
+    def vectors(self, sentences: Words) -> list[Tensor]:
+        if not (self.frozen and self.remember):
+            return self._encode(sentences)
+        if new := [key for key in dict.fromkeys(map(tuple, sentences)) if key not in self.remembered]:
+            self.remembered.update(zip(new, (vectors.half().cpu() for vectors in self._encode(new)), strict=True))
+        return [self.remembered[tuple(words)].to(self.pretrained.device).float() for words in sentences]
+
+    def _printed(self, word: str) -> str:
+        """The word as the encoder's tokenizer gets it."""
+        return f" {word}"
+
+    def _pooled(self, layers: Sequence[Tensor]) -> Tensor:
+        return torch.stack(list(layers[-_AVERAGED:])).float().mean(0) if self.frozen else layers[-1].float()
 
     def _encode(self, sentences: Words) -> list[Tensor]:
-        tokenizer, device = self._tokenizer, self.root.device
-        split = tokenizer([f" {word}" for words in sentences for word in words], add_special_tokens=False).input_ids
-        pieces = (ids[: min(_PIECES, self._window)] or [tokenizer.unk_token_id] for ids in split)
+        tokenizer, device = self._tokenizer, self.pretrained.device
+        split = tokenizer([self._printed(word) for words in sentences for word in words], add_special_tokens=False)
+        pieces = (ids[: min(_PIECES, self._window)] or [tokenizer.unk_token_id] for ids in split.input_ids)
         windows = [window for words in sentences for window in self._windows(list(islice(pieces, len(words))))]
         rows = [[tokenizer.cls_token_id, *(i for word in w for i in word), tokenizer.sep_token_id] for w in windows]
         self.pretrained.train(self.training and not self.frozen)
@@ -88,14 +107,14 @@ class PretrainedEmbedding(nn.Module):
 
     def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
         """A vector for each piece between the first and the last."""
-        with mixed_precision(self.root.device):
+        device = self.pretrained.device
+        with mixed_precision(device):
             layers = self.pretrained(
-                input_ids=padded(rows, self.root.device, self._tokenizer.pad_token_id),
-                attention_mask=padded([[1] * len(row) for row in rows], self.root.device),
+                input_ids=padded(rows, device, self._tokenizer.pad_token_id),
+                attention_mask=padded([[1] * len(row) for row in rows], device),
                 output_hidden_states=True,
             ).hidden_states
-        states = torch.stack(layers[-_AVERAGED:]).float().mean(0) if self.frozen else layers[-1].float()
-        return [found[1 : len(row) - 1] for found, row in zip(states, rows, strict=True)]
+        return [found[1 : len(row) - 1] for found, row in zip(self._pooled(layers), rows, strict=True)]
 
     def _windows(self, words: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:
         """A sentence that is longer than the encoder's window is read in several."""
@@ -106,3 +125,16 @@ class PretrainedEmbedding(nn.Module):
                 start, size = end, 0
             size += len(word)
         yield words[start:]
+
+
+class PretrainedEmbedding(Reader):
+    """A vector for the root, at position 0, and one for each word."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.root = nn.Parameter(torch.zeros(1, self.width))
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def forward(self, sentences: Words) -> Tensor:
+        vectors = [torch.cat([self.root, found]) for found in self.vectors(sentences)]
+        return self.dropout(pad_sequence(vectors, batch_first=True))

@@ -4,10 +4,13 @@ from typing import Any, Final, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Kind = Literal["biaffine", "crf2o", "stackptr", "towerparse", "stanza", "spacy", "text"]
+Kind = Literal["biaffine", "crf2o", "stackptr", "towerparse", "encoder", "stanza", "spacy", "text"]
 Preset = Literal["cpu", "gpu"]
 Pretraining = Literal["none", "modern", "adapted"]
 CONSTITUENCY: Final = "constituency"
+#: The parsers that are our own networks, and those of them that give each arc a probability.
+WITH_PROBABILITIES = ("biaffine", "crf2o", "towerparse", "encoder")
+OWN_PARSERS = (*WITH_PROBABILITIES, "stackptr")
 KINDS: tuple[str, ...] = get_args(Kind)
 
 
@@ -29,8 +32,11 @@ class Settings(BaseModel):
     relation_width: int = Field(64, ge=8)
     beam: int = Field(1, gt=0)
     encoder: str = "FacebookAI/xlm-roberta-base"
+    encoder_revision: str | None = None
     encoder_layers: int = Field(8, gt=0)
     fine_tune: bool = False
+    noise: float = Field(0, ge=0, le=0.5)
+    follow_dev: bool = False
     joined_share: float = Field(0.5, ge=0, le=1)
     adapt_words: int = Field(200_000, gt=0)
     precision: Literal["float32", "float16", "int8"] = "float32"
@@ -50,6 +56,10 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
         "gpu": _FULL
         | {"epochs": 30, "check_every": 1, "batch_words": 1000, "learning_rate": 1e-3, "dropout": 0.1, "layers": 0}
         | {"encoder_layers": 12, "fine_tune": True},
+    },
+    "encoder": {
+        "cpu": {"epochs": 16, "learning_rate": 2e-3, "arc_width": 256, "encoder_layers": 9, "follow_dev": True},
+        "gpu": _FULL | {"epochs": 60, "batch_words": 2000, "layers": 2, "encoder_layers": 12, "follow_dev": True},
     },
     "spacy": {
         "cpu": {"batch_words": 600, "learning_rate": 2e-3, "dropout": 0.15, "layers": 4, "width": 96, "arc_width": 64},
@@ -71,3 +81,11 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
 
 def settings_for(kind: str, preset: str, changes: dict[str, Any]) -> Settings:
     return Settings(**_PRESETS[kind][preset] | changes)
+
+
+def for_morphology(kind: str, settings: Settings) -> Settings:
+    """The settings of a model's second network. Over an encoder, it needs only one small layer and few epochs."""
+    if kind != "encoder":
+        return settings
+    small = {"layers": 0, "width": min(128, settings.width), "embedding": min(64, settings.embedding)}
+    return settings.model_copy(update=small | {"epochs": -(-settings.epochs // 2), "batch_words": 500})

@@ -58,7 +58,7 @@ class StackPointer(Network):
             nn.init.zeros_(layer.weight)
 
     def loss(self, batch: Sequence[Tree]) -> Tensor:
-        encoded = self.encode([parsed.forms for parsed in batch])
+        encoded = self.encode([parsed.forms for parsed in batch], batch)
         steps = [steps_of(parsed.heads) for parsed in batch]
         top, head, last, target = (padded([[step[i] for step in row] for row in steps], self.device) for i in range(4))
         real = torch.arange(top.shape[1], device=self.device) < 2 * encoded.words.sum(1, keepdim=True)

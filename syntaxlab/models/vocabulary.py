@@ -16,7 +16,7 @@ from syntaxlab.models.folder import VOCABULARY, read_json
 #: Lists under the keys words, characters, tags, and either features and relations, or labels and nesting_costs.
 Vocabulary = dict[str, list[str]]
 
-_PLAIN = str.maketrans(
+PLAIN_TYPE = str.maketrans(
     dict.fromkeys("“”„‟«»", '"')
     | dict.fromkeys("‘’‚‛`´", "'")
     | {"ſ": "s", "—": "--", "–": "--", "…": "...", "\xad": ""}
@@ -26,7 +26,7 @@ _PLAIN = str.maketrans(
 @lru_cache(maxsize=100_000)
 def plain(word: str) -> str:
     """The word as networks see it: typography is no evidence of syntax, and it changes with the period."""
-    return re.sub(r"\d", "0", unicodedata.normalize("NFC", word).translate(_PLAIN)).replace("''", '"') or "-"
+    return re.sub(r"\d", "0", unicodedata.normalize("NFC", word).translate(PLAIN_TYPE)).replace("''", '"') or "-"
 
 
 def _seen(items: Iterable[str], times: int) -> list[str]:
@@ -45,6 +45,12 @@ def vocabulary_of(sentences: Sequence[Tree]) -> Vocabulary:
         "features": _seen(features, 20),
         "relations": _seen(["root", "dep", *(relation for parsed in sentences for relation in parsed.relations)], 1),
     }
+
+
+def treebank_of(tree: Tree) -> str:
+    """The letters with which its `sent_id` starts. A treebank's own parts, as in train-s1 and dev-s1, are one."""
+    letters = re.split(r"[\W\d_]", tree.sent_id, maxsplit=1)[0]
+    return "" if letters in ("train", "dev", "test") else letters
 
 
 def numbered(items: Sequence[str], start: int = 0) -> dict[str, int]:

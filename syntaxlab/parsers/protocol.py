@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from syntaxlab.dependency.rows import ANNOTATION, Annotation
 from syntaxlab.dependency.sentences import Sentence
@@ -23,7 +23,8 @@ class Parse:
     punctuation has the relation `punct`.
 
     A parser may also give each word's UPOS (`tags`), lemma, XPOS and FEATS, as CoNLL-U writes them. A column that it
-    leaves empty comes from the text model. Comparing two parses passes over these four.
+    leaves empty comes from the text model. It may give `probabilities` too: for each word, how likely
+    its head and relation are to be right. Comparing two parses passes over these five.
     """
 
     heads: Sequence[int]
@@ -32,11 +33,18 @@ class Parse:
     lemmas: Sequence[str] = field(default=(), compare=False)
     xpos: Sequence[str] = field(default=(), compare=False)
     features: Sequence[str] = field(default=(), compare=False)
+    probabilities: Sequence[float] = field(default=(), compare=False)
 
 
 def own_annotation(parse: Parse) -> Annotation:
     """The columns that the parser gave. A user's parser may give any object with `heads` and `relations`."""
     return {name: list(cells) for name in ANNOTATION if len(cells := getattr(parse, name, ()))}
+
+
+def own_columns(parse: Parse) -> dict[str, Sequence[Any]]:
+    """`own_annotation`, with the `probabilities` if there are any."""
+    probabilities = list(map(float, getattr(parse, "probabilities", ())))
+    return {**own_annotation(parse), **({"probabilities": probabilities} if probabilities else {})}
 
 
 class Parser(Protocol):

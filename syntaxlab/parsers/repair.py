@@ -1,19 +1,18 @@
 """The adapter that turns a library's arcs into a valid tree, for a sentence of any length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
-from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.batches import in_batches
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.protocol import Parse
 
 #: Heads and relations, and from some libraries more columns.
-Arcs = tuple[Sequence[int], Sequence[str]] | tuple[Sequence[int], Sequence[str], Annotation]
+Arcs = tuple[Sequence[int], Sequence[str]] | tuple[Sequence[int], Sequence[str], Mapping[str, Sequence[Any]]]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -42,7 +41,7 @@ def valid_trees(
     for found in pieces:
         heads: list[int] = []
         relations: list[str] = []
-        columns: dict[str, list[str]] = {}
+        columns: dict[str, list[Any]] = {}
         for own_heads, own_relations, *more in islice(results, len(found)):
             offset = len(heads)
             heads += [head + offset if 0 < head <= len(own_heads) else 0 for head in own_heads]
@@ -50,7 +49,11 @@ def valid_trees(
             for name, cells in more[0].items() if more else ():
                 columns.setdefault(name, []).extend(cells)
         whole: dict[str, Any] = {name: cells for name, cells in columns.items() if len(cells) == len(heads)}
-        parses.append(replace(one_tree(heads, relations), **whole))
+        tree = one_tree(list(heads), relations)
+        if "probabilities" in whole:  # the parser has no opinion of an arc that it did not make
+            arcs = zip(whole["probabilities"], heads, tree.heads, strict=True)
+            whole["probabilities"] = [chance if made == kept else 0.0 for chance, made, kept in arcs]
+        parses.append(replace(tree, **whole))
     return parses
 
 

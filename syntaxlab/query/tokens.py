@@ -4,17 +4,19 @@ A token is one place where a construction could occur, with the variant that was
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pandas as pd
 
-from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.trees import DOUBTFUL, Tree
 from syntaxlab.names import AUTHORS
 from syntaxlab.tables import as_text, column_key
 
 #: Where a token is in its sentence. Words are counted from 0, and `node` is a word's ID or a bracket's number.
 POSITION = ("node", "word", "word_at", "start", "stop", "verb", "verb_at", "clause", "sentence", "matched_nodes")
+#: How sure the parser was of a token's arcs. Only tokens from a parser with probabilities have these columns.
+DOUBT = ("probability", "doubtful")
 COLUMNS = (
     *("token_id", "corpus", "parser", "sent_id", "document", "date", "year", "author"),
     *("context", "variant", "new", "rejected", "query", *POSITION),
@@ -57,17 +59,31 @@ def position_in(tree: Tree, node: int, matched: Collection[int] = (), verb: int 
         "clause": " ".join(words[start:stop]),
         "sentence": " ".join(words),
         "matched_nodes": " ".join(map(str, ids)),
+        **_doubt(tree, ids),
     }
+
+
+def _doubt(tree: Tree, ids: Sequence[int]) -> dict[str, Any]:
+    """The lowest `probability` of the arcs between the matched words, and the IDs of those whose arc is `doubtful`.
+
+    If no arc joins two of them, their own arcs count.
+    """
+    known = tree.probabilities
+    arcs = {at: known[at] for at in [at for at in ids if tree.heads[at - 1] in ids] or ids if at in known}
+    if not arcs:
+        return {}
+    doubtful = [str(at) for at, probability in arcs.items() if probability < DOUBTFUL]
+    return {"probability": min(arcs.values()), "doubtful": " ".join(doubtful)}
 
 
 def with_metadata(tokens: pd.DataFrame, metadata: pd.DataFrame) -> pd.DataFrame:
     """The tokens with their ids, `COLUMNS` first and their metadata last. A name that is taken gets a prefix."""
     tokens = tokens.assign(token_id=token_ids(tokens), rejected="")
     tokens = tokens[[*COLUMNS, *tokens.columns.drop(list(COLUMNS))]]
-    return tokens.join(metadata.rename(columns={name: f"source_{name}" for name in tokens}))
+    return tokens.join(metadata.rename(columns={name: f"source_{name}" for name in (*tokens, *DOUBT)}))
 
 
 def metadata_columns(tokens: pd.DataFrame) -> list[str]:
     """The columns that describe a token's text, and not the token or its match."""
-    ours = (*COLUMNS, "period", "length", "weight", "centuries", "label", "verb_tag", "text", "path", "coding")
+    ours = (*COLUMNS, *DOUBT, "period", "length", "weight", "centuries", "label", "verb_tag", "text", "path", "coding")
     return [name for name in tokens if name not in ours and not re.match(r"(match|lemma|variant|code)[ _]", name)]

@@ -48,6 +48,7 @@ _DESIGNS = {
     "crf2o": "second-order CRF, Zhang et al. 2020; SuPar {supar}",
     "stackptr": "stack-pointer, Ma et al. 2018",
     "towerparse": "biaffine over a pretrained encoder, after Glavaš and Vulić 2021",
+    "encoder": "biaffine over a frozen pretrained encoder, Dozat and Manning 2016; SuPar {supar}",
     "stanza": "Stanza {stanza}, Qi et al. 2020",
     "spacy": "transition-based, spaCy {spacy}",
     "supar": "SuPar {supar}, Zhang et al. 2020",
@@ -115,7 +116,9 @@ def references(text: str) -> list[str]:
 
 def _parser(parser: dict[str, str], versions: dict[str, str]) -> str:
     design = _DESIGNS.get(parser["fingerprint"].partition(" ")[0], "").format(**versions)
-    return f"{parser['parser']} ({'; '.join(filter(None, [design, parser['scheme'] + ' scheme']))})"
+    return (
+        f"{parser['parser']} ({'; '.join(filter(None, [design, parser.get('edition'), parser['scheme'] + ' scheme']))})"
+    )
 
 
 def _test(results: Results) -> str:

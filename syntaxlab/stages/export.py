@@ -17,6 +17,7 @@ from syntaxlab.saving import with_all_columns, write_csv
 from syntaxlab.sources import expand
 from syntaxlab.stages.constituency.sentences import early_sentences
 from syntaxlab.stages.dependency.extraction import Extraction
+from syntaxlab.stages.dependency.normalising import as_read
 from syntaxlab.stages.dependency.tagging import tag
 from syntaxlab.study.parameters import Settings, parameters_for
 from syntaxlab.text.filters import has_verb
@@ -68,7 +69,7 @@ def _kept(
     for table in corpus.tables(label="Reading"):
         if params.filters.verb and corpus.pipeline:
             passed = table[table.removed_by == ""]
-            verbless = [not has_verb(tags) for tags in tag(corpus.pipeline, passed).tags]
+            verbless = [not has_verb(tags) for tags in tag(corpus.pipeline, as_read(params, "corpus", passed)).tags]
             table.loc[passed.index[verbless], "removed_by"] = "verb"
         fates.update(table.removed_by)
         yield table.loc[table.removed_by == "", [*_COLUMNS, *(name for name in table if name not in STANDARD_COLUMNS)]]

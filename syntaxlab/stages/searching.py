@@ -12,7 +12,7 @@ from syntaxlab.errors import UserError
 from syntaxlab.files import atomic_text, numbered_paths, read_text
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.query import DependencyTreebank, Treebank, parse_query
-from syntaxlab.query.tokens import POSITION, authors_of, position_in
+from syntaxlab.query.tokens import DOUBT, POSITION, authors_of, position_in
 from syntaxlab.saving import write_csv
 from syntaxlab.stages.rates import Rates
 from syntaxlab.stages.reviewing import Subject, TokenReview, tokens_by_sentence
@@ -107,8 +107,9 @@ class Search:
         counted = ids["id X"] if "id X" in ids else ids.iloc[:, 0] if ids.shape[1] else pd.Series(0, ids.index)
         places = zip(table.sent_id, counted, ids.to_numpy().tolist(), strict=True)
         positions = [position_in(self._trees[name], node, matched) for name, node, matched in places]
-        positions_table = pd.DataFrame(positions, table.index, columns=list(POSITION))
-        table = table.drop(columns=["left", "span", "right", *POSITION], errors="ignore").join(positions_table)
+        positions_table = pd.DataFrame(positions, table.index, columns=[*POSITION, *DOUBT])
+        positions_table = positions_table.drop(columns=[name for name in DOUBT if positions_table[name].isna().all()])
+        table = table.drop(columns=["left", "span", "right", *positions_table], errors="ignore").join(positions_table)
         return table.assign(year=table.get("year", pd.NA), author=authors_of(table, self._cluster))
 
     def _note(self, summary: str, notes: list[str]) -> None:

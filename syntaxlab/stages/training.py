@@ -93,10 +93,10 @@ def _morphology(row: dict[str, Any]) -> dict[str, float]:
 
 def _stored(study: Study, job: Job) -> Card | None:
     """The card of this training, if the model's folder has one. If more is to be done, the encoder must be at hand."""
-    from syntaxlab.models.pretrained import check_encoder
+    from syntaxlab.models.pretrained import encoder_config
     from syntaxlab.training.models import existing
 
     found = existing(model_folder(study.folder, job.name), job.card)
     if job.card.data.get("pretraining", "none") != "none" and not (found and found.finished):
-        check_encoder(job.card.settings.encoder)
+        encoder_config(job.card.settings.encoder)
     return found

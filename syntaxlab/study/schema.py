@@ -1,7 +1,7 @@
 """The keys of a parameter file. docs/parameters.md describes each."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -9,7 +9,7 @@ from syntaxlab.cells import LengthBins
 from syntaxlab.dates import DateOrder
 from syntaxlab.errors import UserError
 from syntaxlab.models.devices import DEVICE
-from syntaxlab.models.settings import KINDS, Kind, Preset, Settings, settings_for
+from syntaxlab.models.settings import KINDS, OWN_PARSERS, Kind, Preset, Settings, settings_for
 from syntaxlab.names import EMODE, MAX_UNPACKED_MB, MAX_WORDS, METHODS, PAPER_BIN_WIDTH, PAPER_BINS
 from syntaxlab.study import sections
 from syntaxlab.study.historical_schema import Historical
@@ -81,6 +81,7 @@ class Corpus(Section):
     date_order: DateOrder = "auto"
     metadata: str = "auto"
     spellings: str = ""
+    normalised: str = ""
     sheets: Values = []
     gold: Values = []
     treebanks: Labelled = {}
@@ -100,9 +101,17 @@ class Training(Section):
     language: Language
     treebank: Annotated[Values, Field(min_length=1)]
     dev: Values = []
+    taught: Values = []
+    start: str = ""
     split_hyphens: bool = False
     preset: Preset = "cpu"
     settings: ModelSettings = {}
+
+    @model_validator(mode="after")
+    def _only_for_own_parsers(self) -> Self:
+        if self.kind not in OWN_PARSERS and (self.start or self.resolved.noise):
+            raise ValueError(f"`start` and `noise` are for the kinds {', '.join(OWN_PARSERS)}. Leave them out here")
+        return self
 
     @property
     def resolved(self) -> Settings:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from syntaxlab.errors import suggest
 from syntaxlab.models.settings import Settings
-from syntaxlab.names import STARTER_TEXT, STARTERS
+from syntaxlab.names import ALL_STARTERS, STARTER_TEXT
 
 
 def listed(value: Any) -> Any:
@@ -71,7 +71,7 @@ def _checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def checked_model_names(models: dict[str, Any]) -> dict[str, Any]:
-    taken = {*STARTERS, STARTER_TEXT, "auto", "rules", "given", "stanza", "corenlp"}
+    taken = {*ALL_STARTERS, STARTER_TEXT, "auto", "rules", "given", "stanza", "corenlp"}
     for name in models:
         if not re.fullmatch(r"[^\W_][\w-]{0,59}", name) or name.lower() in taken:
             raise ValueError(

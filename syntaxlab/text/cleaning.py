@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from syntaxlab.text.languages import false_break, language_of
 from syntaxlab.text.speakers import is_heading, speaker_prefix
+from syntaxlab.text.spellings import new_spelling
 
 _EXAMPLES = 5
 _LONGEST = 100_000  # characters in a paragraph; spaCy refuses texts over a million
@@ -165,10 +166,8 @@ class Cleaner:
     def _respelt(self, text: str) -> str:
         def respell(found: re.Match[str]) -> str:
             old = found[0]
-            new = self._spellings.get(old) or self._spellings.get(old.lower(), "")
-            if new and old not in self._spellings:
-                new = new.upper() if old.isupper() and len(old) > 1 else new[0].upper() + new[1:]
-            return new if new and new != old and self._did("spellings", f"{old} → {new}") else old
+            new = new_spelling(old, self._spellings)
+            return new if new != old and self._did("spellings", f"{old} → {new}") else old
 
         return _WORD.sub(respell, text) if self._spellings else text
 

@@ -5,7 +5,6 @@ gives "Bundesanstalt" the lemma "Anstalt". A model follows the treebank that its
 takes from the others what agrees with that one.
 """
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,8 @@ from dataclasses import replace
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.logs import log
 from syntaxlab.models.morphology import values_of
+from syntaxlab.models.vocabulary import treebank_of
+from syntaxlab.training.data import TAUGHT
 
 _XPOS = "XPOS"
 _SETTLED = 3  # a word that occurs so often, always with one value, has that value
@@ -27,10 +28,10 @@ def sources_of(train: Sequence[Tree], dev: Sequence[Tree]) -> list[list[Tree]]:
     A treebank is told by the letters with which its `sent_id`s start. All that the development set has are followed,
     and so are those that contradict them in nothing.
     """
-    followed = set(map(_source, dev))
+    followed = set(map(treebank_of, dev))
     own, others = list[Tree](), defaultdict[str, list[Tree]](list)
     for tree in train:
-        (own if _source(tree) in followed else others[_source(tree)]).append(tree)
+        (own if treebank_of(tree) in followed else others[treebank_of(tree)]).append(tree)
     if 20 * len(own) < len(train):  # too little to learn conventions from
         return [list(train)]
     settled, small = _settled(own), _tags_in_lower_case(own)
@@ -46,10 +47,11 @@ def sources_of(train: Sequence[Tree], dev: Sequence[Tree]) -> list[list[Tree]]:
     return sources
 
 
-def _source(tree: Tree) -> str:
-    """ "hdt" for hdt-s10009. A treebank's own parts, as in train-s1 and dev-s1, are one source."""
-    letters = re.split(r"[\W\d_]", tree.sent_id, maxsplit=1)[0]
-    return "" if letters in ("train", "dev", "test") else letters
+def other_treebanks(train: Sequence[Tree], dev: Sequence[Tree]) -> list[str]:
+    """The treebanks that the development set lacks, unless too little would be left to learn conventions from."""
+    followed = {TAUGHT, *map(treebank_of, dev)}
+    others = [name for name in map(treebank_of, train) if name not in followed]
+    return sorted(set(others)) if 20 * (len(train) - len(others)) >= len(train) else []
 
 
 def _values(trees: Sequence[Tree]) -> Iterator[tuple[tuple[str, str, str], str]]:

@@ -1,7 +1,7 @@
 """The sentences that a model learns from, and those on which it is checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from syntaxlab.metrics.flat import faults_of
 from syntaxlab.treebanks.fetching import files_of
 
 MAX_WORDS = 200
+#: How the `sent_id`s of a teacher's trees start.
+TAUGHT = "taught"
 _HELD_OUT = 20  # one sentence in so many, where there is no development set
 
 
@@ -25,9 +27,11 @@ class Data:
     dev: list[Any]
     facts: dict[str, Any]
     left_out: list[tuple[str, str]]
+    start: Path | None = None  #: the folder of a model to go on from
 
 
-def read_data(treebank: Sequence[str], dev: Sequence[str], *, hyphens: bool) -> Data:
+def read_data(treebank: Sequence[str], dev: Sequence[str], *, hyphens: bool, taught: Sequence[str] = ()) -> Data:
+    """`taught` has files of trees that a parser made. They are trained on, and never held out."""
     train_files = files_of(treebank, "train")
     dev_files = files_of(dev, "dev") if dev else files_of(treebank, "dev", required=False)
     left_out: list[tuple[str, str]] = []
@@ -49,13 +53,23 @@ def read_data(treebank: Sequence[str], dev: Sequence[str], *, hyphens: bool) -> 
             f"model; {count_of(len(left_out), 'sentence')} had a cycle, several roots or over {MAX_WORDS} words. "
             "Name a larger treebank."
         )
-    facts = {
+    taught_files, checked = files_of(taught, "train"), {tuple(tree.forms) for tree in held}
+    lessons: list[Tree] = []
+    for tree in usable(taught_files):
+        if tuple(tree.forms) in checked:
+            left_out.append((tree.place, "also among the sentences that are held out"))
+        else:
+            lessons.append(replace(tree, sent_id=f"{TAUGHT}-{len(lessons) + 1}"))
+    train += lessons
+    facts: dict[str, Any] = {
         "train": [path.name for path in train_files],
         "dev": [path.name for path in dev_files] or [f"one training sentence in {_HELD_OUT}"],
-        "sha256": digest_files([*train_files, *dev_files]),
+        "sha256": digest_files([*train_files, *dev_files, *taught_files]),
         "split_hyphens": hyphens,
         "train_words": sum(map(len, train)),
         "dev_words": sum(map(len, held)),
         "left_out": len(left_out),
     }
+    if taught:
+        facts |= {"taught": [path.name for path in taught_files], "taught_words": sum(map(len, lessons))}
     return Data(train=train, dev=held, facts=facts, left_out=left_out)

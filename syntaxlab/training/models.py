@@ -3,23 +3,28 @@
 import shutil
 from collections.abc import Sequence
 from importlib import metadata
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
 from syntaxlab import __version__
+from syntaxlab.dependency.trees import Tree
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.brackets import count_brackets, shares
+from syntaxlab.models.calibration import fit_line
 from syntaxlab.models.folder import CHECKPOINT, TRAINING, Card, is_model, morphology_score, read_card, write_card
-from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.models.layers import LayerReader
+from syntaxlab.models.settings import CONSTITUENCY, WITH_PROBABILITIES, for_morphology
 from syntaxlab.training.data import Data
 from syntaxlab.training.loop import Curve, Learner, fit, seed_all
 from syntaxlab.training.morphology import MorphologyLearner
 from syntaxlab.training.torch_learner import NetworkLearner, projective
 
-_SECOND = "morphology"  # in a text model's folder, for the checkpoint of its second network
+_TWO_NETWORKS = ("text", "encoder")  # the second is for lemmas, XPOS and features
+_SECOND = "morphology"  # the folder of the second network's checkpoint
 
 
 class ModelLearner(Learner, Protocol):
@@ -41,7 +46,7 @@ def existing(folder: Path, card: Card) -> Card | None:
     found = read_card(folder, finished=False)
     then, now = (
         {"kind": c.kind, "language": c.language, "seed": c.seed, **c.settings.model_dump()}
-        | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags", "adapted_to")}
+        | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags", "adapted_to", "start")}
         | {"the treebank's checksum": c.data["sha256"][:12]}
         | ({} if "adapted_to" in card.data else {"adapt_words": None})
         for c in (found, card)
@@ -57,24 +62,26 @@ def existing(folder: Path, card: Card) -> Card | None:
 
 def is_complete(card: Card) -> bool:
     """Whether nothing is left to train. A finished text model of format 1 still lacks its second network."""
-    return card.finished and (card.kind != "text" or bool(card.morphology))
+    return card.finished and (card.kind not in _TWO_NETWORKS or bool(card.morphology))
 
 
 def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     """Train, or go on from the last checkpoint. Ask `existing` first.
 
-    A text model has two networks, which are trained in turn. A tagger that is finished stays as it is.
+    Two networks are trained in turn. If the first is finished, it stays as it is.
     """
     versions = {name: metadata.version(name) for name in ("torch", "supar", "stanza", "spacy", "transformers")}
     card = card.model_copy(update={"versions": {"syntaxlab": __version__} | versions, "curve": []})
-    earlier = read_card(folder, finished=False).curve if card.kind == "text" and is_model(folder) else []
-    if earlier and earlier[-1]["epoch"] == card.settings.epochs:
-        card.curve = earlier
+    earlier, reader = read_card(folder, finished=False) if is_model(folder) else card, None
+    card.calibration = earlier.calibration
+    if card.kind in _TWO_NETWORKS and earlier.curve and earlier.curve[-1]["epoch"] == card.settings.epochs:
+        card.curve = earlier.curve
     else:
-        _train_network(folder, card, data, device)
-    if card.kind == "text":
-        _train_morphology(folder, card, data, device)
-    elif card.kind != CONSTITUENCY:
+        learner = _train_network(folder, card, data, device)
+        reader = learner.network.embedding.reader if card.kind == "encoder" else None
+    if card.kind in _TWO_NETWORKS:
+        _train_morphology(folder, card, data, device, reader)
+    if card.kind not in ("text", CONSTITUENCY):
         write_treebank(data.train, folder / TRAINING)
     card.finished = True
     write_card(folder, card)
@@ -83,26 +90,34 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     return card
 
 
-def _train_network(folder: Path, card: Card, data: Data, device: str) -> None:
+def _train_network(folder: Path, card: Card, data: Data, device: str) -> Any:
     seed_all(card.seed, 0)
     learner, train = _learner(card, data, device, folder)
 
     def check(curve: Curve) -> dict[str, float]:
-        scores = _scores(learner.predict(data.dev), data.dev, kind=card.kind)
+        found = learner.predict(data.dev)
+        scores = _scores(found, data.dev, kind=card.kind)
         main = next(iter(scores))
         if all(scores[main] >= row[main] for row in curve):
             learner.save(folder)
+            if card.kind in WITH_PROBABILITIES:
+                card.calibration = _calibration(found, data.dev)
         return scores
 
     plan, seed = card.settings, card.seed
     for curve in fit(folder, learner, train, name=folder.name, settings=plan, seed=seed, device=device, check=check):
         card.curve = curve
         write_card(folder, card)
+    return learner
 
 
-def _train_morphology(folder: Path, card: Card, data: Data, device: str) -> None:
+def _train_morphology(folder: Path, card: Card, data: Data, device: str, reader: LayerReader | None) -> None:
+    """The parser's `reader`, if it is at hand, has read the sentences already."""
+    if card.kind == "encoder" and reader is None:
+        reader = LayerReader(card.settings)
+    plan = for_morphology(card.kind, card.settings)
     seed_all(card.seed, 0)
-    learner = MorphologyLearner(data.train, data.dev, card.settings, device)
+    learner = MorphologyLearner(data.train, data.dev, plan, device, reader)
 
     def check(curve: Curve) -> dict[str, float]:
         scores = learner.scores(data.dev)
@@ -110,7 +125,7 @@ def _train_morphology(folder: Path, card: Card, data: Data, device: str) -> None
             learner.save(folder)
         return scores
 
-    name, plan, seed = f"{folder.name}, lemmas and features", card.settings, card.seed
+    name, seed = f"{folder.name}, lemmas and features", card.seed
     train = learner.lessons
     for curve in fit(folder / _SECOND, learner, train, name=name, settings=plan, seed=seed, device=device, check=check):
         card.morphology = curve
@@ -128,7 +143,7 @@ def _learner(card: Card, data: Data, device: str, folder: Path) -> tuple[ModelLe
 
         return StanzaLearner(card, data.train, device), data.train
     train = projective(data.train) if card.kind == "crf2o" else data.train
-    return NetworkLearner(card, data.train, device, folder), train
+    return NetworkLearner(card, data, device, folder), train
 
 
 def _scores(predictions: Sequence[Any], dev: Sequence[Any], *, kind: str) -> dict[str, float]:
@@ -140,9 +155,15 @@ def _scores(predictions: Sequence[Any], dev: Sequence[Any], *, kind: str) -> dic
     if kind == "text":
         right = {"upos": [a == b for tags, gold in pairs for a, b in zip(tags, gold.tags, strict=True)]}
     else:
-        arcs = [arc for found, gold in pairs for arc in zip(*found, gold.heads, gold.relations, strict=True)]
+        arcs = [arc for found, gold in pairs for arc in zip(*found[:2], gold.heads, gold.relations, strict=True)]
         right = {
             "las": [head == h and relation.split(":")[0] == r.split(":")[0] for head, relation, h, r in arcs],
             "uas": [head == h for head, _, h, _ in arcs],
         }
     return {name: round(100 * float(np.mean(values)), 2) for name, values in right.items()}
+
+
+def _calibration(predictions: Sequence[Any], dev: Sequence[Tree]) -> tuple[float, float]:
+    found = [arc for heads, relations, _ in predictions for arc in zip(heads, relations, strict=True)]
+    right = [arc == (word.head, word.relation) for arc, word in zip(found, chain(*dev), strict=True)]
+    return fit_line([chance for *_, more in predictions for chance in more["probabilities"]], right)

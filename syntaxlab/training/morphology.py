@@ -10,6 +10,7 @@ import numpy as np
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.folder import MORPHOLOGY, MORPHOLOGY_SCORES, MORPHOLOGY_WEIGHTS, write_json, write_weights
+from syntaxlab.models.layers import LayerReader
 from syntaxlab.models.lemmas import CASINGS, Rule, casing_of, rule_between, spelling
 from syntaxlab.models.loading import run
 from syntaxlab.models.morphology import LABELS, Lesson, Morphology, affixes_of, values_of
@@ -25,10 +26,12 @@ _UNCHANGED = Rule("", "")
 class MorphologyLearner(TorchLearner):
     """Trains a `Morphology` on its `lessons`."""
 
-    def __init__(self, train: Sequence[Tree], dev: Sequence[Tree], settings: Settings, device: str) -> None:
+    def __init__(
+        self, train: Sequence[Tree], dev: Sequence[Tree], settings: Settings, device: str, reader: LayerReader | None
+    ) -> None:
         sources = sources_of(train, dev)
         vocabulary = _vocabulary(sources)
-        network = Morphology(vocabulary, settings).to(device)
+        network = Morphology(vocabulary, settings, reader).to(device)
         super().__init__(network, network.loss)
         self.lessons = list(_lessons(sources, vocabulary))
 

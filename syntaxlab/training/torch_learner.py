@@ -1,5 +1,6 @@
 """Training PyTorch models: our own networks, and those of other libraries."""
 
+import random
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import replace
 from functools import partial
@@ -14,11 +15,15 @@ from syntaxlab.logs import log
 from syntaxlab.models.batches import unless_out_of_memory
 from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
 from syntaxlab.models.loading import build, run
-from syntaxlab.models.pretrained import PretrainedEmbedding
-from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.models.pretrained import Reader
+from syntaxlab.models.settings import CONSTITUENCY, OWN_PARSERS
 from syntaxlab.models.spans import span_vocabulary
 from syntaxlab.models.vocabulary import vocabulary_of
 from syntaxlab.text.trained import save_tokenizer
+from syntaxlab.training.continuing import continued
+from syntaxlab.training.conventions import other_treebanks
+from syntaxlab.training.data import Data
+from syntaxlab.training.noise import noisy
 from syntaxlab.training.tokenizer import learn_tokenizer
 
 _ENCODER_RATE = 0.02  # of the learning rate, for a pretrained encoder that is fine-tuned
@@ -84,15 +89,31 @@ class TorchLearner:
 class NetworkLearner(TorchLearner):
     """Trains one of our networks, for either kind of tree. A `text` model also learns its tokenizer."""
 
-    def __init__(self, card: Card, train: Sequence[Any], device: str, folder: Path) -> None:
-        self._bracketed, self._tokenizer = card.kind == CONSTITUENCY, None
-        network = build(card, span_vocabulary(train) if self._bracketed else vocabulary_of(train), folder).to(device)
+    def __init__(self, card: Card, data: Data, device: str, folder: Path) -> None:
+        self._card, self._bracketed, self._tokenizer = card, card.kind == CONSTITUENCY, None
+        vocabulary = span_vocabulary(data.train) if self._bracketed else vocabulary_of(data.train)
+        if card.settings.follow_dev and not self._bracketed:
+            vocabulary["other_treebanks"] = other_treebanks(data.train, data.dev)
+        network = continued(data.start, card, vocabulary) if data.start else build(card, vocabulary, folder)
+        self.network = network.to(device)
         super().__init__(network, network.loss)
-        for module in network.modules():
-            if isinstance(module, PretrainedEmbedding):
-                module.remember = True
+        self._readers = [module for module in network.modules() if isinstance(module, Reader) and module.frozen]
+        for reader in self._readers:
+            reader.remember = True
         if card.kind == "text":
-            self._tokenizer = learn_tokenizer([tree.sentence for tree in train], language=card.language)
+            self._tokenizer = learn_tokenizer([tree.sentence for tree in data.train], language=card.language)
+
+    def learn(self, batch: Sequence[Any], rate: float) -> float:
+        if self._card.settings.noise and self._card.kind in OWN_PARSERS:
+            batch = [self._noisy(tree) if random.random() < 0.5 else tree for tree in batch]
+        return super().learn(batch, rate)
+
+    def _noisy(self, tree: Tree) -> Tree:
+        """A frozen encoder is slow, so for it only a third of the sentences have noise, and always the same."""
+        chance = random.Random(" ".join(tree.forms) if self._readers else random.random())
+        if self._readers and chance.random() > 1 / 3:
+            return tree
+        return noisy(tree, share=2 * self._card.settings.noise, language=self._card.language, chance=chance)
 
     def predict(self, sentences: Sequence[Any]) -> Sequence[Any]:
         return run(self._model, [one.words if self._bracketed else one.forms for one in sentences])

@@ -14,6 +14,8 @@ from syntaxlab.views.html import as_html, scrolling
 from syntaxlab.views.trees import draw_tree
 
 _GREY = '<span style="opacity:0.65">{}</span>'
+_DOUBT = '<span style="text-decoration:underline dotted 2px; text-underline-offset:0.25em">{}</span>'
+_DOUBT_NOTE = '<p style="opacity:0.7; font-size:0.85em">The parser doubts the arc of a word with a dotted line.</p>'
 _CELL = '<td style="text-align:{}; padding:0.15em 0.3em; line-height:1.3">{}</td>'
 _CONTEXT = 7  # words on either side of the one that is counted
 
@@ -39,14 +41,20 @@ def concordance_html(hits: pd.DataFrame, *, trees: list[str] | None = None) -> s
     """With `trees`, which has each hit's as HTML, each line can be unfolded to it."""
     if hits.empty:
         return "<p><em>No hits.</em></p>"
-    rows = ["".join(_CELL.format(*cell) for cell in _cells(hit)) for hit in hits.to_dict("records")]
+    records = hits.to_dict("records")
+    rows = ["".join(_CELL.format(*cell) for cell in _cells(hit)) for hit in records]
+    note = _DOUBT_NOTE if any(map(_doubtful, records)) else ""
     if trees:
         fold = (
             '<tr><td colspan="5" style="text-align:left; max-width:0; padding:0 0.3em"><details><summary>{}</summary>'
         )
         rows = [f"{row}</tr>{fold.format('Tree')}{tree}</details></td>" for row, tree in zip(rows, trees, strict=True)]
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return scrolling(f'<table style="table-layout:auto; width:100%; margin-left:0">{body}</table>')
+    return scrolling(f'<table style="table-layout:auto; width:100%; margin-left:0">{body}</table>') + note
+
+
+def _doubtful(hit: dict[str, Any]) -> list[int]:
+    return list(map(int, hit["doubtful"].split())) if isinstance(hit.get("doubtful"), str) else []
 
 
 def _cells(hit: dict[str, Any]) -> list[tuple[str, object]]:
@@ -57,9 +65,12 @@ def _cells(hit: dict[str, Any]) -> list[tuple[str, object]]:
     first = at if word else start
     last = first + max(1, len(word.split()))
 
+    doubtful = _doubtful(hit)
+
     def shown(begin: int, end: int) -> str:
         places = range(max(begin, 0), min(end, len(words)))
-        return " ".join(as_html(words[i]) if start <= i < stop else _GREY.format(as_html(words[i])) for i in places)
+        forms = {i: _DOUBT if i + 1 in doubtful else "{}" if start <= i < stop else _GREY for i in places}
+        return " ".join(form.format(as_html(words[i])) for i, form in forms.items())
 
     line = f"<b>{shown(first, last)}</b> {shown(last, last + _CONTEXT - 2)}"
     if not word and not hit.get("matched_nodes"):

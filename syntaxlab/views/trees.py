@@ -4,7 +4,7 @@ from collections.abc import Collection
 from html import escape
 from itertools import accumulate, pairwise
 
-from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.trees import DOUBTFUL, Tree
 from syntaxlab.stages.dependency.results import Example
 from syntaxlab.views.html import as_html, scrolling
 from syntaxlab.views.style import INK, VERMILION
@@ -16,10 +16,13 @@ _WHOLE, _PIECE = 520, 280  # a tree that is wider than the first is cut into pie
 def draw_tree(tree: Tree, *, marked: Collection[int] = (), title: str = "") -> str:
     """SVG in which each word's arrow comes from its head. The words at the `marked` positions stand out.
 
-    A long tree comes in pieces that join up, and wrap like words, so that it need never be shrunk or cut off.
+    A doubtful arc is dashed, and has its probability. A long tree comes in pieces that join up, and wrap like
+    words, so that it need never be shrunk or cut off.
     """
-    words = list(tree)
-    widths = [max(_LETTER * len(word.form), _LABEL_LETTER * len(word.relation) + 8) + _GAP for word in words]
+    words, doubts = list(tree), {at: p for at, p in tree.probabilities.items() if p < DOUBTFUL}
+    names = {word.position: word.relation for word in words}
+    names |= {at: f"{names[at]} {probability:.0%}" for at, probability in doubts.items()}
+    widths = [max(_LETTER * len(word.form), _LABEL_LETTER * len(names[word.position]) + 8) + _GAP for word in words]
     edges = [round(edge) for edge in accumulate(widths, initial=0)]
     middles = [0, *((left + right) // 2 for left, right in pairwise(edges))]
     heights, levels = [0] * (len(words) + 1), {}  # how many arcs lie over each gap between words
@@ -36,9 +39,11 @@ def draw_tree(tree: Tree, *, marked: Collection[int] = (), title: str = "") -> s
             start = middles[word.head] + (5 if word.head < word.position else -5) if word.head else x
             if min(x, start) < right and max(x, start) > left:
                 path = f"M{start} {base if word.head else top}V{top}H{x}V{base}m-3 -5l3 5l3 -5"
-                lines.append(f'<path d="{path}" stroke="{colour}" stroke-width="{1.8 if weight > 400 else 0.9}"/>')
+                dashes = ' stroke-dasharray="4 3"' if word.position in doubts else ""
+                stroke = f'stroke="{colour}" stroke-width="{1.8 if weight > 400 else 0.9}"{dashes}'
+                lines.append(f'<path d="{path}" {stroke}/>')
             if left < x < right:
-                half, name = _LABEL_LETTER * len(word.relation) / 2 + 1, svg_text(word.relation)
+                half, name = _LABEL_LETTER * len(names[word.position]) / 2 + 1, svg_text(names[word.position])
                 middle = min(max((x + min(max(start, left), right)) / 2, left + half), right - half)
                 texts.append(
                     f'<rect x="{middle - half:.0f}" y="{top - 6}" width="{2 * half:.0f}" height="12" fill="#fff"/>'

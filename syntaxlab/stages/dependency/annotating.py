@@ -9,6 +9,7 @@ from syntaxlab.dependency.rows import ANNOTATION, Annotation, given_annotation, 
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
 from syntaxlab.stages.dependency.models import text_pipeline
+from syntaxlab.stages.dependency.normalising import as_read
 from syntaxlab.stages.dependency.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
@@ -48,6 +49,7 @@ class Annotator:
     def _predict(self, rows: pd.DataFrame) -> None:
         if self._pipeline is None or not self._pipeline.can_annotate():
             return
+        rows = as_read(self._study.params, self._corpus, rows)
         results = map_shards(
             WithModel(_annotate, self._pipeline),
             split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from syntaxlab import metrics
-from syntaxlab.dependency.rows import ANNOTATION, trees_of
+from syntaxlab.dependency.rows import PARSED, trees_of
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
 from syntaxlab.metrics.custom import Metric, check_names, custom_columns
@@ -52,7 +52,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
         raise UserError(f"No sentence has a valid tree from every parser. See {study.folder}/tables/problems.csv.")
 
     custom = pd.DataFrame(custom_columns(trees_of(kept), extra), index=kept.index)
-    about = kept.drop(columns=[*_TREE, *ANNOTATION, "multiword", "given_conllu"], errors="ignore")
+    about = kept.drop(columns=[*_TREE, *PARSED, "multiword", "given_conllu"], errors="ignore")
     text = about.columns.get_loc("text")  # the metrics go before the text and the metadata
     before, after = about.iloc[:, :text], about.iloc[:, text:]
     table = before.join([measured[names].loc[kept.index], custom, after]).reset_index(drop=True)

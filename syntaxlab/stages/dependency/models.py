@@ -76,6 +76,14 @@ def held_out_las(panel: Mapping[str, Sequence[Parser]]) -> dict[str, dict[str, f
     }
 
 
+def edition_of(parser: Parser) -> str:
+    """For a parser that syntaxlab trained: the version that did, and whether another parser taught it."""
+    if not (folder := getattr(parser, "folder", None)):
+        return ""
+    card = read_card(folder)
+    return f"trained by syntaxlab {card.versions.get('syntaxlab', '')}" + (", taught" if "taught" in card.data else "")
+
+
 def check_parsers(study: Study, *, given: Mapping[str, str]) -> None:
     """Fail now on a parser that would fail later. Those that the study has yet to train or import cannot be tried."""
     params = study.params

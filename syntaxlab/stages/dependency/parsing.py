@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from syntaxlab.dependency.comments import commented_trees
-from syntaxlab.dependency.rows import ANNOTATION, sentences_of
+from syntaxlab.dependency.rows import PARSED, sentences_of
 from syntaxlab.dependency.trees import NO_HEAD
 from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
-from syntaxlab.parsers.protocol import closing, own_annotation
+from syntaxlab.parsers.protocol import closing, own_columns
 from syntaxlab.stages.dependency.annotating import Annotator
-from syntaxlab.stages.dependency.models import Given, Panel, given_trees, held_out_las
+from syntaxlab.stages.dependency.models import Given, Panel, edition_of, given_trees, held_out_las
+from syntaxlab.stages.dependency.normalising import as_read
 from syntaxlab.stages.dependency.tagging import SHARD_WORDS
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
@@ -32,8 +33,9 @@ def describe_parsers(panel: Panel) -> pd.DataFrame:
 def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     """The sample once for each parser, with `parser`, `heads`, `relations`, `lemmas`, `xpos` and `features` added.
 
-    The trees are also saved as parses/CORPUS.PARSER.conllu. A sentence that crashes a parser stays without heads,
-    so that measuring leaves it out, and is listed in tables/crashed.csv.
+    So are `probabilities`, if a parser has them. The trees are also saved as parses/CORPUS.PARSER.conllu. A sentence
+    that crashes a parser stays without heads, so that measuring leaves it out, and is listed in
+    tables/crashed.csv.
     """
     described = describe_parsers(panel)
     check_names(panel)
@@ -51,6 +53,7 @@ def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
 
     study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
+    described["edition"] = [edition_of(parser) for parsers in panel.values() for parser in parsers]
     RunFolder(study).record_files("parses", files, parsers=described.to_dict("records"), las=held_out_las(panel))
     return pd.concat(tables, ignore_index=True)
 
@@ -65,11 +68,13 @@ def parsed_tables(
     """
     annotator = Annotator(study, corpus, came_parsed="given_heads" in rows and rows.given_heads.notna().any())
     about = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore")
-    about = about.rename(columns={name: f"source_{name}" for name in ANNOTATION[1:]})  # metadata that has such a name
+    about = about.rename(columns={name: f"source_{name}" for name in PARSED})  # metadata that has such a name
     for parser in parsers:
         with closing(parser):
-            found = given_trees(rows) if isinstance(parser, Given) else parse_rows(study, parser, rows, what, crashed)
+            given = isinstance(parser, Given)
+            found = given_trees(rows) if given else parse_rows(study, corpus, parser, rows, what, crashed)
         table = about.assign(heads=found.heads, relations=found.relations, **annotator.columns(rows, found))
+        table = table.join(found.filter(["probabilities"]))
         table.insert(1, "parser", parser.name)
         yield table
 
@@ -97,15 +102,17 @@ def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
 
 
 def parse_rows(
-    study: Study, parser: Parser, rows: pd.DataFrame, what: str, crashed: list | None = None
+    study: Study, corpus: str, parser: Parser, rows: pd.DataFrame, what: str, crashed: list | None = None
 ) -> pd.DataFrame:
     """`heads` and `relations` for rows with `text`, `words` and `tags`. Rows that crash the parser join `crashed`.
 
-    Any of `tags`, `lemmas`, `xpos` and `features` that the parser gives come too, with None where it does not.
+    Any of `tags`, `lemmas`, `xpos`, `features` and `probabilities` that the parser gives come too, with None where
+    it does not.
     """
+    read = rows if isinstance(parser, ImportedParser) else as_read(study.params, corpus, rows)
     results = map_shards(
         WithModel(_parse, parser),
-        split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
+        split(read.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
         folder=study.folder / "shards" / "parse",
         recipe=[parser.name, parser.fingerprint],
         params=study.params,
@@ -138,7 +145,7 @@ def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
                 f'The parser {parser.name} did not give one head and one relation for each word of "{sentence.text}". '
                 "It must keep the given words."
             )
-    columns = list(map(own_annotation, parses))
+    columns = list(map(own_columns, parses))
     for sentence, own in zip(sentences, columns, strict=True):
         for name, cells in own.items():
             if len(cells) != len(sentence.words):
@@ -147,7 +154,7 @@ def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
                     f'"{sentence.text}". It must give one for each word, or none.'
                 )
     arcs = {"heads": [list(p.heads) for p in parses], "relations": [list(p.relations) for p in parses]}
-    given = [name for name in ANNOTATION if any(name in own for own in columns)]
+    given = [name for name in ("tags", *PARSED) if any(name in own for own in columns)]
     return pd.DataFrame(arcs | {name: [own.get(name) for own in columns] for name in given})
 
 

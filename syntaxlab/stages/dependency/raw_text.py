@@ -14,6 +14,7 @@ from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.stages.dependency.annotating import Annotator
 from syntaxlab.stages.dependency.models import text_pipeline
+from syntaxlab.stages.dependency.normalising import normalised
 from syntaxlab.stages.dependency.parsing import parse_rows
 from syntaxlab.study import Study
 from syntaxlab.text.protocol import TextPipeline
@@ -40,7 +41,7 @@ class RawText:
                 [(s.text, list(s.words), list(s.tags), multiword_cell(s.multiword)) for s in self._tokenized(new)],
                 columns=["text", "words", "tags", "multiword"],
             ).assign(sent_id=new)
-            found = parse_rows(self._study, parser, rows, f"{self._corpus}, {what},")
+            found = parse_rows(self._study, self._corpus, parser, rows, f"{self._corpus}, {what},")
             table = rows.assign(heads=found.heads, relations=found.relations, **self._annotator.columns(rows, found))
             trees.update(zip(new, trees_of(table.assign(sent_id="")), strict=True))
         return [trees[text] for text in texts]
@@ -48,7 +49,8 @@ class RawText:
     def _tokenized(self, texts: list[str]) -> list[Sentence]:
         new = [text for text in texts if text not in self._sentences]
         sentences = list(self._pipeline.tokenize(new))
-        for text, sentence, tags in zip(new, sentences, self._pipeline.tag(sentences), strict=True):
+        read = normalised(self._study.params, self._corpus, sentences)
+        for text, sentence, tags in zip(new, sentences, self._pipeline.tag(read), strict=True):
             self._sentences[text] = replace(sentence, tags=tags)
         return [self._sentences[text] for text in texts]
 

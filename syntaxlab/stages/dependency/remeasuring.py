@@ -70,7 +70,7 @@ class Remeasured:
                 trees = {sent_id: self.results.trees(corpus, parser.name)[sent_id] for sent_id in latest.sent_id}
                 if len(changed):
                     with closing(parser):
-                        found = parse_rows(study, parser, changed, f"{corpus} with noise")
+                        found = parse_rows(study, corpus, parser, changed, f"{corpus} with noise")
                     trees |= {tree.sent_id: tree for tree in trees_of(changed.join(found[["heads", "relations"]]))}
                 clean = self.results.table[
                     (self.results.table.corpus == corpus) & (self.results.table.parser == parser.name)

@@ -7,6 +7,7 @@ import pandas as pd
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import count_of
 from syntaxlab.stages.dependency.models import text_pipeline
+from syntaxlab.stages.dependency.normalising import as_read
 from syntaxlab.study import Study
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.study.workers import WithModel
@@ -29,7 +30,9 @@ class VerbFilter:
         else:
             results = map_shards(
                 WithModel(tag, self._pipeline),
-                split(rows[["text", "tokens"]], rows.length, size=SHARD_WORDS),
+                split(
+                    as_read(self._study.params, self._corpus, rows)[["text", "tokens"]], rows.length, size=SHARD_WORDS
+                ),
                 folder=self._study.folder / "shards" / "tag",
                 recipe=self._pipeline.fingerprint,
                 params=self._study.params,

@@ -1,13 +1,19 @@
 """The models under a study's `train`, and the treebanks that they learn from."""
 
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
 import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
-from syntaxlab.models.folder import MORPHOLOGY_SCORES, Card
+from syntaxlab.models.folder import MORPHOLOGY_SCORES, Card, is_model, starter_folder
+from syntaxlab.names import ALL_STARTERS
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.stages.training import Job, describe, train_all
 from syntaxlab.study import Study
+from syntaxlab.study.run_folder import model_folder
 from syntaxlab.study.schema import Training
 from syntaxlab.training.data import read_data
 
@@ -24,7 +30,7 @@ def train(study: Study) -> pd.DataFrame:
     if not study.params.train:
         log.info("The study has nothing under `train`. params/train.yml shows how to add a model.")
         return pd.DataFrame(columns=_CURVE)
-    jobs = [_job(name, wanted, study.params.seed) for name, wanted in study.params.train.items()]
+    jobs = [_job(study, name, wanted) for name, wanted in study.params.train.items()]
     return train_all(study, jobs, stage="training", columns=_CURVE)
 
 
@@ -34,10 +40,27 @@ def describe_models(study: Study) -> pd.DataFrame:
     return describe(study, study.params.train, [*columns, "minutes", "megabytes", "folder"])
 
 
-def _job(name: str, wanted: Training, seed: int) -> Job:
-    data = read_data(wanted.treebank, wanted.dev, hyphens=wanted.split_hyphens)
+def _start(study: Study, name: str, wanted: Training) -> Path:
+    if wanted.start in ALL_STARTERS:
+        return starter_folder(wanted.start, wanted.language)
+    names = list(study.params.train)
+    if wanted.start in names[: names.index(name)]:
+        return model_folder(study.folder, wanted.start)
+    if not is_model(Path(wanted.start)):
+        raise UserError(
+            f'train.{name}.start: "{wanted.start}" is no model. Name a starter such as starter-biaffine, a model\'s '
+            "./folder, or a model that stands above this one under `train`."
+        )
+    return Path(wanted.start)
+
+
+def _job(study: Study, name: str, wanted: Training) -> Job:
+    data = read_data(wanted.treebank, wanted.dev, hyphens=wanted.split_hyphens, taught=wanted.taught)
+    if wanted.start:
+        start = _start(study, name, wanted)
+        data = replace(data, start=start, facts=data.facts | {"start": Path(wanted.start).name})
     if wanted.kind == "text" and {tag for tree in data.train for tag in tree.tags} == {"_"}:
         raise UserError(f"{', '.join(wanted.treebank)}: there are no tags (field 4) for {name} to learn. Add them.")
     scheme = scheme_of(relation for tree in data.train for relation in tree.relations)
-    about = wanted.model_dump(include={"kind", "language"})
-    return Job(name, Card(**about, scheme=scheme, settings=wanted.resolved, seed=seed, data=data.facts), data)
+    about: dict[str, Any] = wanted.model_dump(include={"kind", "language"}) | {"seed": study.params.seed}
+    return Job(name, Card(**about, scheme=scheme, settings=wanted.resolved, data=data.facts), data)

@@ -1,6 +1,7 @@
 """Which constructions are counted in each corpus, by which parsers, and in which sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import pandas as pd
@@ -11,6 +12,7 @@ from syntaxlab.logs import log
 from syntaxlab.names import STARTER_LANGUAGES, STARTERS
 from syntaxlab.parsers import Parser, load_parser
 from syntaxlab.query.constructions.definitions import LIBRARY, Construction, load_construction, word_pattern
+from syntaxlab.stages.dependency.normalising import normal_spellings
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.workers import load_here
@@ -31,8 +33,17 @@ def constructions_of(params: Parameters) -> dict[str, list[Construction]]:
                 f'The construction {one.name} is for the language "{one.language}", and the study has no corpus in '
                 "it. Take it out of `constructions`, or copy its file and change `language`."
             )
-    found = {name: [one for one in named.values() if one.language == language] for name, language in languages.items()}
+    spellings = [pair for name in languages for pair in normal_spellings(params, name).items()]
+    wanted = [_with_old_words(one, spellings) for one in named.values()]
+    found = {name: [one for one in wanted if one.language == language] for name, language in languages.items()}
     return {name: own for name, own in found.items() if own}
+
+
+def _with_old_words(construction: Construction, spellings: Sequence[tuple[str, str]]) -> Construction:
+    """A sentence is also a candidate if it has a word that is normalised to one of the construction's."""
+    pattern = construction.word_pattern
+    old = [old for old, new in spellings if pattern and pattern.search(new)]
+    return replace(construction, words=tuple(dict.fromkeys([*construction.words, *old])))
 
 
 def parsers_for(study: Study, corpus: str, parsers: Sequence[Parser], wanted: Sequence[Construction]) -> list[Parser]:

@@ -36,6 +36,7 @@ from syntaxlab.stages.dependency.constructions.choosing import (
 from syntaxlab.stages.dependency.constructions.familiarity import training_counts, unseen_words
 from syntaxlab.stages.dependency.constructions.results import FOLDER, Constructions, write_tables
 from syntaxlab.stages.dependency.models import Given, Panel, held_out_las
+from syntaxlab.stages.dependency.normalising import as_read
 from syntaxlab.stages.dependency.parsing import check_names, parsed_tables
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
@@ -161,7 +162,7 @@ class _Corpus:
 
     def unseen_words(self) -> list[dict[str, Any]]:
         parsed = self._rows[np.any([self._rows.index.isin(sample.drawn) for sample in self._samples], axis=0)]
-        return unseen_words(self.name, self.parsers, parsed)
+        return unseen_words(self.name, self.parsers, as_read(self._study.params, self.name, parsed))
 
     def _batches(self) -> Iterator[pd.DataFrame]:
         """Each construction adds the sentences that those before it did not need, so a new one repeats no parse."""

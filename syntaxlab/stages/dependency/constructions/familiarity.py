@@ -10,7 +10,7 @@ import pandas as pd
 from syntaxlab.dependency.reading import read_treebank
 from syntaxlab.models.folder import STARTER_VARIANTS, TRAINING
 from syntaxlab.models.vocabulary import unseen_shares
-from syntaxlab.names import STARTERS
+from syntaxlab.names import ALL_STARTERS
 from syntaxlab.parsers import Parser
 from syntaxlab.query.constructions.definitions import Construction
 from syntaxlab.query.constructions.tokens import find_tokens
@@ -36,7 +36,7 @@ def training_counts(corpus: str, parsers: Sequence[Parser], wanted: Sequence[Con
         trees = Graphs(read_treebank(folder / TRAINING)) if folder and (folder / TRAINING).is_file() else None
         for construction in wanted:
             counts = variant_counts(construction, trees) if trees is not None else {}
-            if parser.name in STARTERS and folder:
+            if parser.name in ALL_STARTERS and folder:
                 counts = _starters().get(construction.digest, {})
             about = {"corpus": corpus, "context": construction.name, "parser": parser.name}
             rows += [about | {"variant": variant, "tokens": count} for variant, count in counts.items()]
