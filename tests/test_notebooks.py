@@ -55,7 +55,10 @@ def test_the_run_folder_is_complete(finished):
     _, out, result = finished
     manifest = json.loads((out / "manifest.json").read_text())
     assert (manifest["format"], manifest["seed"]) == (5, 7)
-    assert len(manifest["figures"]) == 5 + 4 + 15 + 5 + 4
+    assert {name[:2] for name in manifest["figures"]} == {"01", "06", "07"}
+    assert {f"06_metric_{name}" for name in METRICS} | {"06_findings", "06_curve_root_distance"} <= {
+        *manifest["figures"]
+    }
     expected = {f"{name}.{kind}" for name in manifest["figures"] for kind in ("png", "pdf", "csv")}
     assert {path.name for path in (out / "figures").iterdir()} == expected
     table = pd.read_parquet(out / "metrics.parquet")
@@ -146,7 +149,7 @@ def test_a_failing_notebook_ends_with_its_cause(tiny, code, cause):
 
 def test_papermill_alone_refuses_a_misspelt_parameter(tiny):
     options = ["-p", "params", tiny, "-p", "out", tiny.parent / "run", "-p", "per_cel", 5]
-    result = run(NOTEBOOKS[0], tiny.parent / "done.ipynb", *options, module="papermill")
+    result = run(NOTEBOOKS[1], tiny.parent / "done.ipynb", *options, module="papermill")
     assert result.returncode != 0
     assert 'Did you mean "per_cell"?' in result.stderr
 

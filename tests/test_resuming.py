@@ -145,7 +145,7 @@ def test_asking_for_a_missing_gpu_fails_at_once(tiny, tmp_path, capsys):
 
 def test_init_copies_the_notebooks_and_keeps_edits(tmp_path, capsys):
     assert main(["init", str(tmp_path)]) == main(["init", str(tmp_path)]) == 0
-    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 13
+    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 15
     assert "aux:pass" in (tmp_path / "constructions" / "be-passive.yml").read_text("utf-8")
     (tmp_path / "params/quickstart.yml").write_text("mine")
     assert main(["init", str(tmp_path)]) == 2

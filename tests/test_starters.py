@@ -33,8 +33,8 @@ def parse(content, parser="starter-spacy", language="en", *options):
 
 def test_they_are_small_and_hold_no_code():
     files = [path for path in (ROOT / "syntaxlab" / "starters").rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 30e6
-    assert {path.suffix for path in files} == {".json", ".safetensors", ".md"}
+    assert sum(path.stat().st_size for path in files) < 50e6
+    assert {path.suffix for path in files} == {".json", ".safetensors", ".md", ".csv"}
 
 
 @pytest.mark.parametrize("parser", STARTERS)

@@ -79,7 +79,9 @@ def test_the_text_model_segments_expands_and_tags(trained):
 
 def test_folders_hold_no_pickle_but_stanzas_own_file(trained):
     files = [
-        path for path in (trained[0].folder / "models").rglob("*.*") if path.suffix not in (".json", ".safetensors")
+        path
+        for path in (trained[0].folder / "models").rglob("*.*")
+        if path.suffix not in (".json", ".safetensors", ".gz")
     ]
     assert [path.relative_to(trained[0].folder).as_posix() for path in files] == ["models/my-stanza/parser.pt"]
 
