@@ -1,6 +1,7 @@
 """The CoreNLP adapter, against a stand-in server."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import pytest
 from syntaxlab import UserError
 from syntaxlab.cli import main
 from syntaxlab.parsers import load_parser
+from syntaxlab.parsers.protocol import closing
+from syntaxlab.study.crashes import despite_crashes
 from syntaxlab.text import Sentence
 from syntaxlab.treebanks import read_treebank
 from tests.helpers import ROOT
@@ -28,6 +31,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("CORENLP_HOME", str(folder))
     monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     return folder
 
 
@@ -51,18 +55,56 @@ def test_it_is_started_and_stopped_for_the_user(home, tmp_path):
     assert stopped(home)
 
 
-def test_loading_starts_nothing_and_a_failure_stops_the_server(home):
+def sentences(*texts):
+    return [Sentence(text=text, words=text.split()) for text in texts]
+
+
+def test_loading_starts_nothing_and_a_server_that_cannot_parse_is_stopped(home, monkeypatch):
     parser = load_parser("corenlp", language="en")
     assert (parser.crossing_arcs, (home.parent / "started").exists()) == (False, False)
-    with pytest.raises(UserError, match="OutOfMemoryError"):
-        parser.parse([Sentence(text="CRASH", words=["CRASH"])])
+    monkeypatch.setenv("STAND_IN_LACKS_MODELS", "1")
+    with pytest.raises(UserError, match=r"cannot parse \(Unable to open"):
+        parser.parse(sentences("We go"))
     assert stopped(home)
+    monkeypatch.delenv("STAND_IN_LACKS_MODELS")
     assert list(parser.parse([Sentence(text="10 000", words=["10 000"])])[0].heads) == [0]
     parser.stop_server()
 
 
-def test_a_server_that_dies_shows_its_log(home):
-    (home.parent / "java").write_text("#!/bin/sh\necho Could not reserve enough space >&2\nexit 1\n")
+@pytest.mark.parametrize(("word", "cause"), [("CRASH", "OutOfMemory"), ("*NL*", "given words"), ("DIE", "Connection")])
+def test_a_bad_sentence_is_skipped_alone(home, word, cause):
+    parser = load_parser("corenlp", language="en")
+    with closing(parser):
+        bad, (good,) = despite_crashes(sentences(f"a {word}", "We go"), parser.parse, lambda _, error: error)
+    assert (cause in bad, list(good.heads)) == (True, [2, 0])
+
+
+def test_a_failed_request_can_travel_from_a_worker():
+    from syntaxlab.parsers.corenlp_parser import CoreNlpError
+
+    assert str(pickle.loads(pickle.dumps(CoreNlpError("lost", False)))) == "lost"
+
+
+def test_it_starts_beside_another_users_server_and_logs_no_text(home):
+    (home.parent / "corenlp.shutdown").mkdir()  # like another user's file, it cannot be deleted
+    parser = load_parser("corenlp", language="en")
+    with closing(parser):
+        assert list(parser.parse(sentences("Secret letters"))[0].heads) == [2, 0]
+        parser._log.seek(0)
+        log = parser._log.read().decode()
+    assert "POST" in log and "Secret" not in log
+
+
+@pytest.mark.parametrize(("language", "why"), [("ar", "English one"), ("hu", "English one"), ("it", "its own way")])
+def test_languages_that_it_would_parse_wrongly_are_refused(home, language, why):
+    with pytest.raises(UserError, match=f'cannot parse "{language}".*{why}'):
+        load_parser("corenlp", language=language)
+
+
+def test_a_server_that_dies_shows_the_cause_in_its_log(home):
+    frames = "\tat edu.stanford.nlp.pipeline.StanfordCoreNLPServer.main(StanfordCoreNLPServer.java:1)\n" * 20
+    log = f"Could not reserve enough space\n{frames}\t... 6 more"
+    (home.parent / "java").write_text(f"#!/bin/sh\necho '{log}' >&2\nexit 1\n")
     with pytest.raises(UserError, match=r"did not start.*Could not reserve"):
         load_parser("corenlp", language="en").parse([Sentence(text="a", words=["a"])])
 

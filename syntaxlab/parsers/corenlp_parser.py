@@ -1,10 +1,12 @@
 """CoreNLP's parser, through `stanza.server`. Its Java server starts on first use, on loopback, and ends with us."""
 
 import os
+import re
 import shutil
 import socket
 import tempfile
 import time
+import uuid
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,6 +35,20 @@ _REQUEST = {
     "ssplit.eolonly": "true",
 }
 _SECONDS = 300  # to start, and for one request
+_TRIAL = Sentence(text="a b .", words=["a", "b", "."])
+# The languages whose settings in CoreNLP, StanfordCoreNLP-LANGUAGE.properties, do not suit a study.
+_NO_PARSER = "it has no dependency model for that language, and would use the English one"
+_OWN_WORDS = "it splits that language's words in its own way, and all parsers must read the same words"
+_REFUSED = {"ar": _NO_PARSER, "hu": _NO_PARSER, "it": _OWN_WORDS}
+_STACK_FRAME = re.compile(r"^\s+(at \S+\(.*\)|\.\.\. \d+ more)\s*\n", re.MULTILINE)
+
+
+class CoreNlpError(Exception):
+    """A request failed. It is no `UserError`, so that a study finds the sentence at fault and goes on."""
+
+    def __init__(self, problem: str, answered: bool = True) -> None:
+        super().__init__(problem)
+        self.answered = answered
 
 
 class CoreNlpParser:
@@ -48,6 +64,8 @@ class CoreNlpParser:
         self._home = Path(home or os.environ.get("CORENLP_HOME") or DEFAULT_CORENLP_DIR).absolute()
         if language not in LANGUAGE_SHORTHANDS_TO_FULL:
             raise UserError(f'CoreNLP has no models for "{language}". Choose another parser.')
+        if language in _REFUSED:
+            raise UserError(f'CoreNLP cannot parse "{language}": {_REFUSED[language]}. Choose another parser.')
         self._language, jars = LANGUAGE_SHORTHANDS_TO_FULL[language], sorted(self._home.glob("*.jar"))
         if not jars:
             raise UserError(
@@ -77,13 +95,14 @@ class CoreNlpParser:
         self._client = None
 
     def _arcs(self, sentences: Sequence[Sentence]) -> list[Arcs]:
-        text = "\n".join(" ".join("_".join(word.split()) for word in sentence.words) for sentence in sentences)
+        if not self._client:
+            self._start()
         try:
-            found = (self._client or self._start()).annotate(text, properties=_REQUEST)["sentences"]
-        except (AnnotationException, ValueError, KeyError) as error:
-            raise self._failure(f"failed ({str(error)[:300]})") from None
-        if [len(one["tokens"]) for one in found] != [len(sentence.words) for sentence in sentences]:
-            raise self._failure("did not keep the given words")
+            found = self._request(sentences)
+        except CoreNlpError as error:
+            if not error.answered:  # the server is dead or stuck
+                self.stop_server()
+            raise
         trees: list[Arcs] = []
         for one in found:
             arcs = {arc["dependent"]: (arc["governor"], arc["dep"].lower()) for arc in one["basicDependencies"]}
@@ -93,7 +112,26 @@ class CoreNlpParser:
             trees.append((heads, relations, {"xpos": xpos} if self._language == "english" and all(xpos) else {}))
         return trees
 
-    def _start(self) -> Any:
+    def _request(self, sentences: Sequence[Sentence]) -> list[dict[str, Any]]:
+        text = "\n".join(" ".join("_".join(word.split()) for word in sentence.words) for sentence in sentences)
+        try:
+            found = self._client.annotate(text, properties=_REQUEST)["sentences"]
+        except (AnnotationException, ValueError, KeyError) as error:
+            answered = getattr(error.__cause__, "response", None) is not None
+            raise CoreNlpError(str(error)[:300], answered) from None
+        if [len(one["tokens"]) for one in found] != [len(sentence.words) for sentence in sentences]:
+            raise CoreNlpError("it did not keep the given words")
+        return found
+
+    def _start(self) -> None:
+        """A server that parses a trial sentence is set up rightly, so its later failures are the sentences' fault."""
+        self._launch()
+        try:
+            self._request([_TRIAL])
+        except CoreNlpError as error:
+            raise self._failure(f"cannot parse ({error})") from None
+
+    def _launch(self) -> None:
         quiet()
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -113,9 +151,11 @@ class CoreNlpParser:
             max_char_length=10**7,
             stdout=self._log,
             stderr=self._log,
+            server_id=uuid.uuid4().hex,  # or all users' servers share one key file, which only its owner may replace
         )
         command = client.start_cmd
         command[command.index("CLASSPATH")] = str(self._home / "*")  # Stanza's quoting breaks on an apostrophe
+        command[command.index("-quiet") + 1] = "true"  # keeps the corpus out of the log; `be_quiet` would drop the log
         command[command.index(_SERVER) : command.index(_SERVER)] = _ON_LOOPBACK
         weakref.finalize(self, client.stop)
         client.start()
@@ -123,7 +163,7 @@ class CoreNlpParser:
         while client.server.poll() is None and time.monotonic() < deadline:
             try:
                 if client.is_alive():
-                    return client
+                    return
             except ShouldRetryException:
                 pass
             time.sleep(0.1)
@@ -131,7 +171,7 @@ class CoreNlpParser:
 
     def _failure(self, what: str) -> UserError:
         self._log.seek(0)
-        log = self._log.read().decode(errors="replace").strip()[-600:]
+        log = _STACK_FRAME.sub("", self._log.read().decode(errors="replace") + "\n").strip()[-600:]
         self.stop_server()
         return UserError(
             f"The CoreNLP server from {self._home} {what}. It needs CoreNLP 4, a JDK of version 11 or later, "
