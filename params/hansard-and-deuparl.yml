@@ -7,9 +7,8 @@ corpora:
       - ../data/parliament/hansard-*
     language: en
   German:
-    source:
+    source:           # DeuParl has the Bundestag up to 2022, so add only later sittings from the Bundestag's own files
       - ../data/parliament/deuparl*
-      - ../data/parliament/bundestag
     language: de
 
 parsers: [starter-biaffine, starter-stackptr, starter-spacy]

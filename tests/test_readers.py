@@ -7,10 +7,12 @@ import zipfile
 import pandas as pd
 import pytest
 
-from syntaxlab import UserError
+from syntaxlab import UserError, stages
 from syntaxlab.stages import extract_sentences
 from syntaxlab.stages.survey import Survey
+from syntaxlab.study import open_study
 from syntaxlab.study.parameters import parameters_for
+from tests.helpers import write_study
 
 HANSARD = """<?xml version="1.0" encoding="UTF-8"?>
 <hansard><frontmatter><p>A preface stands here.</p></frontmatter>
@@ -327,3 +329,32 @@ def test_xml_as_people_save_it(read, content):
 def test_broken_xml_is_never_read_in_part(read, content, message):
     with pytest.raises(UserError, match=rf"s\.xml.*{message}"):
         read({"s.xml": content}, source="s.xml")
+
+
+@pytest.mark.parametrize(
+    ("files", "warned"),
+    [
+        ({"details.json": '{"19490907-bt.txt": {"era": "bt", "year": 1949, "month": 9, "day": 7}}'}, True),
+        ({"details.json": '{"19490907-bt.txt": {"era": "rt", "year": 1949, "month": 9, "day": 7}}'}, False),
+        ({"details.json": '{"19490907-bt.txt": {"era": "bt", "year": 1949, "month": 9, "day": 8}}'}, False),
+        ({}, True),  # it names no chamber
+    ],
+)
+def test_a_sitting_in_two_sources_is_announced(read, capsys, files, warned):
+    files = files | {"19490907-bt.txt": "Wir stellen den Antrag.", "01002.xml": FLAT, "01003.xml": FLAT}
+    read(files, "text", language="de")
+    printed = capsys.readouterr().out
+    assert printed.count("both have a sitting") == warned
+    assert ('"Bundestag, flat" and "text" both have a sitting on 1 day, first on 1949-09-07' in printed) == warned
+
+
+def test_a_study_warns_of_shared_sittings_but_not_of_shared_days(tmp_path, capsys):
+    for name in ("a", "b"):
+        (tmp_path / f"letters-{name}.csv").write_text("date,text\n1900-03-01,We left.\n")
+        (tmp_path / f"debates-{name}.csv").write_text("date,chamber,text\n1900-03-01,Lords,We left.\n")
+    corpora = {name: {"source": f"{name}-*", "language": "en", "model": "rules"} for name in ("letters", "debates")}
+    params = write_study(tmp_path, corpora=corpora, parsers=["conllu:later.conllu"], filters={"verb": False})
+    reading = stages.read_sentences(open_study(params, out=tmp_path / "run"))
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert warning.startswith('Warning: debates: The sources "debates-a.csv" and "debates-b.csv" both have a sitting')
+    assert list(reading.notes.corpus) == ["debates"]

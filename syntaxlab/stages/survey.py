@@ -11,6 +11,7 @@ import pandas as pd
 from syntaxlab.corpora import tabular
 from syntaxlab.corpora.formats import Source
 from syntaxlab.corpora.passages import Context, Passage
+from syntaxlab.corpora.sittings import Sittings
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.study.schema import Parameters
@@ -74,7 +75,7 @@ class Survey:
         relations: set[str] = set()
         columns, digest = {"document", "date"}, hashlib.sha256()
         seen: dict[str, set[str]] = {key: set() for key in self._where}
-        self.characters = 0
+        sittings, self.characters = Sittings(), 0
         for passage in self._passages():
             fate = self._fate(passage)
             passages[fate] += 1
@@ -85,12 +86,15 @@ class Survey:
                 if (value := _value(passage, key)) in self._where[key] or len(values) < _SUGGESTIONS:
                     values.add(value)
             if fate == _READ:
+                sittings.add(passage)
                 self.characters += len(passage.text)
                 tree = (passage.tree.heads, passage.tree.relations) if passage.tree else ((), ())
                 relations.update(tree[1])
                 content = [passage.document, passage.date, passage.text, passage.metadata, tree]
                 digest.update(json.dumps(content).encode())
         self._check_where(columns, seen)
+        self.overlaps = sittings.overlaps()
+        self.notes.update(dict.fromkeys(self.overlaps))
         rows = [(fate, passages[fate], words[fate], places[fate]) for fate in sorted(places, key=_READ.__ne__)]
         self.fates = pd.DataFrame(rows, columns=["fate", "passages", "words", "first"])
         self.sha256, self.scheme = digest.hexdigest(), scheme_of(relations)

@@ -22,7 +22,8 @@ class Reading:
 
     `sentences` has every sentence, with the filter that removed it, or "", in `removed_by`. `passages`
     counts the sources' speeches, rows or files by what became of them. `notes` lists the dates that were
-    corrected and the files that were not read, and `cleaned` what each cleaning rule did.
+    corrected, the files that were not read and the sittings that two sources hold, and `cleaned` what each
+    cleaning rule did.
     """
 
     sentences: pd.DataFrame
@@ -47,6 +48,9 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
     corpora = {name: Extraction(params, name, tables.get(name), study.folder) for name in params.corpora}
     given = {name: corpus.survey.scheme for name, corpus in corpora.items() if corpus.survey.parsed}
     check_parsers(study, given=given)
+    for name, corpus in corpora.items():
+        for overlap in corpus.survey.overlaps:
+            log.warning(f"{name}: {overlap}")
 
     sentences = {}
     for name, corpus in corpora.items():
@@ -57,7 +61,7 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         sentences[name] = pd.concat(parts)
         log.info("\n".join([f"{name}: {count_of(len(sentences[name]), 'sentence')}.", *corpus.survey.report()]))
         if found := corpus.survey.notes:
-            log.info(f"tables/notes.csv has {count_of(len(found), 'note')} on corrected dates or unread files.")
+            log.info(f"tables/notes.csv has {count_of(len(found), 'note')} on the sources.")
 
     columns = pd.concat(table.head(0) for table in sentences.values()).assign(corpus="", period="")
     group_column(columns, params.cluster, "in the corpora, which `cluster` names")  # now, and not after the parsing
