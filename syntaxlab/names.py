@@ -148,7 +148,12 @@ MAX_UNPACKED_MB = 4000
 EMODE, PCEEC2 = "emode", "pceec2"
 #: The ten function tags of Kulick and Ryant's Table 4. PCEEC2 writes OB1 and OB2 for PPCEME's ACC and DTV.
 FUNCTION_TAGS = ("MAT", "SUB", "IMP", "INF", "QUE", "SBJ", "ACC", "DTV", "VOC", "PRN", "OB1", "OB2")
-#: Tags of punctuation in the Penn treebanks, over which brackets are not scored.
+#: Tags of punctuation in the Penn treebanks, over which brackets are not scored. params/evalb.prm has the same.
 PUNCTUATION_TAGS = ("PUNC", "E_S", ",", ".", ":", ";", "'", '"', "``", "''", "OPAREN", "CPAREN", "-LRB-", "-RRB-")
 #: The words after which a sentence of EEBO ends.
 SENTENCE_ENDS = (".", "!", "?")
+
+
+def has_slash(name: str) -> bool:
+    """What tells the path of a model or a query from its name. Windows writes the slash backwards."""
+    return "/" in name or "\\" in name

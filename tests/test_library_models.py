@@ -9,6 +9,7 @@ from syntaxlab.metrics.flat import faults_of
 from syntaxlab.parsers import load_parser
 from syntaxlab.text import Sentence
 from syntaxlab.text.registry import default_model, load_text_model
+from syntaxlab.text.stanza_models import StanzaModel
 from tests.helpers import tree
 from tests.treebank import treebank, write_parts
 
@@ -84,6 +85,42 @@ def test_a_missing_stanza_model_says_how_to_get_it(resources, monkeypatch, name,
     monkeypatch.setenv("STANZA_RESOURCES_DIR", str(resources))
     with pytest.raises(UserError, match=rf"stanza\.download\('{language}'"):
         load_parser(name, language=language)
+
+
+def test_the_advice_for_a_missing_encoder_fetches_it(tmp_path, monkeypatch):
+    """Stanza's own pipeline, with a tagger that only loads an encoder, and a stand-in for Hugging Face."""
+    import stanza
+    from stanza.models.common import bert_embedding
+    from stanza.pipeline import core
+
+    fetched = set()
+
+    def load_bert(name, local_files_only):
+        if local_files_only and name not in fetched:
+            raise OSError("We couldn't find the files in the cache")
+        fetched.add(name)
+        return None, None
+
+    def tagger(config, pipeline, device):
+        return pipeline.foundation_cache.load_bert("some/encoder")
+
+    monkeypatch.setattr(bert_embedding, "load_bert", load_bert)
+    monkeypatch.setitem(core.NAME_TO_PROCESSOR_CLASS, "pos", tagger)
+    for module, name in ((stanza, "download"), (core, "download_models"), (core, "download_resources_json")):
+        monkeypatch.setattr(module, name, lambda *_, **__: None)
+    english = {"pos": {"toy": {}}, "packages": {"default": {"pos": "toy"}}}
+    (tmp_path / "resources.json").write_text(json.dumps({"en": english}))
+    model = StanzaModel(str(tmp_path), language="en", device="cpu")
+    with pytest.raises(UserError, match="couldn't find the files") as raised:
+        model.load("pos")
+    exec(str(raised.value).partition(" and run: ")[2], {})
+    assert list(model.load("pos").processors) == ["pos"]
+
+
+def test_a_library_that_stanza_lacks_is_not_mistaken_for_a_model(tmp_path, monkeypatch):
+    monkeypatch.setattr("stanza.Pipeline", lambda *_, **__: __import__("no_such_library"))
+    with pytest.raises(UserError, match=r"no_such_library.*Install the library"):
+        load_parser(f"stanza:{tmp_path}", language="en")
 
 
 @pytest.mark.parametrize("kind", ["BiaffineDependencyParser", "CRF2oDependencyParser"])

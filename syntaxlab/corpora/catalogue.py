@@ -79,13 +79,13 @@ class Catalogue:
         if written:
             dates = iso_dates(pd.Series(written), source="The file names", order=context.date_order)
             self._named = dates.to_dict()
-        folders = zip(*(PurePosixPath(name).parent.parts for name in self._files), strict=False)
+        folders = zip(*(_folder(name).parts for name in self._files), strict=False)
         self._common = next((i for i, parts in enumerate([*folders, ()]) if len(set(parts)) != 1), 0)
 
     def about(self, path: File) -> tuple[str, str, dict[str, str]]:
         """The document's name (the file's, with its folders if another file shares it), date and metadata."""
         stem = name_parts(path)[0]
-        folders = PurePosixPath(str(path)).parent.parts[self._common :] if self._stems[stem] > 1 else ()
+        folders = _folder(str(path)).parts[self._common :] if self._stems[stem] > 1 else ()
         date, metadata = self._row(str(path))
         return "/".join([*folders, stem]), date or self._named.get(str(path), ""), metadata
 
@@ -97,6 +97,11 @@ class Catalogue:
         parts = _key(path).split("/")
         tails = ("/".join(parts[i:]) for i in range(len(parts)))
         return next((self._rows[tail] for tail in tails if tail in self._rows), ("", {}))
+
+
+def _folder(path: str) -> PurePosixPath:
+    """Windows writes backslashes, but inside a zip archive slashes."""
+    return PurePosixPath(path.replace("\\", "/")).parent
 
 
 def _key(name: str) -> str:
@@ -126,5 +131,5 @@ def _date_in(path: str, language: str) -> str:
             f"{path}: its name could mean the year {' or '.join(sorted(years))}. Rename the file, or put a "
             "metadata.csv with the columns file and date beside it."
         )
-    folder = PurePosixPath(path).parent.name
+    folder = _folder(path).name
     return years.pop() if years else folder if re.fullmatch(_YEAR, folder) else ""

@@ -1,13 +1,13 @@
 """Loading a parser by its name in a parameter file. Each library is imported only when it is named."""
 
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import Card, check_language, is_model, read_card, starter_folder
 from syntaxlab.models.settings import CONSTITUENCY
-from syntaxlab.names import STARTERS
+from syntaxlab.names import STARTERS, has_slash
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import Parser
 from syntaxlab.parsers.repair import Adapter
@@ -25,7 +25,7 @@ def load_parser(name: str, *, language: str, any_language: bool = False, device:
         return _trained(name, starter_folder(name, language), language, any_language, device)
     library, _, model = name.partition(":")
     if library not in _LIBRARIES:
-        if not Path(name).is_dir() and "/" not in library:
+        if not (Path(name).is_dir() or has_slash(library) or PureWindowsPath(name).is_absolute()):
             raise UserError(_unknown(name, library, model))
         library, model = "", name
     path = Path(model).absolute()
@@ -33,14 +33,14 @@ def load_parser(name: str, *, language: str, any_language: bool = False, device:
         from syntaxlab.parsers.corenlp_parser import CoreNlpParser
 
         return CoreNlpParser(model, language=language)
-    if library == "stanza" and not ("/" in model and is_model(path)):
+    if library == "stanza" and not (has_slash(model) and is_model(path)):
         from syntaxlab.parsers import stanza_parser
 
         return stanza_parser.pretrained(model or "default", language=language, device=device)
     if not model:
         example = {"spacy": "en_core_web_sm", "conllu": "./parses.conllu"}.get(library, "./folder")
         raise UserError(f'The parser "{name}" needs a library and a model. Write it like {library}:{example}.')
-    if library == "spacy" and not ("/" in model and is_model(path)):
+    if library == "spacy" and not (has_slash(model) and is_model(path)):
         from syntaxlab.parsers import spacy_parser
 
         return spacy_parser.pretrained(model, language=language, any_language=any_language)

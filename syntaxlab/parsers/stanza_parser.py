@@ -7,6 +7,7 @@ from typing import Any
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.folder import intact
 from syntaxlab.models.vocabulary import plain
+from syntaxlab.names import has_slash
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.parsers.repair import Adapter, Arcs
 from syntaxlab.text.stanza_models import StanzaModel, annotate, annotation_in, fingerprint_of, quiet
@@ -39,7 +40,7 @@ def _adapter(name: str, pipeline: Any, *, own: bool) -> Adapter:
 
 
 def pretrained(model: str, *, language: str, device: str) -> Adapter:
-    name = Path(model).name if "/" in model else "stanza" if model == "default" else f"stanza-{model}"
+    name = Path(model).name if has_slash(model) else "stanza" if model == "default" else f"stanza-{model}"
     stanza = StanzaModel(model, language=language, device=device)
     return _adapter(name, stanza.load("tokenize,pos,lemma,depparse", tokenize_pretokenized=True), own=False)
 

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from syntaxlab.errors import suggest
 from syntaxlab.models.settings import CONSTITUENCY, Preset, Pretraining, Settings, settings_for
-from syntaxlab.names import FUNCTION_TAGS
+from syntaxlab.names import FUNCTION_TAGS, has_slash
 from syntaxlab.study.sections import Labelled, ModelSettings, Names, Positive, Section, Values, checked_model_names
 
 Share = Annotated[float, Field(gt=0, lt=0.5)]
@@ -89,7 +89,7 @@ class Historical(Section):
         if not self.treebank and (self.models or self.imported):
             raise ValueError('models are trained and scored on a "treebank". Add one.')
         for key, name in (("parser", self.parser), ("fold_model", self.fold_model)):
-            if name and name not in self.models and (key != "parser" or "/" not in name):
+            if name and name not in self.models and (key != "parser" or not has_slash(name)):
                 cure = suggest(name, self.models) if self.models else "Add it under models."
                 raise ValueError(f'"{key}" names the model {name}, which the study lacks. {cure}')
         if self.folds == 1 or (self.folds and not self.models):

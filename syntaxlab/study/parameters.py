@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.files import read_text
-from syntaxlab.names import PCEEC2, TREEBANK_NAME
+from syntaxlab.names import PCEEC2, TREEBANK_NAME, has_slash
 from syntaxlab.study.schema import Corpus, Parameters
 from syntaxlab.study.sections import wrapped
 from syntaxlab.yaml_text import TextLoader, load_yaml
@@ -130,20 +130,22 @@ def _anchored(value: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     text = _VARIABLE.sub(lambda found: _from_environment(*found.groups()), str(value))
     if text.lower() in _ALWAYS_PATHS.get(key, ()) or not text:
         return text.lower()
-    if key in _LISTS and "," in text and not (folder / text.partition(":")[2 if ":" in text else 0]).exists():
-        return [_anchored(part.strip(), folder, keys) for part in text.split(",")]
     library = re.match(r"([a-z]{2,}:)?", text if key in ("parsers", "model") else "")[0]  # type: ignore[index]
     name = text.removeprefix(library)
+    if key in _LISTS and "," in text and not (folder / name).exists():
+        return [_anchored(part.strip(), folder, keys) for part in text.split(",")]
     if key == "encoder":  # a name on Hugging Face has a slash too
         is_path = name.startswith((".", "~")) or (folder / name).is_dir()
     elif key == "constructions":
         is_path = name.lower().endswith((".yml", ".yaml"))
     elif key in ("query", "scheduler"):
-        is_path = name.endswith((".q", ".json")) or (key == "query" and "/" in name)
+        is_path = name.endswith((".q", ".json")) or (key == "query" and has_slash(name))
     elif key in _ALWAYS_PATHS:
         is_path = not (key in _TREEBANKS and re.fullmatch(TREEBANK_NAME, name))
     else:
-        is_path = "/" in name or name.endswith(".ipynb") or (bool(name) and library not in ("", "spacy:", "stanza:"))
+        is_path = (
+            has_slash(name) or name.endswith(".ipynb") or (bool(name) and library not in ("", "spacy:", "stanza:"))
+        )
     return f"{library}{_located(Path(name).expanduser(), folder)}" if is_path else text
 
 

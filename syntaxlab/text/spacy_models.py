@@ -10,6 +10,7 @@ from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_folder
 from syntaxlab.logs import log
+from syntaxlab.names import has_slash
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -37,7 +38,7 @@ def _load(name: str) -> "Language":
 
     installed = spacy.util.get_installed_models()
     if name not in installed and not (Path(name).is_absolute() and (Path(name) / "config.cfg").is_file()):
-        if "/" in name:
+        if has_slash(name):
             raise UserError(f"{name} is not a saved spaCy pipeline. Name the folder that holds its config.cfg.")
         raise UserError(
             f'The spaCy model "{name}" is not installed (there are: {", ".join(sorted(installed)) or "none"}). '
@@ -67,7 +68,7 @@ class SpacyModel:
     def __init__(self, name: str, *, language: str, any_language: bool = False) -> None:
         import spacy
 
-        self.name = name = str(Path(name).absolute()) if "/" in name else name
+        self.name = name = str(Path(name).absolute()) if has_slash(name) else name
         self.nlp = _blank(language) if name == RULES else _load(name)
         if self.nlp.lang not in (language, "xx"):
             problem = f'The spaCy model "{name}" is for the language "{self.nlp.lang}", '

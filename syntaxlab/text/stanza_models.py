@@ -14,6 +14,7 @@ from syntaxlab.errors import UserError
 from syntaxlab.hashing import digest_files
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.devices import resolve_device
+from syntaxlab.names import has_slash
 
 
 def quiet() -> None:
@@ -28,7 +29,7 @@ class StanzaModel:
     def __init__(self, model: str, *, language: str, device: str) -> None:
         from stanza.resources.common import DEFAULT_MODEL_DIR
 
-        own = "/" in model
+        own = has_slash(model)
         self.folder = Path(model if own else os.environ.get("STANZA_RESOURCES_DIR") or DEFAULT_MODEL_DIR).absolute()
         self._package, self._language, self._device = "default" if own else model, language, device
 
@@ -51,11 +52,17 @@ class StanzaModel:
         except UserError:
             raise
         except Exception as error:  # Stanza has a dozen kinds, some of them bare
-            call = f"stanza.download({self._language!r}, package={self._package!r}, model_dir={str(self.folder)!r})"
+            which = f"{self._language!r}, package={self._package!r}, model_dir={str(self.folder)!r}"
+            # `download` never fetches a package's transformer. Only a pipeline that may use the network does.
+            pipeline_call = f"stanza.Pipeline({which}, processors={processors!r}, download_method='reuse_resources')"
+            cure = f"To get it, with any encoder that it needs, start {sys.executable} and run: import stanza; "
+            cure += f"stanza.download({which}); {pipeline_call}"
+            if isinstance(error, ImportError):
+                cure = f"Install the library that it lacks, with {sys.executable} -m pip install."
             reason = (str(error).strip() or type(error).__name__).splitlines()[0].partition(".  ")[0][:200]
             raise UserError(
                 f'Stanza\'s package "{self._package}" for "{self._language}" could not be loaded from {self.folder} '
-                f"({reason}). To get it, start {sys.executable} and run: import stanza; {call}"
+                f"({reason}). {cure}"
             ) from None
         return pipeline
 
