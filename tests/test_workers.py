@@ -1,6 +1,7 @@
 """Shards on Dask: a real scheduler and real worker processes, all on loopback."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import psutil
 import pytest
 
 from syntaxlab import UserError, historical, stages
+from syntaxlab.commands import checking
 from syntaxlab.study import open_study, workers
 from syntaxlab.study.shards import Stored
 from tests.helpers import ROOT, write_study
@@ -131,6 +133,33 @@ def test_each_worker_gets_one_gpu(monkeypatch):
     assert (workers.gpus_for(2, "cuda"), workers.gpus_for(2, "cpu")) == (["3", "5"], ["", ""])
     with pytest.raises(UserError, match="Each worker takes one GPU"):
         workers.gpus_for(3, "cuda")
+
+
+def test_more_workers_than_gpus_take_the_cpu_unless_a_gpu_is_asked_for(monkeypatch, capsys):
+    monkeypatch.setattr(workers, "resolve_device", lambda device: "cuda")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3")
+    assert (workers.gpus_for(1, "auto"), capsys.readouterr().err) == (["3"], "")
+    assert workers.gpus_for(2, "auto") == ["", ""]
+    assert "2 workers run on the CPU" in capsys.readouterr().err
+
+
+def test_the_slurm_recipe_sets_each_thread_count_that_dask_would_set_to_one():
+    import distributed
+    import yaml
+
+    defaults = yaml.safe_load(Path(distributed.__file__).with_name("distributed.yaml").read_text())
+    limited = {name for name in defaults["distributed"]["nanny"]["pre-spawn-environ"] if name.endswith("_THREADS")}
+    exported = re.search(r'"export (.*)"', (ROOT / "docs" / "scale.md").read_text("utf-8"))[1]
+    assert limited and {f"{name}=8" for name in limited} <= set(exported.split())
+
+
+@pytest.mark.parametrize(("preset", "gpus", "warned"), [("gpu", 0, True), ("gpu", 1, False), ("cpu", 0, False)])
+def test_training_that_a_cluster_will_not_do_is_announced(tmp_path, monkeypatch, capsys, preset, gpus, warned):
+    monkeypatch.setattr(checking, "gpu_count", lambda: gpus)
+    train = {"big": {"kind": "biaffine", "language": "en", "treebank": "UD_English-EWT", "preset": preset}}
+    params = write_study(tmp_path, parsers=["big"], train=train, scheduler="s.json", notebooks=["03_train_parsers"])
+    checking.check_study(open_study(params, out=tmp_path / "run"))
+    assert ("has no GPU for big" in capsys.readouterr().err) == warned
 
 
 def test_a_cluster_that_is_absent_or_differs_is_refused(tiny, tmp_path):

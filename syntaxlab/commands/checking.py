@@ -3,11 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import PureWindowsPath
 
 from syntaxlab.errors import UserError
-from syntaxlab.models.devices import resolve_device
+from syntaxlab.logs import log
+from syntaxlab.models.devices import gpu_count, resolve_device
+from syntaxlab.models.folder import is_model
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
 from syntaxlab.sources import expand
+from syntaxlab.study.run_folder import model_folder
 from syntaxlab.study.study import Study
 
 Check = Callable[[], object]
@@ -17,7 +21,7 @@ def check_study(study: Study) -> None:
     params, problems = study.params, dict[str, None]()
     if params.device != "auto" and not params.scheduler:
         resolve_device(params.device)
-    numbers = {name.rpartition("/")[2].partition("_")[0] for name in params.notebooks}
+    numbers = {PureWindowsPath(name).name.partition("_")[0] for name in params.notebooks}  # it takes either slash
     for check in (
         *_files(study, numbers),
         *_models(study, numbers),
@@ -32,6 +36,22 @@ def check_study(study: Study) -> None:
         lines = [f"- {problem}" for problem in problems]
         opening = f"The study cannot start, for {len(lines)} reasons:"
         raise UserError("\n".join([opening, *lines] if len(lines) > 1 else problems))
+    if params.scheduler:
+        _warn_of_training_here(study, numbers)
+
+
+def _warn_of_training_here(study: Study, numbers: set[str]) -> None:
+    """A cluster's GPUs train nothing, and the process that sends it work often runs on a login node."""
+    params = study.params
+    presets = {name: model.preset for name, model in params.train.items() if "03" in numbers}
+    if params.historical and "12" in numbers:
+        presets |= {name: model.preset for name, model in params.historical.models.items()}
+    waiting = [name for name in presets if presets[name] == "gpu" and not is_model(model_folder(study.folder, name))]
+    if waiting and not gpu_count():
+        log.warning(
+            f"Training does not go to the cluster, and this computer has no GPU for {', '.join(waiting)}. "
+            "Train them first in a job with a GPU, as docs/scale.md shows."
+        )
 
 
 def _files(study: Study, numbers: set[str]) -> Iterator[Check]:

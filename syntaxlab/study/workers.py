@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from syntaxlab import __version__
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, count_of
 from syntaxlab.hashing import digest_code
 from syntaxlab.logs import log
 from syntaxlab.models.devices import gpu_count, resolve_device
@@ -85,12 +85,18 @@ def close_clients() -> None:
 
 
 def gpus_for(workers: int, device: str) -> list[str]:
-    """Each local worker's CUDA_VISIBLE_DEVICES: one GPU, or none."""
+    """Each local worker's CUDA_VISIBLE_DEVICES: one GPU, or none. With too few GPUs, `auto` means the CPU."""
     if resolve_device(device) == "cpu":
         return [""] * workers
 
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     names = visible.split(",") if visible else list(map(str, range(gpu_count())))
+    if device == "auto" and workers > len(names):
+        log.warning(
+            f"The {workers} workers run on the CPU, because each would need a GPU of its own. To use this computer's "
+            f"{count_of(len(names), 'GPU')}, set workers to {len(names)}."
+        )
+        return [""] * workers
     if ":" in device or workers > len(names):
         raise UserError(
             f"Each worker takes one GPU, but workers is {workers} and device is {device}, of {len(names)} GPUs. Lower "
