@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from syntaxlab.models.settings import Settings
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import read_psd
 from syntaxlab.study import open_study
-from syntaxlab.training import loop
+from syntaxlab.training import adapting, loop
 from syntaxlab.training.torch_learner import TorchLearner
 from tests.letters import TINY, write_early_study
 from tests.treebank import write_encoder
@@ -48,6 +49,19 @@ def test_the_chain_crf_equals_brute_force():
         -totals.log_softmax(0)[5].item(), abs=1e-5
     )
     assert tuple(chain.decode(scores, present)[0, :3].tolist()) == paths[totals.argmax()]
+
+
+def test_the_text_for_adapting_is_tokenized_in_slices_and_kept_small(monkeypatch):
+    monkeypatch.setattr(adapting, "_SLICE", 2)
+    given = []
+
+    def tokenizer(texts, **_):
+        given.append(len(texts))
+        return SimpleNamespace(input_ids=[list(map(int, text.split())) for text in texts])
+
+    rows = list(adapting._rows(tokenizer, ["1 2 3", "4", "", "250000 6", "7"], 2))
+    assert list(map(list, rows)) == [[1, 2], [3], [4], [250000, 6], [7]]
+    assert (given, rows[0].itemsize) == ([2, 2, 1], 4)
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,8 @@
 """Adapting a Hugging Face encoder to a period, by going on with its masked-language-model training."""
 
 import shutil
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from syntaxlab.training.torch_learner import TorchLearner
 RECORD = "adapted.json"
 
 _RATE, _MASKED, _PIECES = 1.5e-4, 0.25, 128
+_SLICE = 2000  # sentences
 
 
 def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: int, device: str) -> dict[str, Any]:
@@ -35,8 +37,7 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
     if tokenizer.mask_token_id is None:
         raise UserError(f'The encoder "{name}" has no mask token, so it cannot be adapted. Choose one like BERT.')
     size = min(_PIECES, model.config.max_position_embeddings - 4)
-    pieces = tokenizer(list(sentences), add_special_tokens=False, verbose=False).input_ids
-    rows = [ids[at : at + size] for ids in pieces for at in range(0, len(ids), size)]
+    rows = list(_rows(tokenizer, sentences, size))
     held, rows = rows[::50][:200], [row for at, row in enumerate(rows) if at % 50] or rows
     masker = _Masker(model, tokenizer, device)
 
@@ -65,6 +66,17 @@ def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: in
     return record
 
 
+def _rows(tokenizer: Any, sentences: Sequence[str], size: int) -> Iterator[Sequence[int]]:
+    """Each sentence's pieces, in rows of up to `size` and four bytes a piece.
+
+    The tokenizer's own result takes nearly 200 bytes a word, so it gets a slice of the sentences at a time.
+    """
+    for start in range(0, len(sentences), _SLICE):
+        part = list(sentences[start : start + _SLICE])
+        for ids in tokenizer(part, add_special_tokens=False, verbose=False).input_ids:
+            yield from (array("i", ids[at : at + size]) for at in range(0, len(ids), size))
+
+
 def copy_encoder(source: Path, target: Path) -> None:
     """Give a model its own copy, so that its folder can be moved."""
     if not (target / RECORD).exists():
@@ -79,7 +91,7 @@ class _Masker:
         # Scoring the whole vocabulary costs a third of the time, and is needed only where a piece was hidden.
         model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: (inputs[0][self._chosen],))
 
-    def loss(self, rows: Sequence[list[int]]) -> torch.Tensor:
+    def loss(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
         tokenizer, device = self._tokenizer, self._device
         marked = [[tokenizer.cls_token_id, *row, tokenizer.sep_token_id] for row in rows]
         ids = padded(marked, device, tokenizer.pad_token_id)
