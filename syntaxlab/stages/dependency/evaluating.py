@@ -22,6 +22,7 @@ from syntaxlab.parsers.protocol import closing
 from syntaxlab.stages.dependency.models import Given, Panel
 from syntaxlab.stages.dependency.parsing import check_names
 from syntaxlab.stages.dependency.raw_text import RawText
+from syntaxlab.stages.dependency.seen import warn_of_seen
 from syntaxlab.stages.dependency.validating import corrections
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
@@ -56,6 +57,7 @@ class Evaluation:
         for name, parser in self._parsers():
             for (_, label), gold in self._gold[name].items():
                 attachment.warn_of_schemes(parser.name, parser.scheme, label, attachment.scheme_in(gold))
+            warn_of_seen(parser, {label: gold for (_, label), gold in self._gold[name].items()})
 
     def __repr__(self) -> str:
         lines = []
