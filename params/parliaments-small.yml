@@ -1,5 +1,6 @@
 # The design of parliaments.yml on samples of both corpora, with the starter parsers.
 # docs/parliaments.md has the findings, and what the samples cannot show.
+# docs/data.md lists the samples, which cannot be rebuilt exactly.
 
 corpora:
   English:

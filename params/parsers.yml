@@ -1,5 +1,5 @@
 # Can the starter parsers be trusted on parliamentary debates? (Chen et al., sections 4.1 and 5.1)
-# The files lie under $SYNTAXLAB_DATA, or else under data/ beside params/; docs/evaluation.md says where each is from.
+# The files lie under $SYNTAXLAB_DATA, or else under data/ beside params/; docs/data.md says how to get each.
 # In the place of a treebank's file you can name it, as UD_English-EWT, and it is fetched.
 
 corpora:
@@ -8,7 +8,7 @@ corpora:
     language: en
     treebanks:
       EWT test: ${SYNTAXLAB_DATA:-../data}/ud/en-test.conllu.gz
-    targets:          # gold trees of text like the corpus's
+    targets:          # gold trees of text like the corpus's; these are from GUM, which Stanza has learnt from
       Speeches (stand-in for Hansard): ${SYNTAXLAB_DATA:-../data}/ud/en-speeches.conllu.gz
     sheets: ${SYNTAXLAB_DATA:-../data}/annotation/hansard.csv
   German:

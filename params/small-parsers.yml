@@ -1,5 +1,5 @@
 # Small Stanza, CRF2o and TowerParse-style parsers for English: trained, scored and attacked.
-# params/parsers.yml describes the data. XLM-R (1.1 GB) is downloaded once.
+# docs/data.md says how to get the data. XLM-R (1.1 GB) is downloaded once.
 
 seed: 1
 attack_sentences: 500

@@ -4,10 +4,12 @@ import pytest
 
 from syntaxlab.cli import main
 from syntaxlab.evaluation.structures import impossible
+from syntaxlab.names import PUNCTUATION_TAGS
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.segments import joined
 from syntaxlab.stages.constituency.contexts import named_query
 from syntaxlab.stages.constituency.matching import paired_hits, query_scores
+from tests.helpers import ROOT
 from tests.letters import trees
 
 GOLD = """( (CODE <P_1>))
@@ -35,6 +37,11 @@ def test_evalb_without_punctuation_and_function_tags(score, between):
     found = score(FIRST + between + LAST)
     assert [found[key] for key in ("precision", "recall", "f1", "pos", "left_out")] == [80, 80, 80, 88.89, 1]
     assert found["function_tags"] == {"IMP": 100, "MAT": 100, "OB1": 0, "SBJ": 66.67}
+
+
+def test_our_parameter_file_for_evalb_drops_what_we_drop():
+    lines = (ROOT / "params" / "evalb.prm").read_text().splitlines()
+    assert {line.split()[1] for line in lines if line.startswith("DELETE_LABEL ")} == {*PUNCTUATION_TAGS, "TOP", "ROOT"}
 
 
 def test_gold_is_perfect_and_a_failed_parse_is_wrong(score):
