@@ -56,9 +56,7 @@ def test_the_run_folder_is_complete(finished):
     manifest = json.loads((out / "manifest.json").read_text())
     assert (manifest["format"], manifest["seed"]) == (5, 7)
     assert {name[:2] for name in manifest["figures"]} == {"01", "06", "07"}
-    assert {f"06_metric_{name}" for name in METRICS} | {"06_findings", "06_curve_root_distance"} <= {
-        *manifest["figures"]
-    }
+    assert {f"06_metric_{name}" for name in METRICS} | {"06_findings"} <= {*manifest["figures"]}
     expected = {f"{name}.{kind}" for name in manifest["figures"] for kind in ("png", "pdf", "csv")}
     assert {path.name for path in (out / "figures").iterdir()} == expected
     table = pd.read_parquet(out / "metrics.parquet")

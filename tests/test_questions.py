@@ -191,7 +191,7 @@ def test_the_report_is_whole_in_one_file_and_text_stays_text(real):
     assert NASTY in page.text
     slope = summary.set_index("metric").slope["root_distance"]
     assert "Root distance falls in sentences of 10–12 words." in page.text
-    assert f"value changes by −{-slope:.1f} a century" in page.text
+    assert f"value changes by −{-slope:.1f} words a century" in page.text
     assert page.text.index("Root distance falls") < page.text.index("Each number is") < page.text.index("We used")
     assert "Benjamini, Y." in page.text
     tables = [base64.b64decode(link.partition(",")[2]) for link in page.links if link.startswith("data:text")]

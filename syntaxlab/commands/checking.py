@@ -57,12 +57,15 @@ def _warn_of_training_here(study: Study, numbers: set[str]) -> None:
 def _files(study: Study, numbers: set[str]) -> Iterator[Check]:
     needs: list[tuple[set[str], list[str]]] = []
     for corpus in study.params.corpora.values():
-        needs += [({"01"}, [*corpus.source, corpus.spellings, corpus.metadata]), ({"02", "04"}, corpus.sheets)]
+        needs += [
+            ({"01"}, [*corpus.source, corpus.spellings, corpus.normalised, corpus.metadata]),
+            ({"02", "04"}, corpus.sheets),
+        ]
         needs += [
             ({"04"}, [*corpus.treebanks.values(), *corpus.targets.values(), corpus.old_spellings]),
             ({"09"}, corpus.gold),
         ]
-    needs += [({"03"}, [*model.treebank, *model.dev]) for model in study.params.train.values()]
+    needs += [({"03"}, [*model.treebank, *model.dev, *model.taught]) for model in study.params.train.values()]
     if own := study.params.historical:
         needs += [({"11", "12", "13", "14"}, [*own.treebank, own.treebank_metadata, *own.books, own.book_metadata])]
         needs += [({"13"}, list(own.imported.values())), ({"14"}, [*own.rejected, *own.corrected, *own.gold])]

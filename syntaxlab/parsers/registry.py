@@ -7,7 +7,7 @@ from syntaxlab.errors import UserError, suggest
 from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import Card, check_language, is_model, read_card, starter_folder
 from syntaxlab.models.settings import CONSTITUENCY
-from syntaxlab.names import STARTERS, has_slash
+from syntaxlab.names import ALL_STARTERS, has_slash
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import Parser
 from syntaxlab.parsers.repair import Adapter
@@ -21,7 +21,7 @@ def load_parser(name: str, *, language: str, any_language: bool = False, device:
     docs/parsers.md lists the forms, such as "stanza:default" and "spacy:en_core_web_sm". A model for another
     language is an error; with `any_language`, only a warning. `device` is auto, cpu or cuda.
     """
-    if name in STARTERS:
+    if name in ALL_STARTERS:
         return _trained(name, starter_folder(name, language), language, any_language, device)
     library, _, model = name.partition(":")
     if library not in _LIBRARIES:
@@ -57,7 +57,7 @@ def _unknown(name: str, library: str, model: str) -> str:
     if model:
         return f'The parser "{name}" names the unknown library "{library}". {suggest(library, _LIBRARIES)}'
     return (
-        f'There is no parser "{name}". {suggest(name, [*STARTERS, "stanza", "corenlp"])} Any other needs a library '
+        f'There is no parser "{name}". {suggest(name, [*ALL_STARTERS, "stanza", "corenlp"])} Any other needs a library '
         "and a model, like spacy:en_core_web_sm, or is the path of a folder that notebook 03 made."
     )
 

@@ -23,10 +23,12 @@ Settings = Mapping[str, Any] | Sequence[str]
 # Keys whose value is a path, unless it is one of these words.
 _TREEBANKS = ("treebank", "dev", "treebanks", "targets")
 _ALWAYS_PATHS: dict[str, tuple[str, ...]] = {"source": ("sotu", "dataframe"), "metadata": ("auto",), "psd": (PCEEC2,)}
-_ALWAYS_PATHS |= dict.fromkeys((*_TREEBANKS, "spellings", "old_spellings", "sheets", "gold"), ())
+_ALWAYS_PATHS |= dict.fromkeys(
+    (*_TREEBANKS, "taught", "spellings", "normalised", "old_spellings", "sheets", "gold"), ()
+)
 _ALWAYS_PATHS |= dict.fromkeys(("treebank_metadata", "books", "book_metadata", "imported", "rejected", "corrected"), ())
 # Keys whose value is a path when it looks like one.
-_MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler", "constructions")
+_MAYBE_PATHS = ("model", "parsers", "parser", "notebooks", "encoder", "query", "scheduler", "constructions", "start")
 _OWN_FOLDERS = ("params", "notebooks")
 _LISTS = ("parsers", "constructions")  # with commas between their items, any of which may be a path
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
