@@ -4,14 +4,17 @@ import gzip
 import json
 
 import pytest
+from huggingface_hub import try_to_load_from_cache
 from hypothesis import given
 from hypothesis import strategies as st
 
 from syntaxlab import UserError
 from syntaxlab.cli import main
 from syntaxlab.metrics.flat import faults_of
+from syntaxlab.models.folder import read_card, starter_folder
 from syntaxlab.names import STARTERS
 from syntaxlab.parsers import load_parser
+from syntaxlab.stages.dependency.models import edition_of
 from syntaxlab.text.registry import default_model, load_text_model
 from syntaxlab.treebanks import read_treebank
 from tests.helpers import ROOT, needs
@@ -46,6 +49,38 @@ def test_english_and_german_in_ud(parser):
     (found,) = parse("Er geht zum Haus.", parser, "de")
     assert (found.sentence.words, found.heads) == (["Er", "geht", "zu", "dem", "Haus", "."], [2, 0, 5, 5, 2, 2])
     assert load_parser(parser, language="de").crossing_arcs
+
+
+def strong(language):
+    """starter-encoder, if its encoder was fetched before."""
+    settings = read_card(starter_folder("starter-encoder", language)).settings
+    if not try_to_load_from_cache(settings.encoder, "model.safetensors", revision=settings.encoder_revision):
+        pytest.skip(f"{settings.encoder} has not been fetched")
+    return "starter-encoder"
+
+
+def test_the_strong_starter_reads_old_text_and_gives_its_own_lemmas_and_features():
+    (found,) = parse(
+        "The laws which had been broken were ſhewn to the publick.", strong("en"), "en", "--model", "rules"
+    )
+    assert (found.relations[1], found.relations[5], found.heads[5]) == ("nsubj:pass", "acl:relcl", 2)
+    assert (found.lemmas[5], found.tags[5], found.xpos[5]) == ("break", "VERB", "VBN")
+    (found,) = parse("Den Theil hat der Miniſter geſtern vorgelegt.", strong("de"), "de", "--probabilities")
+    assert (found.relations[1], found.relations[4], found.lemmas[6]) == ("obj", "nsubj", "vorlegen")
+    assert ("Case=Acc" in found.features[1], len(found.probabilities)) == (True, 8)
+
+
+@pytest.mark.parametrize(("language", "encoder"), [("en", "FacebookAI/roberta-base"), ("de", "deepset/gbert-base")])
+def test_offline_the_strong_starter_says_what_to_fetch(tmp_path, monkeypatch, language, encoder):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(UserError, match=f"hf download {encoder} --revision [0-9a-f]{{40}} "):
+        load_parser("starter-encoder", language=language)
+
+
+def test_only_the_biaffine_starter_was_taught():
+    for language in ("en", "de"):
+        editions = [edition_of(load_parser(name, language=language)) for name in STARTERS]
+        assert [edition.endswith(", taught") for edition in editions] == [True, False, False]
 
 
 def test_parses_have_lemmas_xpos_and_features():

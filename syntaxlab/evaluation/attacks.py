@@ -11,6 +11,9 @@ from syntaxlab.errors import UserError, suggest
 from syntaxlab.evaluation.respelling import respelt
 from syntaxlab.names import ATTACKS, OCR_LEVELS
 
+#: What stands in print, and what is read for it.
+Confusions = Sequence[tuple[re.Pattern[str], str]]
+
 # What OCR makes of Fraktur and of worn type. Only an s inside a word was long, and so looks like an f.
 CONFUSIONS = [
     (re.compile(seen), read)
@@ -49,9 +52,7 @@ def attack(
         if name == "spelling":
             forms = [re.sub(r"[^\W\d_]+", lambda word: _older(str(word[0]), spellings or {}), form) for form in forms]
         elif name == "confusions":
-            options = _misreadings(sentence, splits=True)
-            for i in chance.sample(list(options), min(2, len(options))):
-                forms[i] = chance.choice(chance.choice(options[i]))
+            forms = two_confused(sentence, CONFUSIONS, chance, splits=True)
         else:
             (words, share), found = OCR_LEVELS[name], targets(sentence)
             for i in chance.sample(found, min(words, len(found))):
@@ -60,9 +61,17 @@ def attack(
     return attacked
 
 
+def two_confused(sentence: Sentence, confusions: Confusions, chance: random.Random, *, splits: bool) -> list[str]:
+    """The forms of the sentence's tokens, two of them with one of the confusions, or with `splits` a space inside."""
+    forms, options = [token.form for token in sentence.tokens], _misreadings(sentence, confusions, splits=splits)
+    for i in chance.sample(list(options), min(2, len(options))):
+        forms[i] = chance.choice(chance.choice(options[i]))
+    return forms
+
+
 def misread(sentence: Sentence, *, rate: float, chance: random.Random) -> Sentence:
     """The sentence with a real confusion in this share of its words that have letters, on average. None is split."""
-    forms, options = [token.form for token in sentence.tokens], _misreadings(sentence, splits=False)
+    forms, options = [token.form for token in sentence.tokens], _misreadings(sentence, CONFUSIONS, splits=False)
     expected = rate * len(targets(sentence))
     for i, kinds in options.items():
         if chance.random() < expected / len(options):
@@ -90,12 +99,12 @@ def _garbled(form: str, share: int, chance: random.Random) -> str:
     return "".join(characters)
 
 
-def _misreadings(sentence: Sentence, *, splits: bool) -> dict[int, list[list[str]]]:
+def _misreadings(sentence: Sentence, confusions: Confusions, *, splits: bool) -> dict[int, list[list[str]]]:
     """For each token that can be misread, the forms that each kind of confusion could give it."""
     options = {}
     for i, (form, first, last, _) in enumerate(sentence.tokens):
         # A multiword token holds no space.
-        kinds = [*CONFUSIONS, (_SPLIT, " ")] if splits and first == last else CONFUSIONS
+        kinds = [*confusions, (_SPLIT, " ")] if splits and first == last else confusions
         forms = [[form[: at.start()] + read + form[at.end() :] for at in seen.finditer(form)] for seen, read in kinds]
         if any(forms):
             options[i] = list(filter(None, forms))

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
+from syntaxlab.dependency.trees import Tree, with_spelling
 from syntaxlab.evaluation.respelling import respelt
 from syntaxlab.study.schema import Parameters
 from syntaxlab.text.spellings import new_spelling, read_spellings
@@ -34,6 +35,13 @@ def _normalised(sentence: Sentence, spellings: dict[str, str]) -> Sentence:
     whole = respelt(sentence, [new_spelling(token.form, spellings) for token in sentence.tokens])
     pairs = zip(sentence.words, whole.words, strict=True)
     return replace(whole, words=[new_spelling(old, spellings) if new == old else new for old, new in pairs])
+
+
+def normalised_trees(params: Parameters, corpus: str, trees: Sequence[Tree]) -> Sequence[Tree]:
+    """The trees as a construction's requests are to see them, since those name words in today's spelling."""
+    if not (spellings := normal_spellings(params, corpus)):
+        return trees
+    return [with_spelling(tree, _normalised(tree.sentence, spellings)) for tree in trees]
 
 
 def as_read(params: Parameters, corpus: str, rows: pd.DataFrame) -> pd.DataFrame:

@@ -36,7 +36,7 @@ from syntaxlab.stages.dependency.constructions.choosing import (
 from syntaxlab.stages.dependency.constructions.familiarity import training_counts, unseen_words
 from syntaxlab.stages.dependency.constructions.results import FOLDER, Constructions, write_tables
 from syntaxlab.stages.dependency.models import Given, Panel, held_out_las
-from syntaxlab.stages.dependency.normalising import as_read
+from syntaxlab.stages.dependency.normalising import as_read, normalised_trees
 from syntaxlab.stages.dependency.parsing import check_names, parsed_tables
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
@@ -135,7 +135,7 @@ class _Corpus:
                 tables = parsed_tables(self._study, self.name, rows, self.parsers, what=self.name, crashed=[])
                 for parser, file, trees in zip(self.parsers, files, self._valid(tables), strict=True):
                     file.writelines(map(as_conllu, trees.values()))
-                    graphs = Graphs(list(trees.values()))
+                    graphs = Graphs(normalised_trees(self._study.params, self.name, list(trees.values())))
                     for sample in self._samples:
                         found += [token | {"parser": parser.name} for token in _tokens(sample, trees, graphs)]
                         name, own = sample.construction.name, _hints(sample.construction, graphs)

@@ -21,6 +21,7 @@ from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.tokens import authors_of
 from syntaxlab.sources import expand
 from syntaxlab.stages.dependency.constructions.choosing import candidates_of, countable, draw
+from syntaxlab.stages.dependency.normalising import normalised_trees
 from syntaxlab.stages.reviewing import OWN_COLUMNS, Oracle, Subject, oracle_of, tokens_by_sentence
 from syntaxlab.study import Study
 
@@ -96,7 +97,7 @@ class Subjects:
             trees: Sequence[Tree] = [
                 tree for path in expand(self._study.params.corpora[corpus].gold) for tree in read_treebank(path)
             ]
-            self._gold[corpus] = trees, Graphs(trees)
+            self._gold[corpus] = trees, Graphs(normalised_trees(self._study.params, corpus, trees))
         if (corpus, name) not in self._oracles:
             trees, graphs = self._gold[corpus]
             found = find_tokens(parse_construction(text, Path(f"{name}.yml")), graphs)
