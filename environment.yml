@@ -18,6 +18,7 @@ dependencies:
   # Text and parsers
   - pytorch-cpu>=2.6,<3  # docs/scale.md says how to get a build for CUDA
   - transformers>=4.56,<6
+  - huggingface_hub
   - safetensors
   - pooch
   - lark>=1.1,<2

@@ -56,7 +56,8 @@ def train_one(study: Study, job: Job) -> Card:
     card.data |= job.more_facts()
     if job.period_text:
         shared, text = study.folder / "encoders" / card.data["adapted_to"], job.period_text()
-        card.data["adapted"] = adapt_encoder(shared, card.settings.encoder, text, seed=card.seed, device=device)
+        name, revision = card.settings.encoder, card.settings.encoder_revision
+        card.data["adapted"] = adapt_encoder(shared, name, text, seed=card.seed, device=device, revision=revision)
         write_card(folder, found or card)
         copy_encoder(shared, folder / ENCODER)
     return train_model(folder, card, job.data, device=device)
@@ -98,5 +99,5 @@ def _stored(study: Study, job: Job) -> Card | None:
 
     found = existing(model_folder(study.folder, job.name), job.card)
     if job.card.data.get("pretraining", "none") != "none" and not (found and found.finished):
-        encoder_config(job.card.settings.encoder)
+        encoder_config(job.card.settings.encoder, job.card.settings.encoder_revision)
     return found

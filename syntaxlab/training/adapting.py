@@ -24,16 +24,20 @@ _RATE, _MASKED, _PIECES = 1.5e-4, 0.25, 128
 _SLICE = 2000  # sentences
 
 
-def adapt_encoder(folder: Path, name: str, sentences: Sequence[str], *, seed: int, device: str) -> dict[str, Any]:
+def adapt_encoder(
+    folder: Path, name: str, sentences: Sequence[str], *, seed: int, device: str, revision: str | None = None
+) -> dict[str, Any]:
     """One pass over the sentences, with one in 50 held out. Returns the record, with the loss before and after."""
     if (folder / RECORD).exists():
         return read_json(folder / RECORD)
     from transformers import AutoModelForMaskedLM, AutoTokenizer
 
     seed_all(seed, 0)
-    with loading_encoder(name):
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = AutoModelForMaskedLM.from_pretrained(name, trust_remote_code=False, dtype=torch.float32).to(device)
+    with loading_encoder(name, revision):
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
+        model = AutoModelForMaskedLM.from_pretrained(
+            name, revision=revision, trust_remote_code=False, dtype=torch.float32
+        ).to(device)
     if tokenizer.mask_token_id is None:
         raise UserError(f'The encoder "{name}" has no mask token, so it cannot be adapted. Choose one like BERT.')
     size = min(_PIECES, model.config.max_position_embeddings - 4)
