@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pandas as pd
+import pytest
 
 from syntaxlab import historical, stages
 from syntaxlab.annotation import read_sheet
@@ -67,6 +68,21 @@ def test_a_run_folder_of_format_4_opens_with_its_constructions(tmp_path):
     token = found["modal"].tokens.iloc[-1]
     assert (found.parsers, found.tree(token).lemmas[token.word_at]) == ({"Texts": ["a", "b", "c"]}, token.variant)
     assert "the share of “shall” falls" in write_report(study).read_text("utf-8")
+
+
+def test_a_run_folder_of_format_5_opens_with_its_review_discoveries_and_model(tmp_path):
+    study = open_run(shutil.copytree(FIXTURES / "run-5", tmp_path / "run"))
+    found, stored = stages.Constructions(study), pd.read_csv(study.folder / "tables/construction_corrected_shares.csv")
+    columns = ["period", "sampled", "gold_tokens", "parsed", "corrected"]
+    pd.testing.assert_frame_equal(found.reviews().shares()[columns], stored[columns], check_dtype=False)
+    assert len(stages.Discoveries(study).table) == len(pd.read_csv(study.folder / "tables/discoveries.csv"))
+    assert "45 sentences" in write_report(study).read_text("utf-8")
+    token = found.tokens.iloc[0]
+    tree = found.tree(token)
+    (again,) = stages.load_parsers(study)["Texts"][0].parse([tree.sentence])
+    assert list(again.heads) == list(tree.heads)
+    assert again.probabilities == pytest.approx(list(tree.probabilities.values()), abs=0.01)
+    assert token.probability in tree.probabilities.values()
 
 
 def test_text_models_of_formats_1_and_2_open():

@@ -84,8 +84,8 @@ def settings_for(kind: str, preset: str, changes: dict[str, Any]) -> Settings:
 
 
 def for_morphology(kind: str, settings: Settings) -> Settings:
-    """The settings of a model's second network. Over an encoder, it needs only one small layer and few epochs."""
+    """The settings of a model's second network. Over an encoder, it needs only one small layer."""
     if kind != "encoder":
         return settings
     small = {"layers": 0, "width": min(128, settings.width), "embedding": min(64, settings.embedding)}
-    return settings.model_copy(update=small | {"epochs": -(-settings.epochs // 2), "batch_words": 500})
+    return settings.model_copy(update=small | {"batch_words": 500})

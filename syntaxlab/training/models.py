@@ -24,6 +24,7 @@ from syntaxlab.training.morphology import MorphologyLearner
 from syntaxlab.training.torch_learner import NetworkLearner, projective
 
 _TWO_NETWORKS = ("text", "encoder")  # the second is for lemmas, XPOS and features
+_ENOUGH = 900_000  # words, over all epochs, for the second network of an encoder
 _SECOND = "morphology"  # the folder of the second network's checkpoint
 
 
@@ -113,9 +114,11 @@ def _train_network(folder: Path, card: Card, data: Data, device: str) -> Any:
 
 def _train_morphology(folder: Path, card: Card, data: Data, device: str, reader: LayerReader | None) -> None:
     """The parser's `reader`, if it is at hand, has read the sentences already."""
-    if card.kind == "encoder" and reader is None:
-        reader = LayerReader(card.settings)
     plan = for_morphology(card.kind, card.settings)
+    if card.kind == "encoder":
+        reader = reader or LayerReader(card.settings)
+        enough = -(-_ENOUGH // card.data["train_words"])
+        plan = plan.model_copy(update={"epochs": min(enough, -(-plan.epochs // 2))})
     seed_all(card.seed, 0)
     learner = MorphologyLearner(data.train, data.dev, plan, device, reader)
 
