@@ -165,7 +165,8 @@ def draw_figure(raw: Rates, reviews: stages.Reviews, rows: pd.DataFrame, stem: s
     for axes, (context, own) in zip(chart.figure.axes, shares.groupby("context", sort=False), strict=True):
         own = own.merge(rows[rows.construction == context][["period", "gold"]], on="period", suffixes=("_alone", ""))
         axes.plot(own.year, own.gold, "x", color="#D55E00", mew=2, ms=8, zorder=5, label="Gold trees")
-    chart.figure.axes[0].legend()
+    chart.figure.axes[0].legend().remove()
+    chart.figure.axes[-1].legend(loc="upper left")
     chart.save(stem)
 
 
