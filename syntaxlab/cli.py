@@ -216,7 +216,12 @@ def _parser() -> argparse.ArgumentParser:
     add = command("search", _search, "Search trees with a Grew request, or a CorpusSearch query or coding file.")
     add("query", metavar="QUERY", help="a .req file or the request itself; a .q or .c file")
     add("paths", nargs="+", metavar="PATH", help="CoNLL-U or .psd files, folders, patterns; a run folder; pceec2")
-    add("--out", type=Path, metavar="F.csv", help="one row a hit (default: printed); F.conllu or F.psd for the trees")
+    add(
+        "--out",
+        type=Path,
+        metavar="F.csv",
+        help="one row a hit (default: printed); F.conllu or F.psd for trees; F.ooo or F.lex for lists",
+    )
     add("--metadata", type=Path, metavar="TABLE", help="year, author and more for each text")
     add("--cluster", action="append", default=[], metavar="KEY", help="count a request's matches by V.lemma, V#S#O...")
     add("--parser", metavar="NAME", help="search only this parser's trees in a run folder (default: all)")

@@ -9,7 +9,7 @@ import pandas as pd
 from syntaxlab.saving import with_all_columns, write_csv, write_csv_to
 
 #: The endings of an output that gets bracketed trees.
-BRACKETED = (".psd", ".out", ".cod")
+BRACKETED = (".psd", ".out", ".cod", ".fmt")
 
 
 def write_hits(tables: Iterable[pd.DataFrame], out: Path | None, *, last: Sequence[str] = ()) -> None:

@@ -11,24 +11,29 @@ import pandas as pd
 
 from syntaxlab.commands.grew_searching import search_dependencies
 from syntaxlab.commands.hit_output import BRACKETED, report, write_hits
+from syntaxlab.commands.listing import list_files
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic_text, check_output, name_parts
 from syntaxlab.metadata import read_overrides
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
+from syntaxlab.penn.comments import Comments
 from syntaxlab.penn.forest import Symbols
 from syntaxlab.penn.metadata import Register
-from syntaxlab.penn.reading import psd_files, stream_forests
+from syntaxlab.penn.reading import psd_paths, stream_forests
 from syntaxlab.query.corpussearch.commands import read_query
 from syntaxlab.query.corpussearch.hints import hints
 from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
 from syntaxlab.query.corpussearch.matching import find
-from syntaxlab.query.corpussearch.printing import complement, printed
+from syntaxlab.query.corpussearch.model import Query
+from syntaxlab.query.corpussearch.printing import as_file, complement, printed
+from syntaxlab.query.corpussearch.revising import Failures
 from syntaxlab.query.grew.reading import ENDINGS
 from syntaxlab.query.grew.searching import is_request
 from syntaxlab.sources import expand, walk
 
 _ROWS = 10_000  # in memory at a time
+_LISTINGS = {".ooo": "print_only", ".lex": "make_lexicon"}
 
 
 def search(
@@ -69,35 +74,42 @@ def _kinds(sources: Sequence[str]) -> set[str]:
 def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None) -> str:
     """Run a CorpusSearch query. Write the hits to `out` or to the terminal, and return hits/tokens/total."""
     query, overrides = read_query(path), read_overrides(metadata)
+    _check_ending(query, out)
     rest = out.with_name(f"{name_parts(out)[0]}.cmp") if out and query.print_complement else None
     for target in (out, rest):
-        check_output(target, [path, metadata, *psd_files(sources)])
+        check_output(target, [path, metadata, *psd_paths(sources)])
+    if query.listing:
+        return list_files(query, query.listing, sources, out)
 
     warnings = dict.fromkeys(query.warnings)
     if query.print_complement and not out:
         warnings["print_complement needs --out, beside which the trees without a hit are written."] = None
+    has_trees, failures = bool(out and name_parts(out)[1] in BRACKETED), Failures()
+    if (query.revisions or query.copy_corpus) and not has_trees:
+        warnings["only the hits are listed. For the trees, revised or copied, add --out NAME.psd."] = None
     symbols: list[Symbols] = []  # a very large corpus has several, and then gets no hints
     counts: Counter[str] = Counter()
-    codes: Counter[tuple[str, str]] = Counter()
+    codes: Counter[tuple[int, str]] = Counter()
 
     def tables(trees: IO[str] | None, others: IO[str] | None) -> Iterator[pd.DataFrame]:
         """The hits, in parts. The `trees` with a hit, and the `others`, are written on the way."""
         waiting, register = list[Columns](), Register(overrides)
-        for forest in stream_forests(sources):
+        for forest in stream_forests(sources, Comments(query.corpus_comments)):
             warnings.update(dict.fromkeys(check_answerable(query, forest)))
             if len(symbols) < 2 and not any(own is forest.symbols for own in symbols):
                 symbols.append(forest.symbols)
-            rows = find(forest, query)
-            owners = forest.tree_of(rows.boundary)
-            counts.update(hits=len(rows), tokens=len(np.unique(owners)), total=len(forest))
-            columns = columns_of(forest, query, rows) if len(rows) and (query.columns or not trees) else {}
-            codes.update((name, code) for name in columns if name.startswith("code ") for code in columns[name])
+            hits = find(forest, query)
+            owners = forest.tree_of(hits.rows.boundary)
+            warnings.update(dict.fromkeys(hits.warnings))
+            tokens = len(forest) if query.columns else len(np.unique(owners))
+            counts.update(hits=len(owners), tokens=tokens, total=len(forest))
+            codes.update((column, code) for column, own in hits.codes.items() for code in own.tolist())
             if others:
-                others.writelines(f"{tree}\n\n" for tree in complement(forest, rows.boundary))
+                others.write(as_file(forest, complement(forest, hits), comments=True))
             if trees:
-                trees.writelines(f"{tree}\n\n" for tree in printed(forest, query, rows.boundary, columns.get("coding")))
-            elif columns:
-                waiting.append(columns)
+                trees.write(as_file(forest, printed(forest, query, hits, failures), comments=query.copy_corpus))
+            elif len(owners):
+                waiting.append(columns_of(forest, query, hits))
                 register.add(forest, owners)
             if len(register) > _ROWS:
                 yield table_of(query, waiting, register.table())
@@ -106,12 +118,23 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
         yield table_of(query, waiting, register.table())
 
     with atomic_text(rest) if rest else nullcontext() as others:
-        if out and name_parts(out)[1] in BRACKETED:
+        if out and has_trees:
             with atomic_text(out) as trees:
                 list(tables(trees, others))
         else:
             write_hits(tables(None, others), out, last=["matched_nodes"])
     warnings.update(dict.fromkeys(() if counts["hits"] or symbols[1:] else hints(query, symbols)))
-    ordered = sorted(codes.items(), key=lambda item: (int(item[0][0][5:]), -item[1]))
-    report(warnings, [f"column {name[5:]}, {code}: {number}" for (name, code), number in ordered], out)
+    ordered = sorted(codes.items(), key=lambda item: (item[0][0], -item[1]))
+    lines = [f"column {column}, {code}: {number}" for (column, code), number in ordered]
+    report([*warnings, *failures.warnings()], lines, out)
     return f"{counts['hits']}/{counts['tokens']}/{counts['total']}"
+
+
+def _check_ending(query: Query, out: Path | None) -> None:
+    job = query.listing.job if query.listing else ""
+    ending = name_parts(out)[1] if out else ""
+    if ending in _LISTINGS and _LISTINGS[ending] != job:
+        raise UserError(
+            f"{out}: that ending is for a query file with {_LISTINGS[ending]}, which {query.name} lacks. "
+            "Name a .csv file for a table of hits, or a .psd file for trees."
+        )

@@ -48,9 +48,13 @@ class Symbols:
 
     def each(self, key: object, function: Callable[[str], object], kind: type) -> Numbers:
         """`function`'s value for each symbol, worked out once and remembered under `key`."""
-        known = self._values.pop(key, np.empty(0, kind))
+        return self.all(key, lambda texts: np.fromiter(map(function, texts), kind))
+
+    def all(self, key: object, function: Callable[[list[str]], Numbers]) -> Numbers:
+        """The same, for a function of many symbols at a time."""
+        known = self._values.pop(key) if key in self._values else function(self._composed)
         if len(known) < len(self.texts):
-            known = np.r_[known, np.fromiter(map(function, self._composed[len(known) :]), kind)]
+            known = np.r_[known, function(self._composed[len(known) :])]
         if len(self._values) >= _REMEMBERED:
             del self._values[next(iter(self._values))]
         self._values[key] = known
@@ -123,9 +127,14 @@ class Forest:
         return Node(texts[0], tuple(reversed(children.get(0, ()))))
 
     def tree(self, index: int) -> PennTree:
-        after = self.comments.get(len(self), "") if index == len(self) - 1 else ""
-        place = f"{self.file}, line {self.lines[index]}"
-        return PennTree(self.node(self.tops[index]), place, self.comments.get(index, ""), after)
+        return PennTree(self.node(self.tops[index]), self.place(index), *self.comments_of(index))
+
+    def place(self, index: int) -> str:
+        return f"{self.file}, line {self.lines[index]}"
+
+    def comments_of(self, index: int) -> tuple[str, str]:
+        """Those before a tree, and those after it."""
+        return self.comments.get(index, ""), self.comments.get(len(self), "") if index == len(self) - 1 else ""
 
     def __iter__(self) -> Iterator[PennTree]:
         return map(self.tree, range(len(self)))

@@ -1,12 +1,11 @@
 """The year, author and text of each tree: from its METADATA node, its ID, or a table."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from syntaxlab.metadata import Overrides, text_key, year_of
+from syntaxlab.metadata import Overrides, text_key, year_in_name, year_of
 from syntaxlab.penn.forest import Forest, Numbers
 from syntaxlab.penn.marks import MARK
 from syntaxlab.tables import column_key
@@ -64,6 +63,14 @@ def describe(forests: Sequence[Forest], overrides: Overrides) -> pd.DataFrame:
     return register.table()
 
 
+def tree_names(forest: Forest, trees: Numbers) -> list[str]:
+    """For messages: each tree's ID, if it has one, and its file and line."""
+    names = {tree: name for tree, (name, _) in _stated(forest, trees).items()}
+    return [
+        f"{names[tree]} ({forest.place(tree)})" if names.get(tree) else forest.place(tree) for tree in trees.tolist()
+    ]
+
+
 def _stated(forest: Forest, trees: Numbers) -> dict[int, tuple[str, tuple[tuple[str, str], ...]]]:
     """For each tree, its ID and the leaves of its METADATA."""
     words = np.flatnonzero(forest.is_word & forest.inside(forest.labelled("ID", "METADATA")))
@@ -87,6 +94,5 @@ def _about(text: str, stem: str, cells: dict[str, str], overrides: Overrides) ->
             row[column_key(label)] = value.replace("_", " ").strip()
     row |= overrides.get(text_key(text)) or overrides.get(stem) or {}
     row.pop("sent_id", None)
-    # IcePaHC and the recent Penn releases have the year in the text's name. EEBO's A01516 is no year.
-    named = re.search(r"(?:^|[-_.])(1\d{3}|20\d\d)(?:$|[-_.])", f"{text}.{stem}")
-    return row | {"year": year_of(row["year"] or row.get("date") or (named[1] if named else ""))}
+    stated = row["year"] or row.get("date")
+    return row | {"year": year_of(stated) if stated else year_in_name(text) or year_in_name(stem)}

@@ -9,10 +9,10 @@ from typing import IO
 
 import numpy as np
 
-from syntaxlab.errors import UserError
 from syntaxlab.files import File, name_parts, open_text
 from syntaxlab.logs import log
 from syntaxlab.names import PCEEC2
+from syntaxlab.penn.comments import USUAL, Comments
 from syntaxlab.penn.forest import Forest, Symbols, parse_block
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.sources import on_disk, opened
@@ -23,8 +23,8 @@ _BLOCK = 1 << 21  # characters
 _LARGEST_TREE = 1 << 25
 _MOST_SYMBOLS = 200_000
 _ENDINGS = (".psd", ".mrg", ".ptb", ".cod", ".out")
-# CorpusSearch's own output, which can be searched again, has such comments between its trees.
-_COMMENT = re.compile(r"^[ \t]*(?:/\*.*?(?:\*/|\Z)|/~\*.*?(?:\*~/|\Z)|//[^\n]*)", re.DOTALL | re.MULTILINE)
+# The output of print_indices has a number before each label, and before the first child of a bracket without one.
+_NUMBER = re.compile(rb"\(\d+[ \t]+(?=\(|[^\s()]+\s+[^\s)])")
 
 
 def listed(sources: Sources) -> list[str]:
@@ -58,43 +58,45 @@ def read_psd(sources: Sources) -> Iterator[PennTree]:
         yield from forest
 
 
-def stream_forests(sources: Sources) -> Iterator[Forest]:
+def stream_forests(sources: Sources, comments: Comments = USUAL) -> Iterator[Forest]:
     """The forests of all files. Their table of symbols is begun afresh whenever it has grown large."""
     symbols = Symbols()
     for file in psd_files(sources):
         symbols = Symbols() if len(symbols.texts) > _MOST_SYMBOLS else symbols
-        yield from read_forests(file, symbols, most_symbols=_MOST_SYMBOLS)
+        with open_text(file) as text:
+            yield from _forests(text, str(file), symbols, _MOST_SYMBOLS, comments)
 
 
-def read_forests(path: File, symbols: Symbols | None = None, *, most_symbols: float = inf) -> Iterator[Forest]:
+def read_forests(path: File, symbols: Symbols | None = None) -> Iterator[Forest]:
     with open_text(path) as file:
-        yield from _forests(file, str(path), symbols, most_symbols)
+        yield from _forests(file, str(path), symbols, inf, USUAL)
 
 
 def forests_of(text: str, *, name: str, symbols: Symbols | None = None) -> Iterator[Forest]:
-    return _forests(io.StringIO(text), name, symbols, inf)
+    return _forests(io.StringIO(text), name, symbols, inf, USUAL)
 
 
-def _forests(file: IO[str], name: str, symbols: Symbols | None, most_symbols: float) -> Iterator[Forest]:
+def _forests(
+    file: IO[str], name: str, symbols: Symbols | None, most_symbols: float, marks: Comments
+) -> Iterator[Forest]:
     rest, line, comments = b"", 1, list[tuple[int, str]]()
     held: Forest | None = None
     following = _block(file)
     while following:
         text, following = following, _block(file)
-        while _has_comments(text) and following and _COMMENT.sub("", text + "\0")[-1:] != "\0":
-            text, following = text + following, _block(file)  # the block ended inside a comment
-        if _has_comments(text):
-            comments += _comments(text, name, line + rest.count(b"\n"))
-            text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+        while following and marks.ends_inside(text):
+            text, following = text + following, _block(file)
+        if marks.may_be_in(text):
+            comments += marks.found_in(text, name, line + rest.count(b"\n"))
+            text = marks.blanked(text)
         data = rest + text.encode()
         last = not following or len(data) > _LARGEST_TREE + 4 * _BLOCK
         symbols = symbols if symbols and len(symbols.texts) <= most_symbols else None
         forest, used = parse_block(data, file=name, line=line, last=last, symbols=symbols or Symbols())
+        if _is_numbered(forest):
+            data = _NUMBER.sub(b"(", data)
+            forest, used = parse_block(data, file=name, line=line, last=last, symbols=forest.symbols)
         line, rest = line + data.count(b"\n", 0, used), data[used:]
-        if len(forest) and forest.text(forest.tops[:1])[0].isdigit():
-            raise UserError(
-                f"{name}, line {forest.lines[0]}: the nodes are numbered. Make the file again without print_indices."
-            )
         if len(forest):
             if held:
                 yield held
@@ -114,14 +116,7 @@ def _block(file: IO[str]) -> str:
     return (file.read(_BLOCK) + file.readline()).replace("\ufeff", "")
 
 
-def _has_comments(text: str) -> bool:
-    return "/" in text and ("/*" in text or "/~*" in text or "//" in text)
-
-
-def _comments(text: str, name: str, line: int) -> Iterator[tuple[int, str]]:
-    seen = 0
-    for found in _COMMENT.finditer(text):
-        line, seen, comment = line + text.count("\n", seen, found.start()), found.start(), found[0].strip()
-        if not comment.startswith("//") and not comment.endswith(("*/", "*~/")):
-            raise UserError(f"{name}, line {line}: the comment that begins here is never closed. End it with */.")
-        yield line, comment
+def _is_numbered(forest: Forest) -> bool:
+    """The output of nodes_only has no number on its outermost bracket, and the last node in it is the ID."""
+    outer = np.r_[forest.tops, forest.parent[forest.end[forest.tops] - 1]]
+    return any(forest.symbols.texts[symbol].isdigit() for symbol in np.unique(forest.symbol[outer]).tolist())

@@ -1,6 +1,7 @@
 """Searching bracketed trees with CorpusSearch's query files, and dependency trees with Grew's requests."""
 
-from syntaxlab.query.corpussearch.commands import QUERIES, parse_query, read_query
+from syntaxlab.query.corpussearch.commands import parse_query, read_query
+from syntaxlab.query.corpussearch.definitions import QUERIES
 from syntaxlab.query.corpussearch.model import Query
 from syntaxlab.query.corpussearch.searching import Found, Treebank
 from syntaxlab.query.grew.searching import DependencyTreebank, Matches

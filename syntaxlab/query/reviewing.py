@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
+from syntaxlab.logs import log
 from syntaxlab.names import NOT_REJECTED
-from syntaxlab.query.corpussearch.commands import QUERIES, read_definitions
-from syntaxlab.query.corpussearch.expressions import defined
+from syntaxlab.query.corpussearch.definitions import QUERIES, Definitions
 from syntaxlab.query.corpussearch.patterns import Pattern
 from syntaxlab.saving import from_cell
 from syntaxlab.tables import read_cells
@@ -25,7 +25,15 @@ def by_hand(mark: str) -> bool:
 
 def unused_marks(hits: pd.DataFrame, path: Path) -> int:
     """How many of the hits that count are rejected in this table."""
-    return int(((read_rejected(hits, path).rejected != "") & (hits.rejected == "")).sum())
+    return int(((_marked(hits, path)[0].rejected != "") & (hits.rejected == "")).sum())
+
+
+def still_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
+    """`read_rejected` for a study, which must open even if a correction has removed a hit that was rejected."""
+    hits, strays = _marked(hits, path)
+    if strays:
+        log.warning(f"{_not_found(path, strays)} The table's other marks are used. If the trees changed, check them.")
+    return hits
 
 
 def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
@@ -34,6 +42,21 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
     Anything in that column rejects the hit, but for an empty cell, 0, no and false. The table may be a part.
     The marks of `exclude_verbs` that it came with are no reader's, and are passed over.
     """
+    hits, strays = _marked(hits, path)
+    if strays:
+        raise UserError(f"{_not_found(path, strays)} Empty those cells, or review a new table.")
+    return hits
+
+
+def _not_found(path: str | Path, rows: list[int]) -> str:
+    return (
+        f"{path}, row {rows[0]}: this rejected hit was not found ({count_of(len(rows), 'such row')}). "
+        "The trees, the queries or syntaxlab's search have changed since the table was made."
+    )
+
+
+def _marked(hits: pd.DataFrame, path: str | Path) -> tuple[pd.DataFrame, list[int]]:
+    """The hits with the table's marks, and the rows of the marks that belong to none."""
     marks: dict[tuple[str, int], str] = {}
     keys = list(zip(hits.sent_id, hits.node, strict=True))
     known, strays = set(keys), []
@@ -47,13 +70,8 @@ def read_rejected(hits: pd.DataFrame, path: str | Path) -> pd.DataFrame:
             marks[key] = from_cell(mark)
             if key not in known:
                 strays.append(row)
-    if strays:
-        raise UserError(
-            f"{path}, row {strays[0]}: this rejected hit was not found ({count_of(len(strays), 'such row')}). "
-            "The trees or the queries have changed since the table was made. Empty those cells, or review a new table."
-        )
     found = [marks.get(key, old) for key, old in zip(keys, hits.rejected, strict=True)]
-    return hits.assign(rejected=pd.array(found, str))
+    return hits.assign(rejected=pd.array(found, str)), strays
 
 
 def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFrame:
@@ -62,14 +80,12 @@ def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFram
     Each is a pattern as in a query, for the column `verb` in any case or for `verb_tag`; or `have` for main-verb
     have, or `know_class` for know, doubt, care, mistake, fear, boot, list, skill and trow.
     """
-    known, rejected = read_definitions(QUERIES / "verbs.def"), hits.rejected.copy()
+    known, rejected = Definitions([QUERIES / "verbs.def"]), hits.rejected.copy()
     for name in [verbs] if isinstance(verbs, str) else verbs:
         try:
-            regex = Pattern(defined(name, known) if name in ("have", "know_class") else name).regex
+            pattern = Pattern(known.put_in(name) if name in ("have", "know_class") else name)
         except ValueError as error:
             raise UserError(f'The verb "{name}" cannot be read: {error}.') from None
-        loose = re.compile(regex.pattern, re.IGNORECASE)
-        words = {verb for verb in set(hits.verb) if loose.fullmatch(verb)}
-        tags = {tag for tag in set(hits.verb_tag) if regex.fullmatch(tag)}
-        rejected[(hits.verb.isin(words) | hits.verb_tag.isin(tags)) & (rejected == "")] = f"{_BY_VERB}{name}"
+        listed = pattern.among(hits.verb.tolist(), any_case=True) | pattern.among(hits.verb_tag.tolist())
+        rejected[(rejected == "") & listed] = f"{_BY_VERB}{name}"
     return hits.assign(rejected=rejected)

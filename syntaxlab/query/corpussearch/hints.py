@@ -17,9 +17,7 @@ def hints(query: Query, tables: Iterable[Symbols]) -> list[str]:
     calls = [call for call in query._calls() if call.function not in ("inID", "column")]
     patterns = dict.fromkeys([query.node, *(one.pattern for call in calls for one in call.arguments)])
     found = []
-    for pattern in (
-        one for one in patterns if not one.text.startswith("$") and not any(map(one.regex.fullmatch, texts))
-    ):
+    for pattern in (one for one in patterns if not one.has_root and not one.among(texts).any()):
         bare, cure = re.sub(f"(?<!\\w)[{_QUOTES}]|[{_QUOTES}](?!\\w)", "", pattern.text), ""
         if bare and bare != pattern.text:
             cure = f" CorpusSearch takes no quotation marks: write {bare}."

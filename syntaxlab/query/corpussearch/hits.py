@@ -1,7 +1,7 @@
 """From a query's matches to the columns of its table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,9 @@ import pandas as pd
 
 from syntaxlab.penn.forest import Forest, Numbers
 from syntaxlab.penn.surface import surface_of
-from syntaxlab.query.corpussearch.matching import NO_CODE, Rows, code
+from syntaxlab.query.corpussearch.matching import NO_CODE, Hits
 from syntaxlab.query.corpussearch.model import Query, Variable, calls
-from syntaxlab.query.corpussearch.relations import pairs
+from syntaxlab.query.corpussearch.rows import Rows
 
 Columns = dict[str, Any]
 
@@ -28,11 +28,11 @@ def matched_columns(query: Query) -> dict[Variable, str]:
     return names
 
 
-def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
+def columns_of(forest: Forest, query: Query, hits: Hits) -> Columns:
     """`node` numbers the boundary within its tree; `start` and `stop` count the words before it and up to its end."""
-    surface, boundary = surface_of(forest), rows.boundary
+    surface, rows, boundary = surface_of(forest), hits.rows, hits.rows.boundary
     top = forest.tops[forest.tree_of(boundary)]
-    verb, first = _verbs(forest, rows), surface.before(top)
+    verb, first = _verbs(forest, rows, matched_columns(query)), surface.before(top)
     columns = {
         "node": boundary - top,
         "label": forest.text(boundary),
@@ -43,8 +43,7 @@ def columns_of(forest: Forest, query: Query, rows: Rows) -> Columns:
         "verb_at": np.where(verb < 0, -1, surface.before(verb) - first),
     }
     if query.columns:
-        codes = code(forest, query)
-        columns |= {"coding": _strings(forest, boundary, codes)} | {f"code {n}": codes[n] for n in codes}
+        columns |= {"coding": coding_strings(forest, hits)} | {f"code {n}": own for n, own in hits.codes.items()}
     absent = np.full(len(rows), -1)
     for variable, name in matched_columns(query).items():
         nodes = rows.nodes.get(variable, absent)
@@ -73,8 +72,9 @@ def table_of(query: Query, parts: Sequence[Columns], about: pd.DataFrame) -> pd.
     return pd.concat([table.drop(columns="matched_nodes"), about, table.matched_nodes], axis=1)
 
 
-def _strings(forest: Forest, boundary: Numbers, codes: dict[int, Numbers]) -> list[str]:
+def coding_strings(forest: Forest, hits: Hits) -> list[str]:
     """A node that was coded before keeps the columns that this query lacks."""
+    boundary, codes = hits.rows.boundary, hits.codes
     strings, words = [], forest.text(np.minimum(boundary + 2, len(forest.end) - 1))
     for label, word, *own in zip(forest.text(boundary + 1), words, *codes.values(), strict=True):
         cells = dict(enumerate(word.split(":"), 1)) if label.startswith("CODING") else {}
@@ -89,16 +89,13 @@ def _silent(forest: Forest, node: int) -> str:
     return " ".join(forest.text(below[forest.is_word[below]]))
 
 
-def _verbs(forest: Forest, rows: Rows) -> Numbers:
+def _verbs(forest: Forest, rows: Rows, matched: Iterable[Variable]) -> Numbers:
     """The last verb that the query matched, which in "do not know" is know; else the boundary's own last verb."""
     is_verb = forest.symbols.matching(_VERB)[forest.symbol] & ~forest.is_word
     found = np.full(len(rows), -1)
-    for nodes in rows.nodes.values():
+    for nodes in (rows.nodes[key] for key in matched if key in rows.nodes):
         tags = np.where(forest.is_word[nodes], forest.parent[nodes], nodes)
         found = np.maximum(found, np.where((nodes >= 0) & is_verb[tags], tags, -1))
-    lacking = np.flatnonzero(found < 0)
-    boundary = rows.boundary[lacking]
-    for row, verb in pairs(np.flatnonzero(is_verb), boundary, forest.end[boundary]):
-        own = forest.parent[verb] == boundary[row]
-        np.maximum.at(found, lacking[row[own]], verb[own])
-    return found
+    verbs, last = np.flatnonzero(is_verb), np.full(len(is_verb) + 1, -1)
+    np.maximum.at(last, forest.parent[verbs], verbs)
+    return np.where(found < 0, last[rows.boundary], found)

@@ -10,6 +10,7 @@ from syntaxlab.penn.trees import ABOUT, WRAPPERS
 from syntaxlab.query.corpussearch.model import Query
 from syntaxlab.query.corpussearch.patterns import Pattern
 
+_ASIDE = re.compile(r"CODE|CODING.*")
 _INDEX = re.compile(r"[-=](\d{1,9})$")
 
 
@@ -26,38 +27,54 @@ def nearest(forest: Forest, flags: Flags, nodes: Numbers) -> Numbers:
 class Layout:
     def __init__(self, forest: Forest, query: Query) -> None:
         self.forest, self.parent, self.end, self._query = forest, forest.parent, forest.end, query
-        self._candidates: dict[str, Numbers] = {}
+        self._listed: dict[tuple[str, bool], Flags] = {}
+        self._candidates: dict[tuple[str, bool], Numbers] = {}
 
     def matching(self, pattern: Pattern | None) -> Flags:
         forest = self.forest
-        return pattern.matches(forest.symbols)[forest.symbol] if pattern else np.zeros(len(self.end), bool)
+        if pattern is None:
+            return np.zeros(len(self.end), bool)
+        flags = pattern.matches(forest.symbols)[forest.symbol]
+        if "$ROOT" in pattern.alternatives:
+            flags |= self.is_root
+        if "$METAROOT" in pattern.alternatives:
+            flags[forest.tops] = True
+        return flags
 
-    def candidates(self, pattern: Pattern) -> Numbers:
+    def listed(self, pattern: Pattern, *, negated: bool = False) -> Flags:
+        """For each node, whether it matches and is not ignored; if `negated`, the opposite."""
+        if (pattern.text, negated) not in self._listed:
+            self._listed[pattern.text, negated] = (self.matching(pattern) & ~self.ignored) != negated
+        return self._listed[pattern.text, negated]
+
+    def candidates(self, pattern: Pattern, *, negated: bool = False) -> Numbers:
         """The nodes and words that an argument may stand for."""
-        if pattern.text not in self._candidates:
-            self._candidates[pattern.text] = np.flatnonzero(self.matching(pattern) & ~self.ignored)
-        return self._candidates[pattern.text]
+        if (pattern.text, negated) not in self._candidates:
+            self._candidates[pattern.text, negated] = np.flatnonzero(self.listed(pattern, negated=negated))
+        return self._candidates[pattern.text, negated]
 
     @cached_property
     def is_root(self) -> Flags:
+        """What the wrapping holds beside the ID and the METADATA. A CODE is a root only if it has no other."""
         forest, flags = self.forest, np.zeros(len(self.end), bool)
         if "roots" not in forest.cache:
             wrapper = forest.symbols.among(*WRAPPERS, "NODE")[forest.symbol] & ~forest.is_word
             wrapper[wrapper] = (self.parent[wrapper] < 0) | (self.parent[self.parent[wrapper]] < 0)
             outer = np.flatnonzero(np.r_[wrapper, True][self.parent] & ~wrapper & ~forest.is_word)
-            forest.cache["roots"] = outer[~forest.symbols.among(*ABOUT, "CODE")[forest.symbol[outer]]]
+            outer = outer[~forest.symbols.among(*ABOUT)[forest.symbol[outer]]]
+            aside, trees = forest.symbols.matching(_ASIDE)[forest.symbol[outer]], forest.tree_of(outer)
+            alone = ~np.isin(trees, trees[~aside]) & (np.diff(trees, prepend=-1) != 0)
+            forest.cache["roots"] = outer[~aside | alone]
         flags[forest.cache["roots"]] = True
         return flags
 
     @cached_property
     def is_boundary(self) -> Flags:
-        names = self._query.node.alternatives
-        flags = self.matching(self._query.node) & ~self.forest.is_word & ~self.ignored
-        if "$ROOT" in names:
-            flags |= self.is_root
-        if "$METAROOT" in names:
-            flags[self.forest.tops] = True
-        return flags
+        return self.matching(self._query.node) & ~self.forest.is_word
+
+    def top(self, nodes: Numbers) -> Numbers:
+        """The outermost bracket of each node's tree."""
+        return self.forest.tops[self.forest.tree_of(nodes)]
 
     def boundary(self, x: Numbers, y: Numbers | None = None) -> Numbers:
         """The lowest boundary node that holds x, and y too."""
@@ -70,10 +87,9 @@ class Layout:
 
     @cached_property
     def ignored(self) -> Flags:
-        """Nodes whose label is on the ignore list, and leaves whose tag or word is."""
+        """The nodes and words that are on the ignore list, and the tags of those words."""
         flags, is_word = self.matching(self._query.ignore_nodes), self.forest.is_word
         flags[:-1] |= flags[1:] & is_word[1:] & ~is_word[:-1]
-        flags[1:] |= flags[:-1] & is_word[1:] & ~is_word[:-1]
         return flags
 
     @cached_property
@@ -82,19 +98,9 @@ class Layout:
         return np.bincount(self.parent[~self.ignored] % (len(self.end) + 1), minlength=len(self.end) + 1)
 
     @cached_property
-    def rank(self) -> Numbers:
-        """Which child of its parent each node is, from 1."""
-        nodes = np.flatnonzero(~self.ignored)
-        order = nodes[np.argsort(self.parent[nodes], kind="stable")]
-        steps = np.arange(len(order))
-        first = np.r_[True, np.diff(self.parent[order]) != 0][: len(order)]
-        rank = np.zeros(len(self.end), np.int32)
-        rank[order] = steps - np.maximum.accumulate(np.where(first, steps, 0)) + 1
-        return rank
-
-    @cached_property
     def branches(self) -> Flags:
-        return self.children[:-1] > 1
+        """Whether a node has several children, ignored ones among them."""
+        return np.r_[self.end[1:] < self.end[:-1], False] & (self.end > np.arange(1, len(self.end) + 1))
 
     @cached_property
     def leaves_before(self) -> Numbers:

@@ -51,6 +51,6 @@ def _lack(alternative: str, kept: Collection[str]) -> str:
     if re.fullmatch(r"MD0\*?|[A-Z]+[2-9][1-9]", alternative):
         return "numbered tags"
     for tag in re.split(r"-(?![^\[]*\])", alternative)[1:]:
-        if tag and not any(map(Pattern(tag).regex.fullmatch, kept)):
+        if tag and not Pattern(tag).among(list(kept)).any():
             return f"the function tag {tag.rstrip('.*') or tag}"
     return ""

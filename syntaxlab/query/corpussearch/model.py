@@ -1,7 +1,7 @@
 """The parts of a parsed query: calls, their arguments, and the logic between them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from syntaxlab.query.corpussearch.patterns import Pattern
@@ -18,6 +18,10 @@ FUNCTIONS = {
     "hasLabel": ("pattern",),
     "column": ("number", "pattern"),
 }
+#: What a search ignores unless it is told otherwise.
+IGNORED = "COMMENT*|CODE|LB|'|\"|,|E_S|\\.|RMV*"
+# Stored parsers keep their counts under a fingerprint of the queries in which that list is spelt like this.
+_IGNORED_AS_STORED = "COMMENT*|CODE|ID|LB|'|\"|,|E_S|.|/|RMV*"
 
 
 class Variable(NamedTuple):
@@ -27,16 +31,35 @@ class Variable(NamedTuple):
     prefix: int | None = None
     twin: bool = False  # the second of two equal arguments of one call
 
+    def differs_from(self, other: "Variable") -> bool:
+        """Whether the two must be different nodes, as [1]NP and [2]NP must."""
+        indexed = None not in (self.prefix, other.prefix) and self.prefix != other.prefix
+        return indexed and self.pattern == other.pattern and self.pattern[:1] not in ("", "!")
+
+
+def flagged(flag: int) -> Variable:
+    """What the node with this flag is known by."""
+    return Variable("", flag)
+
 
 @dataclass(frozen=True)
 class Argument:
-    """`written` is as in the file, before definitions are put in. `at` is its place in the text."""
+    """`written` is as in the file, before definitions are put in. `at` is its place in the text.
+
+    `flags` are the numbers by which revisions name it, as in {1}NP.
+    """
 
     pattern: Pattern
     variable: Variable
     negated: bool
     written: str
     at: int
+    flags: tuple[int, ...] = field(default=(), repr=False)
+
+    @property
+    def key(self) -> Variable:
+        """What its node is known by. Every !Y is one node, and another than Y."""
+        return self.variable._replace(pattern=f"!{self.variable.pattern}") if self.negated else self.variable
 
 
 @dataclass(frozen=True)
@@ -55,6 +78,12 @@ class Call:
     def nodes(self) -> list[Argument]:
         """The arguments that stand for a node of a hit."""
         return [one for one in (self.x, self.y) if one and not one.negated and self.function != "inID"]
+
+    @property
+    def shared(self) -> list[Argument]:
+        """The arguments by which it can be joined to another call."""
+        second = self.extra if self.function == "hasLabel" else self.y
+        return [one for one in (self.x, second) if one and self.function != "inID"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +108,35 @@ def calls(expression: Expression | None, *, negated: bool = True) -> Iterator[Ca
             yield from calls(part, negated=negated)
 
 
+def conjuncts(expression: Expression) -> Iterator[Expression]:
+    """The parts that AND joins, however they are bracketed."""
+    if isinstance(expression, Logic) and expression.operator == "AND":
+        for part in expression.parts:
+            yield from conjuncts(part)
+    else:
+        yield expression
+
+
+class Revision(NamedTuple):
+    """A line such as `append_label{1}: -SBJ`."""
+
+    function: str
+    flags: tuple[int, ...]
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.function}{{{', '.join(map(str, self.flags))}}}"
+
+
+class Listing(NamedTuple):
+    """The `job` of a file that searches for nothing: print_only, make_lexicon or reformat_corpus."""
+
+    job: str
+    labels: Pattern | None = None
+    words: Pattern | None = None
+    add_ids: bool = False
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Query:
     """A query or a coding query. Get one from `read_query` or `parse_query`.
@@ -97,14 +155,22 @@ class Query:
     nodes_only: bool = False
     remove_nodes: bool = False
     print_complement: bool = False
+    copy_corpus: bool = False
+    revisions: tuple[Revision, ...] = ()
+    listing: Listing | None = None
+    corpus_comments: tuple[tuple[str, str], ...] = ()
 
     def __repr__(self) -> str:
         return self.text.strip()
 
     def _meaning(self) -> str:
         """All that the hits depend on, with the definitions put in."""
-        return repr([self.name, self.node, self.ignore_nodes, self.ignore_words, self.expression, self.columns])
+        parts = [self.name, self.node, self.ignore_nodes, self.ignore_words, self.expression, self.columns]
+        return repr(parts).replace(repr(IGNORED)[1:-1], repr(_IGNORED_AS_STORED)[1:-1])
+
+    def _expressions(self) -> list[Expression]:
+        return list(filter(None, (self.expression, *(rule for _, column in self.columns for _, rule in column))))
 
     def _calls(self) -> Iterator[Call]:
-        for expression in (self.expression, *(rule for _, column in self.columns for _, rule in column)):
+        for expression in self._expressions():
             yield from calls(expression)

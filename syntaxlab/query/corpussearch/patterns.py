@@ -1,12 +1,17 @@
 """The patterns that stand for labels and words, such as NP-SBJ*|PRO$."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from syntaxlab.penn.forest import Flags, Symbols
 
 _PIECE = re.compile(r"\\.|\[(?:\\.|[^\]\\])+\]|\{\d+(?:,\d*)?\}|.", re.DOTALL)
+_CLASSES = {r"\d": r"\d", r"\w": r"[\pL\pN_]", ".": "."}
 
 
 @dataclass(frozen=True)
@@ -16,64 +21,75 @@ class Pattern:
     text: str
 
     def __post_init__(self) -> None:
-        self.regex  # noqa: B018
+        try:
+            self.among([""])
+        except pa.ArrowInvalid as error:
+            raise ValueError(f"it is no regular expression ({str(error).partition(': ')[2][:80]})") from None
 
     @cached_property
     def alternatives(self) -> list[str]:
         found = [""]
         for piece in _PIECE.findall(self.text):
             found[-1:] = [found[-1], ""] if piece == "|" else [found[-1] + piece]
-        return found
+        return found[:-1] if len(found) > 1 and not found[-1] else found
+
+    @property
+    def has_root(self) -> bool:
+        return "$ROOT" in self.alternatives or "$METAROOT" in self.alternatives
 
     @cached_property
-    def regex(self) -> re.Pattern[str]:
-        try:
-            return re.compile("|".join(map(_translated, self.alternatives)))
-        except (re.error, OverflowError) as error:
-            raise ValueError(f"it is no regular expression ({getattr(error, 'msg', error)})") from None
+    def _regex(self) -> str:
+        return f"^(?:{'|'.join(map(_translated, self.alternatives))})$"
+
+    def among(self, texts: Sequence[str], *, any_case: bool = False) -> Flags:
+        """For each text, whether it matches. Arrow's matcher takes linear time, however many stars there are."""
+        found = pc.match_substring_regex(pa.array(texts, pa.large_string()), self._regex, ignore_case=any_case)
+        return found.to_numpy(zero_copy_only=False)
 
     def matches(self, symbols: Symbols, *, column: int = 0) -> Flags:
         """For each symbol, whether it matches; or whether its `column` does, of those that colons divide."""
-        if not column:
-            return symbols.matching(self.regex)
 
-        def test(text: str) -> bool:
-            cells = text.split(":")
-            return column <= len(cells) and self.regex.fullmatch(cells[column - 1]) is not None
+        def test(texts: list[str]) -> Flags:
+            return self.among(["".join(text.split(":")[column - 1 : column]) for text in texts] if column else texts)
 
-        return symbols.each((self.text, column), test, bool)
+        flags = symbols.all((self.text, column), test)
+        flags[0] = False  # a bracket without a label
+        return flags
 
 
 def _translated(alternative: str) -> str:
     """* and # are wild cards, and $ + ^ belong to tags. The rest is a regular expression.
 
-    As in CorpusSearch, * repeats a [set] before it, and .* is a character and then anything.
+    As in CorpusSearch, * repeats a [set] or a dot before it. At the end of a pattern, they must occur at least once.
     """
     if not alternative:
         raise ValueError("it has an empty alternative. Write | between two labels, without spaces")
     if alternative[0] == "!" and len(alternative) > 1:
         raise ValueError("! negates a whole list. Write it once, before the first alternative")
-    if alternative == ".":
-        return r"\."
+    pieces = _PIECE.findall(alternative)
     parts, before = [], ""
-    for piece in _PIECE.findall(alternative):
-        is_set = before == "." or (len(before) > 1 and before[0] == "[") or before in (r"\d", r"\w")
+    for place, piece in enumerate(pieces, 1):
+        is_set = before in _CLASSES or (len(before) > 1 and before[0] == "[")
         if piece == "[":
             raise ValueError(r"a [ is never closed. Add the ], or write \[ for the character")
-        if piece[0] == "\\" and piece[1:].isalpha() and piece not in (r"\d", r"\w"):
-            raise ValueError(f"{piece} is no escape. Remove the backslash")
-        if piece == "*":
-            parts.append("*" if is_set and before != "." else "" if before == "*" else ".*")
+        if piece == "*" and is_set:
+            parts.append("+" if place == len(pieces) else "*")
+        elif piece == "*":
+            parts.append("" if before == "*" else ".*")
         elif piece == "#":
             parts.append(r"\d+")
-        elif piece == "+" or piece == "?" or (piece[0] == "{" and len(piece) > 1):
-            repeats = is_set or (piece != "+" and before not in ("", "*", "#", "?"))
+        elif piece in "+?" or (piece[0] == "{" and len(piece) > 1):
+            repeats = is_set or (piece != "+" and before.isalnum())
             parts.append(piece if repeats else re.escape(piece))
-        elif piece == "." or piece in (r"\d", r"\w"):
-            parts.append(piece)
+        elif piece in _CLASSES:
+            parts.append(_CLASSES[piece])
         elif piece[0] == "[":
-            parts.append("[" + re.sub(r"(?<!\\)[\[&~|]", r"\\\g<0>", piece[1:]))
+            parts.append("[" + re.sub(r"\\.|\[", lambda found: _in_set(found[0]), piece[1:]))
         else:
             parts.append(re.escape(piece[-1]))
         before = piece
     return "".join(parts)
+
+
+def _in_set(piece: str) -> str:
+    return _CLASSES[piece].strip("[]") if piece in _CLASSES else re.escape(piece[-1])

@@ -10,18 +10,20 @@ import pandas as pd
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
 from syntaxlab.metadata import Overrides, read_overrides
-from syntaxlab.penn.forest import Forest, Numbers, Symbols
+from syntaxlab.penn.forest import Forest, Symbols
 from syntaxlab.penn.metadata import describe
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
 from syntaxlab.penn.surface import surface_of
 from syntaxlab.penn.trees import PennTree
+from syntaxlab.penn.writing import read_again
 from syntaxlab.query.corpussearch.commands import read_query
 from syntaxlab.query.corpussearch.hints import hints
 from syntaxlab.query.corpussearch.hits import columns_of, table_of
 from syntaxlab.query.corpussearch.limits import check_answerable
-from syntaxlab.query.corpussearch.matching import find
+from syntaxlab.query.corpussearch.matching import Hits, find
 from syntaxlab.query.corpussearch.model import Query
-from syntaxlab.query.corpussearch.printing import complement, printed
+from syntaxlab.query.corpussearch.printing import Printed, printed, without_hit
+from syntaxlab.query.corpussearch.revising import Failures
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -35,20 +37,29 @@ class Found:
     warnings: tuple[str, ...]
     hints: tuple[str, ...] = ()  #: without a hit, the query's labels and words that the corpus lacks
     _query: Query = field(kw_only=True)
-    _nodes: list[tuple[Forest, Numbers]] = field(kw_only=True)
+    _hits: list[tuple[Forest, Hits]] = field(kw_only=True)
 
     def __repr__(self) -> str:
         return f"{count_of(self.hits, 'hit')} in {count_of(self.tokens, 'sentence')}, of {count_of(self.total, 'tree')}"
 
     def trees(self) -> Iterator[PennTree]:
-        """What CorpusSearch would print, under the query's `nodes_only` and `remove_nodes`."""
-        codes, done = self.table.get("coding", pd.Series()).tolist(), 0
-        for forest, boundary in self._nodes:
-            yield from printed(forest, self._query, boundary, codes[done : (done := done + len(boundary))])
+        """What CorpusSearch would print, with the query's codes or revisions. Those that cannot apply are logged."""
+        failures = Failures()
+        for forest, hits in self._hits:
+            found = printed(forest, self._query, hits, failures)
+            yield from _as_trees(forest, found, comments=self._query.copy_corpus)
+        for warning in failures.warnings():
+            log.warning(warning)
 
     def complement(self) -> Iterator[PennTree]:
         """The trees without a hit."""
-        return (tree for forest, boundary in self._nodes for tree in complement(forest, boundary))
+        return (forest.tree(tree) for forest, hits in self._hits for tree in without_hit(forest, hits).tolist())
+
+
+def _as_trees(forest: Forest, found: Printed, *, comments: bool) -> Iterator[PennTree]:
+    if found.texts:
+        for tree, new in zip(found.trees, read_again(found.texts, name=forest.file), strict=True):
+            yield PennTree(new.top, forest.place(tree), *(forest.comments_of(tree) if comments else ()))
 
 
 class Treebank:
@@ -99,15 +110,21 @@ class Treebank:
     def search(self, query: Query | str | Path, *, quiet: bool = False) -> Found:
         """Run a query, or the query file at this path. Its warnings are logged unless `quiet`."""
         query = query if isinstance(query, Query) else read_query(query)
+        if query.listing:
+            raise UserError(
+                f"The query {query.name} has {query.listing.job}, which searches for nothing. "
+                "Run it with the command syntaxlab search."
+            )
         warnings = dict.fromkeys(query.warnings)
         parts, trees, nodes = [], [np.empty(0, int)], []
         for forest, first in zip(self._forests, self._firsts, strict=False):
             warnings |= dict.fromkeys(check_answerable(query, forest))
-            rows = find(forest, query)
-            nodes.append((forest, rows.boundary))
-            if len(rows):
-                parts.append(columns_of(forest, query, rows))
-                trees.append(first + forest.tree_of(rows.boundary))
+            hits = find(forest, query)
+            warnings |= dict.fromkeys(hits.warnings)
+            nodes.append((forest, hits))
+            if len(hits.rows):
+                parts.append(columns_of(forest, query, hits))
+                trees.append(first + forest.tree_of(hits.rows.boundary))
         owners = np.concatenate(trees)
         doubts = () if len(owners) else hints(query, (forest.symbols for forest in self._forests))
         for warning in () if quiet else (*warnings, *doubts):
@@ -115,12 +132,12 @@ class Treebank:
         return Found(
             table=table_of(query, parts, self.table.take(owners)),
             hits=len(owners),
-            tokens=len(np.unique(owners)),
+            tokens=len(self) if query.columns else len(np.unique(owners)),
             total=len(self),
             warnings=tuple(warnings),
             hints=tuple(doubts),
             _query=query,
-            _nodes=nodes,
+            _hits=nodes,
         )
 
     def classify(self, queries: Sequence[Query | str | Path]) -> pd.DataFrame:
@@ -131,7 +148,7 @@ class Treebank:
         tables: list[pd.DataFrame] = []
         for query in queries:
             found = self.search(query, quiet=quiet)
-            places = [number * 2**32 + nodes for number, (_, nodes) in enumerate(found._nodes)]
+            places = [number * 2**32 + hits.rows.boundary for number, (_, hits) in enumerate(found._hits)]
             tables.append(found.table.set_axis(np.concatenate([np.empty(0, int), *places])))
         if not tables:
             raise UserError("There is no query to classify by. Name at least one.")

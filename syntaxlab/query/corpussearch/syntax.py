@@ -15,12 +15,12 @@ MAX_NESTING = 50
 _COMMENT = re.compile(
     r"\\.|(?<!:)//[^\n]*|(?<![^\s()])/\*.*?(?:\*/|\Z)|\bbegin_remark\s*:.*?(?:\bend_remark:?|\Z)", re.DOTALL
 )
-_REWRITING = re.compile(r"(?<![^\s(!\]])\{\d+\}(?=\S)|^[ \t]*[a-z_]+[ \t]*\{[\d, ]+\}[ \t]*:", re.MULTILINE)
+_REVISION = re.compile(r"(?<![^\s)])([a-z_]{4,})[ \t]*\{([\d, \t]*)\}[ \t]*(?::|$)(.*)", re.MULTILINE)
 _EXPECTED = {
     "LPAR": "(",
     "RPAR": ")",
     "LBRACE": "{",
-    "RBRACE": "}",
+    "_END": "}",
     "ATOM": "a label",
     "OPERATOR": "AND or OR",
     "NOT": "NOT",
@@ -45,14 +45,16 @@ class Text:
         at = at if isinstance(at, int) else (at.start_pos or 0) + len(at) - len(at.lstrip())
         return pointing(self.name, self._text, at, problem)
 
+    def without_comments(self) -> str:
+        return _COMMENT.sub(self._blank, self._text)
+
+    def revisions(self) -> list[re.Match[str]]:
+        """The lines such as `append_label{1}: -SBJ`, wherever they stand: the function, the flags and the value."""
+        return list(_REVISION.finditer(self.without_comments()))
+
     def parse(self) -> lark.Tree:
-        text = _COMMENT.sub(self._blank, self._text)
-        if found := _REWRITING.search(text):
-            raise self.error(
-                found.end() - len(found[0].lstrip()),
-                "queries that rewrite trees are not supported. Remove flags such as {1} and their commands, "
-                "or run this file in CorpusSearch.",
-            )
+        """All but the comments and the revisions."""
+        text = _REVISION.sub(lambda found: " " * len(found[0]), self.without_comments())
         self._check_brackets(text)
         try:
             return _parser().parse(text)
@@ -62,7 +64,7 @@ class Text:
             allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
             wanted = ", or ".join(words for name, words in _EXPECTED.items() if name in allowed) or "nothing more"
             word = "the file ends" if ended else f'"{text[at:].split()[0][:30]}" stands'
-            cure = " Commands go before the query, each on its own line." if word.endswith(':" stands') else ""
+            cure = " Commands go before the query." if word.endswith(':" stands') else ""
             raise self.error(at, f"{word} where this is expected: {wanted}.{cure}") from None
 
     def _blank(self, found: re.Match[str]) -> str:
@@ -78,11 +80,12 @@ class Text:
         body = re.search(r"query\s*:", text)
         opened: list[tuple[int, int]] = []  # each open bracket's place, and the depth inside it
         negations = 0
-        for found in re.compile(r"\\.|[()]|\bNOT\b", re.IGNORECASE).finditer(text, body.end() if body else len(text)):
+        for found in re.compile(r"[()]|(?:\\.|[^\s()])+").finditer(text, body.end() if body else len(text)):
+            depth = (opened[-1][1] if opened else 0) + negations + (found[0] == "(")
+            if depth > MAX_NESTING:
+                raise self.error(found.start(), f"the query nests over {MAX_NESTING} deep. Use fewer brackets.")
             if found[0] == "(":
-                opened.append((found.start(), (opened[-1][1] if opened else 0) + negations + 1))
-                if opened[-1][1] > MAX_NESTING:
-                    raise self.error(found.start(), f"the query nests over {MAX_NESTING} deep. Use fewer brackets.")
+                opened.append((found.start(), depth))
             elif found[0] == ")":
                 if not opened:
                     raise self.error(found.start(), "this bracket closes nothing. Remove it, or add a ( before.")

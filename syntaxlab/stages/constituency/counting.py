@@ -15,8 +15,8 @@ from syntaxlab.models.vocabulary import unseen_shares
 from syntaxlab.names import GIVEN
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.penn.trees import PennTree
-from syntaxlab.query import Treebank, exclude_verbs, read_rejected
-from syntaxlab.query.reviewing import by_hand, unused_marks
+from syntaxlab.query import Treebank, exclude_verbs
+from syntaxlab.query.reviewing import by_hand, still_rejected, unused_marks
 from syntaxlab.query.tokens import token_ids
 from syntaxlab.saving import from_cell, write_csv, write_parquet
 from syntaxlab.stages.constituency.contexts import Contexts, classified, contexts_of, digest_of, joined_hits
@@ -65,7 +65,7 @@ class Counts(Rates):
         if not study.params.corpora:
             check_columns(study.params, hits)
         for path in section.rejected:
-            hits = read_rejected(hits, path)
+            hits = still_rejected(hits, path)
         self.hits = hits = exclude_verbs(hits, section.exclude_verbs)
         counted = hits[(hits.variant != "set aside") & (hits.rejected == "")]
         if undated := int(counted.year.isna().sum()):
