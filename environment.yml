@@ -40,6 +40,7 @@ dependencies:
   - pymannkendall>=1.4.3,<2
   - pyyaml
   - rapidfuzz
+  - regex
   - scipy>=1.15
   - seaborn>=0.13
   - statsmodels>=0.14

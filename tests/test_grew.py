@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from syntaxlab import UserError
 from syntaxlab.dependency.reading import read_conllu, trees_in
 from syntaxlab.query import DependencyTreebank
-from syntaxlab.query.grew import joining, matching
+from syntaxlab.query.grew import expressions, joining, matching
 from syntaxlab.query.grew.expressions import from_pcre, from_str
 from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.grew.hints import hints
@@ -210,6 +210,28 @@ def test_invalid_trees_and_empty_columns():
     assert trees_with("global { is_cyclic }") == trees_with("pattern { X ->> X }") == [0, 4]
     assert trees_with("global { is_tree }") == [1, 3]
     assert trees_with("pattern { X [lemma]|[upos]|[Case] }") == []
+
+
+def long_sentence(form="a"):
+    words = "".join(f"{at}\t{form}\t_\tX\t_\t_\t{int(at > 1)}\tdep\t_\t_\n" for at in range(1, 61))
+    return DependencyTreebank(trees_in(f"# sent_id = long\n{words}\n".splitlines(), "long.conllu"))
+
+
+def test_one_match_of_a_filter_is_enough_and_too_many_tries_are_refused(monkeypatch):
+    monkeypatch.setattr(joining, "MAX_TRIES", 200_000)
+    free = "A []; B []; C []; D []; E []"
+    assert long_sentence().search(f"pattern {{ X [upos] }} with {{ {free} }}").matches == 60
+    with pytest.raises(UserError, match="The request needs over 200,000 tries in the sentence long"):
+        long_sentence().search(f"pattern {{ {free} }} without {{ A.__id__ <> B.__id__ }}")
+
+
+def test_no_expression_takes_for_ever(monkeypatch):
+    monkeypatch.setattr(expressions, "MAX_SECONDS", 0.05)
+    treebank = long_sentence("a" * 60)
+    assert treebank.search(f'pattern {{ X [form=re"{".*a" * 20}.*b"] }}').matches == 0
+    assert treebank.search(r"pattern { X [form=/(\w+)\1/] }").matches == 60
+    with pytest.raises(UserError, match=r"The request takes too long to match .* in the sentence long"):
+        treebank.search(r"pattern { X [form=/(a|aa|a?)+(a|a)+\1\1[bc]/] }")
 
 
 def test_an_explosive_request_is_refused_or_takes_little_memory(monkeypatch):

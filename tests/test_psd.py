@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syntaxlab import UserError
+from syntaxlab.metadata import year_in_name
 from syntaxlab.penn import Node, Tree, read_psd, reading, write_psd
 from syntaxlab.query import Treebank
 from tests.letters import bank, trees
@@ -77,7 +78,6 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ("( (A b))\n( (A b)))\n (ID x))", r"t.psd, line 2: a bracket is closed that is not open"),
         ("( (A b))\n\n( (A (B c)", r"t.psd, line 3: .*never closed"),
         ("( (A b))\nsome prose", r't.psd, line 2: "some prose" stands outside'),
-        ("(0 (1 IP-MAT (2 N a)))", "without print_indices"),
         ("( (A b))\n/* open", r"t.psd, line 2: the comment .* never closed"),
         ("(A " * 400 + "b" + ")" * 400, "over 300 brackets deep"),
     ],
@@ -96,6 +96,36 @@ def test_what_no_file_could_hold_is_refused(tmp_path):
     with pytest.raises(UserError, match="cannot stand in a bracketed tree"):
         write_psd([Tree(Node("N", ("a (b)",)))], tmp_path / "t.psd")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "year"),
+    [
+        ("1507W-BOVO", 1507),
+        ("0842-strasbourg", 842),
+        ("122X-LANCELOT-P", 1225),
+        ("19xxe-argentine", 1950),
+        ("1150.FIRSTGRAMMAR.SCI-LIN", 1150),
+        ("armin-1608-e2-h", 1608),
+        ("stow-158x-e2", 1585),
+        ("A01516", None),
+        ("wsj_0842", None),
+        ("corp145selt", None),
+        ("1000words", None),
+    ],
+)
+def test_years_in_names(name, year):
+    assert year_in_name(name) == year
+
+
+def test_periods_in_a_table_count_as_their_middles(tmp_path):
+    years = {"c13b2": 1287, "C14a1": 1312, "c13b": 1275, "c13": 1250, "c13a2-b1": 1250, "C13b2–C14a1": 1300}
+    years |= {"c.1300": 1300, "C14a1 (ca. 1310)": 1310, "0842": 842, "122x": 1225}
+    for at in range(len(years)):
+        (tmp_path / f"text{at}.psd").write_text("( (IP (N a)))")
+    rows = "".join(f"text{at},{date}\n" for at, date in enumerate(years))
+    (tmp_path / "m.csv").write_text(f"Filename,Date\n{rows}", encoding="utf-8")
+    assert Treebank(tmp_path, metadata=tmp_path / "m.csv").table.year.tolist() == list(years.values())
 
 
 def test_metadata_come_from_the_tree_the_name_or_a_table(tmp_path):

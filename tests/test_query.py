@@ -5,7 +5,7 @@ import pytest
 from syntaxlab import UserError
 from syntaxlab.penn.marks import marked
 from syntaxlab.query import QUERIES, parse_query, read_query
-from syntaxlab.query.corpussearch import relations
+from syntaxlab.stages.constituency.contexts import digest_of
 from tests.letters import bank
 
 TREES = """( (CODE <P_1>))
@@ -44,7 +44,7 @@ def labels(query, preamble="node: IP*"):
         ("(IP* iDomsTotal< 5)", "IP-SUB IP-IMP"),
         ("(IP* iDomsTotal > 4)", "IP-MAT"),
         ("(IP-SUB DomsWords 3)", "IP-SUB"),
-        ("(NP-SBJ domswords< 1)", "IP-SUB"),
+        ("(NP-SBJ domswords< 5)", "IP-MAT"),
         ("(NP-SBJ DomsWords> 3)", "IP-MAT"),
         ("(VBP Precedes VB)", "IP-MAT"),
         ("(VB pres VBP)", ""),
@@ -60,7 +60,7 @@ def labels(query, preamble="node: IP*"):
         (r"(WNP* sameIndex \*ICH*)", ""),
         ("(IP* isRoot)", "IP-MAT IP-IMP"),
         ("(IP-MAT isRoot) AND (IP* iDoms VB)", "IP-SUB"),
-        ("(!IP-MAT isRoot)", "IP-IMP"),
+        ("(!IP-MAT isRoot)", "CODE IP-IMP"),
         ("(AUTHOR column 2 FEMALE) AND (NEG exists)", "IP-MAT IP-SUB"),
         ("(LEE* inID)", "IP-MAT"),
         ("(!LEE* inID) AND (NEG exists)", "IP-IMP"),
@@ -87,17 +87,30 @@ def labels(query, preamble="node: IP*"):
         ("([1]PP iDoms P21) AND (NEG exists) AND ([2]PP iDoms P22)", ""),
         ("(PP precedes PP)", "IP-MAT"),
         ("(VBP exists) AND (VB exists)", ""),  # both must have one boundary
-        ("(CODE exists) OR (. exists)", ""),
+        (r"(CODE exists) OR (\. exists)", ""),
+        ("(. iDoms 0)", "IP-MAT"),
+        ("(kn.*ow exists)", "IP-MAT"),
+        ("(kn-?ow|VBI| exists)", "IP-MAT IP-IMP"),
+        ("(kno[w]* exists)", "IP-MAT"),
+        ("(know[s]* exists)", ""),
     ],
 )
 def test_functions_patterns_and_logic(query, hits):
     assert labels(query) == hits
 
 
-def test_portions_do_not_change_the_hits(monkeypatch):
-    whole = labels("(* precedes *)", "node: *")
-    monkeypatch.setattr(relations, "_PAIRS", 3)
-    assert labels("(* precedes *)", "node: *") == whole != ""
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node: IP*\nquery: IP* iDoms DOD AND IP* iDoms !VBP",
+        "node:IP* copy_corpus:f query:\nIP* idoms {1}DOD\nAND\nNOT IP* idoms VBP\n",
+        "corpus_encoding: UTF-8\nmulti_output: t\nnode:\n  IP-SUB|\n  IP-MAT\nquery: ((IP* iDoms DOD))and(DOD exists)",
+        "node: IP*\nquery: (IP* iDoms{1}DOD) AND (IP* iDoms! VBP) AND ([1] NEG iPres {2} VB)",
+        "node: IP*\nquery: (IP* iDoms DOD) AND (NEG iDoms not) OR (CONJ iDoms or) OR (NOT exists) OR (X iDoms AND)",
+    ],
+)
+def test_ways_of_writing_one_query(text):
+    assert BANK.search(parse_query(text), quiet=True).table.label.tolist() == ["IP-SUB"]
 
 
 def test_boundaries_and_ignore_lists():
@@ -141,11 +154,19 @@ def test_printed_trees_and_the_complement():
 
 def test_coding():
     query = (
-        "node: IP*\ncoding_query:\n1: { m: (IP* isRoot) \\0: ELSE }\n// later\n3:{\n v:(VB exists) n: (NEG exists) }"
+        "node: IP*\ncoding_query:\n1: { m: (IP* isRoot) AND (IP* iDoms NEG) \\0: ELSE }\n"
+        "// later\n3:{\n v:(VB exists) x: VB iDoms a:b n: NEG exists}"
     )
     found = BANK.search(parse_query(query))
     assert found.table.coding.tolist() == ["m:_:n", "0:_:v", "m:b:n"]
-    assert "(CODING-IP-SUB 0:_:v)" in str(list(found.trees())[1])
+    assert (found.hits, found.tokens, found.total) == (3, 3, 3)
+    _, coded, coded_again = map(str, found.trees())
+    assert "(CODING-IP-SUB 0:_:v)" in coded and "(IP-IMP (CODING-IP-IMP m:b:n) (VBI" in coded_again
+
+
+def test_a_call_about_the_sentence_codes_each_of_its_clauses():
+    found = BANK.search(parse_query("node: IP*\ncoding_query: 1: { m: (IP-MAT isRoot) } 2: { l: (LEE* inID) }"))
+    assert found.table.coding.tolist() == ["m:l", "m:l", "_:_:c"]
 
 
 def test_definitions_preferences_and_comments(tmp_path):
@@ -180,11 +201,18 @@ def test_definitions_preferences_and_comments(tmp_path):
         ("node: IP*\nquery: (A iDoms [ab)", r"\[ is never closed"),
         ("node: IP*\nquery: (A iDoms [z-a]x)", "no regular expression"),
         ("node: IP*\nquery: (A iDomsNumber 0 B)", "a whole number from 1"),
-        ("node: IP*\nquery: (A exists) OR (B exists) AND (C exists)", "can be read in two ways"),
-        ("node: IP*\nquery: (A iDoms A) AND (A iDoms B)", "stands for two nodes"),
         ("node: IP*\nquery: (A exists)\nnodes_only: t", "line 3, column 1: .*Commands go before the query"),
-        ("node: IP*\nquery: (A iDoms {1}B)\nreplace_label{1}: C", "line 2, column 17: .*not supported"),
-        ("make_lexicon: t", "not supported"),
+        ("node: IP*\nquery: (A iDoms {1}B)\nreplace_label{2}: C", "line 3, column 15: no node .* has the flag .2."),
+        ("node: IP*\nquery: NOT (A iDoms {1}B)\ndelete_leaf{1}:", "outside NOT"),
+        ("node: IP*\nquery: (A iDoms {1}B)\nreplace_lable{1}: C", 'Did you mean "replace_label"'),
+        ("node: IP*\nquery: (A iDoms {1}B)\nmove_to{1}:", "move_to lacks a flag"),
+        ("node: IP*\nquery: (A iDoms {1}B)\nreplace_label{1}:", "cannot stand in a tree"),
+        ("node: IP*\nquery: (A iDoms {1}B)\nreplace_label{1}: C)", "cannot stand in a tree"),
+        ("node: IP*\nquery: (A iDoms {1}B)\nadd_leaf_after{1}: C 0", r"Write it like add_leaf_after.1.: \(NP"),
+        ("make_tag_list: t", "make_tag_list is not supported"),
+        ("make_label_lexicon: t", "make_label_lexicon is not supported"),
+        ("local_frames: (VB* over s*)", "local_frames is not supported"),
+        ("corpus_comment_end: +>", "corpus_comment_begin"),
         ("node: IP*\nnodes_onyl: t\nquery: (A exists)", 'line 2, column 1: .*Did you mean "nodes_only"'),
         ("node: IP*\nnodes_only: yes\nquery: (A exists)", "Write t or f"),
         ("node: IP* CP*\nquery: (A exists)", "it has a space"),
@@ -209,12 +237,63 @@ def test_faults_are_pointed_at(text, message):
         ("(CODE|, exists)", "on the ignore list"),
         ("(NP hasSister NP)", "a second node"),
         ("([hH]* exists)", "repeats the letters"),
-        ("(A exists) AND (B exists) OR (C exists)", "AND is taken first"),
-        ("(A iDoms !C) AND (B iDoms !C)", "tested by itself"),
+        ("(A iDoms NP) AND (NP hasSister NP)", "never holds"),
+        ("(A iDoms .)", "of one character"),
+        ("(A iDoms !C) AND (B iDoms !C)", "one and the same node"),
+        ("(NP iDoms D) AND NOT (NP iDoms N)", "the whole boundary"),
+        ("(A Precedes !B)", "differs from CorpusSearch"),
+        ("(A iDoms B) AND ((A iDoms C) OR (D iDoms E))", "differs from CorpusSearch"),
+        ("(A sameIndex B)", "differs from CorpusSearch"),
+        ("(A-# exists)", "differs from CorpusSearch"),
+        ("([a-z]x exists)", "differs from CorpusSearch"),
     ],
 )
 def test_what_may_mislead_is_warned_of(query, warning):
     assert warning in parse_query(f"node: IP*\nquery: {query}").warnings[0]
+
+
+def test_a_negated_and_a_plain_argument_are_two_nodes_in_a_coding_query_too():
+    found = BANK.search(parse_query("node: IP*\ncoding_query: 1: { a: (DOD Pres VB) AND (DOD iPres !VB) }"), quiet=True)
+    assert found.table["code 1"].tolist() == ["_", "a", "_"]
+    assert "differs from CorpusSearch" in found.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "(IP-IMP* iDoms VBI) AND NOT (IP-IMP* iDoms NEG)",
+        "(IP* iDoms A) AND ((IP* iDoms B) OR (IP* iDoms C))",
+        "(CP iDoms A) AND (A sameIndex B)",
+        "(A iDoms !C) OR (B iDoms !C)",
+    ],
+)
+def test_what_is_plain_is_not_warned_of(query):
+    assert parse_query(f"node: IP*\nquery: {query}").warnings == ()
+
+
+def test_definitions_as_people_keep_them(tmp_path, monkeypatch):
+    (tmp_path / "defs").mkdir()
+    (tmp_path / "defs" / "a.def").write_text(
+        "My verbs (2019)\n\nunused: [ab\npast:\n  DOD|VBD|\npresent:VBP VBI\npast: X\nboth: $past|$the\n"
+    )
+    monkeypatch.chdir(tmp_path)
+
+    def search(name):
+        query = parse_query(f"define: defs/a.def\nnode: IP*\nquery: ({name} exists)", folder=tmp_path / "queries")
+        return BANK.search(query, quiet=True).table.label.tolist(), " ".join(query.warnings)
+
+    assert search("past")[0] == search("both")[0] == ["IP-SUB"] and search("present")[0] == ["IP-MAT"]
+    assert "line 7, column 1: past is defined again" in search("past")[1]
+    assert "ends at this space" in search("present")[1] and "$the, which is searched for as a word" in search("both")[1]
+    assert search("NEG")[1] == ""
+    with pytest.raises(UserError, match='the definition of "unused" cannot be read'):
+        search("unused")
+
+
+def test_the_fingerprint_under_which_parsers_keep_their_counts_stays():
+    assert (
+        digest_of([read_query(QUERIES / f"{name}.q") for name in ("inverted", "do-not", "verb-not")]) == "690831a380e3"
+    )
 
 
 def test_a_long_query_is_not_a_deep_one():

@@ -5,12 +5,13 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from syntaxlab import UserError, views
+from syntaxlab import UserError, historical, views
 from syntaxlab.cli import main
 from syntaxlab.commands import searching
 from syntaxlab.penn import read_psd
 from syntaxlab.query import QUERIES, Treebank, exclude_verbs, parse_query, read_rejected
 from syntaxlab.saving import write_csv
+from syntaxlab.study import open_study
 from syntaxlab.views.search_box import SearchBox
 from tests.letters import bank, write_letters
 
@@ -64,6 +65,17 @@ def test_rejected_hits_are_read_back_from_a_spreadsheet(letters, ending):
     assert read_rejected(hits, path).rejected.tolist()[:4] == ["x", "", "wrong verb", ""]
     with pytest.raises(UserError, match=rf"reviewed.{ending}, row \d+: this rejected hit was not found"):
         read_rejected(hits.iloc[1:], path)
+
+
+def test_a_study_opens_although_a_rejected_hit_is_gone(letters, caplog):
+    params = letters.parent / "study.yml"
+    params.write_text("historical:\n  treebank: letters\n")
+    hits = historical.Counts(open_study(params, out="run")).hits
+    marked = hits.head(2).assign(rejected="x", node=[hits.node[0], 999])
+    marked.to_csv("marked.csv", index=False)
+    again = historical.Counts(open_study(params, out="run", settings={"historical.rejected": "marked.csv"})).hits
+    assert again.rejected.tolist() == ["x", *hits.rejected[1:]]
+    assert "marked.csv, row 3: this rejected hit was not found" in caplog.text
 
 
 def test_verbs_are_excluded_by_class_tag_or_spelling():

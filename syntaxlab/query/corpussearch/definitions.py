@@ -10,10 +10,11 @@ from syntaxlab.query.corpussearch.syntax import Text
 #: The paper's queries, and their definitions.
 QUERIES = Path(__file__).parent.with_name("files")
 
+_NO_NAME = r"(?![a-z][^\s:|]*:|[^\s:|]+:\s)"
 # A name, a colon, a list that a | may carry over to the next line, and what else stands on its last line
 _DEFINITION = re.compile(
-    r"(?<!\S)([^\s:|]+)[ \t]*:\s*(?![^\s:|]+:\s)([^\s]+(?:(?:(?<=\|)\s+(?![^\s:|]+:\s)|\s+(?=\|))\S+)*)"
-    r"(?=([ \t]+(?![^\s:|]+:\s)\S)?)"
+    rf"(?<!\S)([^\s:|]+)[ \t]*:(?:[ \t]*|\s+{_NO_NAME})(\S+(?:(?:(?<=\|)\s+{_NO_NAME}|\s+(?=\|))\S+)*)"
+    rf"(?=([ \t]+{_NO_NAME}\S)?)"
 )
 _LONGEST = 100_000  # characters of a pattern, once definitions are put in
 

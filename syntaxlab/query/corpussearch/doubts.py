@@ -69,8 +69,8 @@ def _of_logic(expression: Expression, query: Query, outer: frozenset[Variable] =
             if part.function == "sameIndex" and is_first and not query.node.has_root:
                 yield at, f"a pair that no boundary node holds is no hit here. {_DIFFERS}which counts it."
         elif part.operator == "NOT":
-            named = {one.key for call in calls(part) for one in call.shared}
-            if any((key in uses) and key.pattern != query.node.text for key in named):
+            named = [one for call in calls(part) for one in call.shared if one.key in uses]
+            if not all(query.node.among(one.pattern.alternatives).all() for one in named):
                 yield at, "NOT asks about the whole boundary, and not about the nodes of other calls. For those, use !."
             yield from _of_logic(part.parts[0], query)
         else:

@@ -53,7 +53,7 @@ class Builder:
         if rest and rest[0] in ("<", ">") and written + rest[0] in _NAMES:
             written += rest.pop(0)
         if joined := re.fullmatch(r"([a-z<>]+)([\d!{].*)", written):  # without a space: iDomsNumber2, iDoms!VB
-            written, rest = joined[1], [Token.new_borrow_pos("ATOM", name[len(joined[1]) :], name), *rest]
+            written, rest = joined[1], _words([Token.new_borrow_pos("ATOM", name[len(joined[1]) :], name), *rest])
         if written not in _NAMES:
             cure = "A list has no spaces round its |." if "|" in (name[0], first[-1]) else suggest(written, _NAMES)
             cure = re.sub(r'"(.*)"', lambda found: f'"{_NAMES[found[1]]}"', cure)

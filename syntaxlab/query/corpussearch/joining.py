@@ -67,6 +67,9 @@ class Joiner:
         sought = [one for one in (call.x, call.y) if one and one is not absent]
         if not sought:
             return self._empty_boundaries(call, rows)
+        for one in sought:
+            if one.negated and one.key in rows.nodes:  # an earlier call has taken it for some node, perhaps a Y
+                rows = rows.take(layout.listed(one.pattern, negated=True)[rows.nodes[one.key]])
         first = min(sought, key=lambda one: (one.key not in rows.nodes, one.negated))
         if first.key not in rows.nodes:
             rows = self._started(call, rows, first, shares)

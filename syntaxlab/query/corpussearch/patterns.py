@@ -66,7 +66,7 @@ def _translated(alternative: str) -> str:
         raise ValueError("it has an empty alternative. Write | between two labels, without spaces")
     if alternative[0] == "!" and len(alternative) > 1:
         raise ValueError("! negates a whole list. Write it once, before the first alternative")
-    pieces = _PIECE.findall(alternative)
+    pieces, has_letters = _PIECE.findall(alternative), any(map(str.isalnum, alternative))  # ?-? is a question mark
     parts, before = [], ""
     for place, piece in enumerate(pieces, 1):
         is_set = before in _CLASSES or (len(before) > 1 and before[0] == "[")
@@ -79,17 +79,18 @@ def _translated(alternative: str) -> str:
         elif piece == "#":
             parts.append(r"\d+")
         elif piece in "+?" or (piece[0] == "{" and len(piece) > 1):
-            repeats = is_set or (piece != "+" and before.isalnum())
+            repeats = is_set or (piece != "+" and has_letters and before not in ("", "*", "#", "?"))
             parts.append(piece if repeats else re.escape(piece))
         elif piece in _CLASSES:
             parts.append(_CLASSES[piece])
         elif piece[0] == "[":
-            parts.append("[" + re.sub(r"\\.|\[", lambda found: _in_set(found[0]), piece[1:]))
+            parts.append("[" + re.sub(r"\\.|\[", _in_set, piece[1:]))
         else:
             parts.append(re.escape(piece[-1]))
         before = piece
     return "".join(parts)
 
 
-def _in_set(piece: str) -> str:
+def _in_set(found: re.Match[str]) -> str:
+    piece = found[0]
     return _CLASSES[piece].strip("[]") if piece in _CLASSES else re.escape(piece[-1])

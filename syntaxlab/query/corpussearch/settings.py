@@ -37,7 +37,7 @@ class Settings:
         self._opening = ""
         self.comments: list[tuple[str, str]] = []
         self.warnings: list[str] = []
-        parts = [(text, line, *map(str.strip, line.split(":", 1))) for text, line in lines]
+        parts = [(text, line, line.partition(":")[0].strip(), line.partition(":")[2].strip()) for text, line in lines]
         self.definitions = Definitions(
             _definitions(text, line, value, folder) for text, line, key, value in parts if key == "define"
         )

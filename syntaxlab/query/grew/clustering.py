@@ -88,7 +88,8 @@ def _intervals(node: str, feature: Feature, gap: float, low: float, high: float,
 
 
 def _whether(item: Item, bound: tuple[str, ...], graphs: Graphs, rows: Rows) -> Numbers:
-    return np.where(Join(graphs, item, bound).extensible(rows), "Yes", "No").astype(object)
+    with graphs.limited("The key"):
+        return np.where(Join(graphs, item, bound).extensible(rows), "Yes", "No").astype(object)
 
 
 def _distance(nodes: list[str], signed: bool, _: Graphs, rows: Rows) -> Numbers:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from syntaxlab.query.grew.model import SIGNS, Condition, number_of
+from syntaxlab.query.grew.expressions import matching
+from syntaxlab.query.grew.model import SIGNS, Condition, TooMuch, number_of
 
 Numbers = NDArray[Any]
 Flags = NDArray[np.bool_]
@@ -89,10 +90,20 @@ class Column:
         flags = np.zeros(len(self.values), bool)
         for choice in choices:
             if not isinstance(choice, str):
-                flags |= np.fromiter(map(bool, map(choice.fullmatch, self.values)), bool, len(flags))
+                flags |= self._matching(choice)
             elif choice in self.places:
                 flags[self.places[choice]] = True
         return flags
+
+    def _matching(self, expression: re.Pattern[str]) -> Flags:
+        try:
+            return matching(expression, self.values)
+        except TimeoutError as error:
+            raise TooMuch(
+                f"takes too long to match {expression.pattern[:60]}",
+                int(np.argmax(self.codes == error.args[0])),
+                "Write that expression with fewer repeats.",
+            ) from None
 
 
 @lru_cache(maxsize=4096)

@@ -1,8 +1,20 @@
 """Grew's two kinds of regular expression, as Python's. A faulty one raises ValueError."""
 
 import re
+import time
 import warnings
+from collections.abc import Sequence
+from contextlib import suppress
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+#: The processor's seconds that an expression which must backtrack may take for the values of one feature.
+MAX_SECONDS = 2
+_SECONDS_A_VALUE = 1e-4  # in addition
+_DIFFERS_IN_ARROW = re.compile(r"\\[wWdDsSbB]|\{,|\[\[|\[:")  # there, \w and its like know only ASCII
 _STR_PIECE = re.compile(r"\\.|\[\^?\]?[^\]]*\]|.", re.DOTALL)
 _STR_ESCAPES = {r"\(": "(", r"\)": ")", r"\|": "|", r"\b": r"\b"}
 _PCRE_PIECE = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.|\[:(\w+):\]|\(\?<(?=\w)", re.DOTALL)
@@ -38,6 +50,28 @@ def from_pcre(source: str, flags: str) -> re.Pattern[str]:
     if flags not in ("", "i"):
         raise ValueError(f'"{flags}" follows it, and the only flag is i')
     return _compiled(_PCRE_PIECE.sub(_pcre_piece, source), re.IGNORECASE if flags else re.NOFLAG)
+
+
+def matching(expression: re.Pattern[str], values: Sequence[str]) -> NDArray[np.bool_]:
+    """For each value, whether it matches from end to end. Past the limit of time, TimeoutError has the value's place.
+
+    Arrow's matcher takes linear time, but has no back-references and does not look ahead or behind.
+    """
+    source, any_case = expression.pattern, bool(expression.flags & re.IGNORECASE)
+    if not _DIFFERS_IN_ARROW.search(source):
+        with suppress(pa.ArrowInvalid):
+            found = pc.match_substring_regex(pa.array(values, pa.string()), f"^(?:{source})$", ignore_case=any_case)
+            return found.to_numpy(zero_copy_only=False)
+    import regex
+
+    match, flags = regex.compile(source, regex.IGNORECASE if any_case else 0).fullmatch, []
+    end = time.process_time() + MAX_SECONDS + _SECONDS_A_VALUE * len(values)
+    try:
+        for value in values:
+            flags.append(match(value, timeout=max(0, min(MAX_SECONDS, end - time.process_time()))) is not None)
+    except TimeoutError:
+        raise TimeoutError(len(flags)) from None
+    return np.array(flags, bool)
 
 
 def _pcre_piece(found: re.Match[str]) -> str:

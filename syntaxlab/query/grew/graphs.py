@@ -1,14 +1,16 @@
 """Dependency trees as flat arrays. Each tree is its anchor, at position 0, and then its words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property, reduce
 from itertools import chain
 
 import numpy as np
 
 from syntaxlab.dependency.trees import Tree
+from syntaxlab.errors import UserError
 from syntaxlab.query.grew.columns import Column, Numbers, features_in, misc_in, parts_of
-from syntaxlab.query.grew.model import Feature, Kind
+from syntaxlab.query.grew.model import Feature, Kind, TooMuch
 from syntaxlab.query.grew.shapes import Shapes
 from syntaxlab.tables import column_key
 
@@ -59,6 +61,15 @@ class Graphs:
     @cached_property
     def shapes(self) -> Shapes:
         return Shapes(self.heads, self.starts)
+
+    @contextmanager
+    def limited(self, name: str) -> Iterator[None]:
+        """Turn too much work into a message that names the request and the sentence."""
+        try:
+            yield
+        except TooMuch as error:
+            sent_id = self.trees[self.tree_of[error.node]].sent_id
+            raise UserError(f"{name} {error.problem} in the sentence {sent_id}. {error.cure}") from None
 
     def column(self, feature: Feature) -> Column:
         if feature not in self._columns:

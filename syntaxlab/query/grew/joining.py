@@ -8,10 +8,14 @@ import numpy as np
 from syntaxlab.query.grew.clauses import Rows, ends, having, holds
 from syntaxlab.query.grew.columns import Flags, Numbers
 from syntaxlab.query.grew.graphs import Graphs
-from syntaxlab.query.grew.model import SENTENCE, Distance, Edge, Inside, Item, Relation
+from syntaxlab.query.grew.model import SENTENCE, Distance, Edge, Inside, Item, Relation, TooMuch
 
 #: How many rows one step makes at a time. Memory is this times the square of the number of nodes, at most.
 BATCH = 1 << 16
+#: The most nodes that are tried for one sentence, by the pattern or by any `with` or `without`.
+MAX_TRIES = 30_000_000
+_SAMPLE = 64  # tries are counted by every so many
+_FEW = 4  # partial matches of a row that are tried first, where one match is enough
 _ORIGIN = " origin"  # the row that a partial match extends; no node can have this name
 _FAR = 1 << 40
 
@@ -79,6 +83,7 @@ class Join:
         self._given = {node: allowed[node] for node in known if node in allowed}
         self._relations = [clause for clause in item.relations if set(clause.nodes) <= set(known)]
         self._trees = trees
+        self._tries = np.zeros(len(graphs), np.int64)
         self._steps: list[_Step] = []
         while waiting := [node for node in item.nodes if node not in known]:
             steps = [self._step(node, allowed[node], item, known) for node in waiting]
@@ -99,8 +104,10 @@ class Join:
     def extensible(self, rows: Rows) -> Flags:
         """For each row, whether the item's nodes can be added to it."""
         found = np.zeros(len(rows[SENTENCE]), bool)
-        for extended in self._extended(self._checked(rows | {_ORIGIN: np.arange(len(found))}), settled=found):
-            found[extended[_ORIGIN]] = True
+        rows = self._checked(rows | {_ORIGIN: np.arange(len(found))})
+        for width in (_FEW, None) if len(self._steps) > 2 else (None,):
+            for extended in self._extended(take(rows, ~found[rows[_ORIGIN]]), settled=found, width=width):
+                found[extended[_ORIGIN]] = True
         return found
 
     def _checked(self, rows: Rows) -> Rows:
@@ -111,24 +118,37 @@ class Join:
             rows = take(rows, holds(self._graphs, clause, rows))
         return rows
 
-    def _extended(self, rows: Rows, depth: int = 0, settled: Flags | None = None) -> Iterator[Rows]:
-        """Rows whose origin becomes `settled` on the way are extended no further."""
+    def _extended(
+        self, rows: Rows, depth: int = 0, settled: Flags | None = None, width: int | None = None
+    ) -> Iterator[Rows]:
+        """Rows whose origin becomes `settled` on the way are extended no further, nor more than `width` of one."""
         if not len(rows[SENTENCE]):
             return
         if depth == len(self._steps):
             yield rows
             return
         step = self._steps[depth]
+        if width:
+            rows = take(rows, np.arange(len(rows[_ORIGIN])) - np.searchsorted(rows[_ORIGIN], rows[_ORIGIN]) < width)
         for parents, nodes in self._tried(step, rows):
             kept = np.ones(len(nodes), bool) if settled is None else ~settled[rows[_ORIGIN][parents]]
             if not kept.any():
                 continue
+            self._count(nodes)
             longer = {name: column[parents] for name, column in rows.items()} | {step.node: nodes}
             for other in step.distinct_from:
                 kept &= longer[other] != nodes
             for clause in step.relations:
                 kept &= holds(self._graphs, clause, longer)
-            yield from self._extended(take(longer, kept), depth + 1, settled)
+            yield from self._extended(take(longer, kept), depth + 1, settled, width)
+
+    def _count(self, nodes: Numbers) -> None:
+        sample = nodes[_SAMPLE - 1 :: _SAMPLE]
+        trees = self._graphs.tree_of[sample]
+        np.add.at(self._tries, trees, _SAMPLE)
+        if (is_over := self._tries[trees] > MAX_TRIES).any():
+            cure = "Tie its nodes together by edges or order."
+            raise TooMuch(f"needs over {MAX_TRIES:,} tries", int(sample[is_over][0]), cure)
 
     def _tried(self, step: _Step, rows: Rows) -> Iterator[tuple[Numbers, Numbers]]:
         """Batches of pairs: a row, and a node with the right properties that may extend it."""

@@ -60,12 +60,13 @@ def _batches(graphs: Graphs, request: Request) -> Iterator[Rows]:
         trees &= getattr(graphs.shapes, name) == wanted
     if any(isinstance(clause, Spans) and clause.sign == "><" for clause in request.pattern.relations):
         trees &= ~graphs.shapes.projective
-    filters = [(Join(graphs, item, request.nodes), wanted) for item, wanted in request.filters]
-    for rows in Join(graphs, request.pattern, (), trees).matches():
-        for join, wanted in filters:
-            rows = take(rows, join.extensible(rows) == wanted)
-        if len(rows[SENTENCE]):
-            yield rows
+    with graphs.limited(request.name):
+        filters = [(Join(graphs, item, request.nodes), wanted) for item, wanted in request.filters]
+        for rows in Join(graphs, request.pattern, (), trees).matches():
+            for join, wanted in filters:
+                rows = take(rows, join.extensible(rows) == wanted)
+            if len(rows[SENTENCE]):
+                yield rows
 
 
 def _most(request: Request) -> int:

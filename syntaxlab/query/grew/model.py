@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from syntaxlab.errors import UserError
+
 #: The name under which every match holds its sentence's anchor. Tests of metadata are put to it.
 SENTENCE = ""
 SIGNS: Mapping[str, Callable[[Any, Any], Any]] = {
@@ -20,6 +22,14 @@ STRUCTURES = ("projective", "tree", "forest", "cyclic")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)")
 
 Kind = Literal["node", "edge", "meta"]
+
+
+class TooMuch(UserError):
+    """A limit of work has been reached at this `node` of the corpus."""
+
+    def __init__(self, problem: str, node: int, cure: str) -> None:
+        super().__init__(f"The request {problem}. {cure}")
+        self.problem, self.node, self.cure = problem, node, cure
 
 
 class Feature(NamedTuple):
