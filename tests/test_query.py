@@ -288,6 +288,8 @@ def test_definitions_as_people_keep_them(tmp_path, monkeypatch):
     assert search("NEG")[1] == ""
     with pytest.raises(UserError, match='the definition of "unused" cannot be read'):
         search("unused")
+    (tmp_path / "defs" / "a.def").write_text("")
+    assert "a.def defines nothing" in search("past")[1]
 
 
 def test_the_fingerprint_under_which_parsers_keep_their_counts_stays():

@@ -130,3 +130,9 @@ def test_our_copies_of_the_papers_queries_agree(pceec2, reference):
     counts = pd.read_csv(reference / "corpussearch" / "counts.csv", index_col="query").hits
     for name in ("inverted", "do-not", "verb-not", "do-subj", "verb-subj"):
         assert pceec2.search(parse_query((QUERIES / f"{name}.q").read_text(), folder=QUERIES)).hits == counts[name]
+
+
+def test_joined_calls_and_negation_have_corpussearchs_counts(data):
+    letters = Treebank(data / "pceec2" / "bentham.psd.gz")
+    queries = ("(CP-THT iDoms IP-SUB) AND (IP-SUB iDoms NEG)", "(NP-SBJ* iDomsOnly !PRO)")
+    assert [letters.search(parse_query(f"node: IP*\nquery: {query}")).hits for query in queries] == [4, 64]

@@ -49,8 +49,10 @@ class Draft:
     def new(self, label: str, children: Sequence[int] = ()) -> int:
         """A node that has no place yet. Without children, it is a word."""
         node, self._size = self._size, self._size + 1
-        self._labels[node], self._parents[node], self._children[node] = label, -1, []
-        self.insert(node, 0, children)
+        self._labels[node], self._parents[node], self._children[node] = label, -1, list(children)
+        for child in children:
+            self._parents[child] = node
+        self.changed.add(node)
         return node
 
     def relabel(self, node: int, label: str) -> None:

@@ -29,7 +29,7 @@ def find_definitions(name: str, folder: Path) -> Path | None:
 class Definitions:
     """As in CorpusSearch, text that defines nothing is passed over, and only a definition that is used must be right.
 
-    `warnings` are about those that have been used.
+    `warnings` are about empty files, and about the definitions that have been used.
     """
 
     def __init__(self, paths: Iterable[Path]) -> None:
@@ -71,4 +71,6 @@ class Definitions:
             elif found[3]:
                 problem = f"the definition of {name} ends at this space. Put | between alternatives."
                 self._doubts[name] = text.pointing(found.end(), problem)
+        if not own:
+            self.warnings.append(f"{text.name} defines nothing. Write its lines like finite_verb: VBD|VBP")
         self._values |= own
