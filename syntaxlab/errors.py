@@ -46,6 +46,10 @@ def pointing(name: str, text: str, at: int, problem: str) -> str:
     return f"{name}, line {number}, column {column}: {problem}\n  {line}\n  {' ' * (at - start)}^"
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def count_of(number: int, noun: str) -> str:
     """'1 sentence', '1,200 sentences'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from syntaxlab.errors import count_of
+from syntaxlab.errors import capitalised, count_of
 from syntaxlab.names import (
     CHANGES,
     CHECKS,
@@ -64,7 +64,7 @@ def metric_findings(summary: Summary, corpus: str) -> dict[str, Finding]:
         if own.any():
             found[f" {kind}"] = _flat(flat[own], bounds[own].max(), kind, where)
     for reason, own in rows[rows.finding == UNTESTED].groupby("reason", sort=False):
-        what = "Nothing" if len(own) == len(rows) else _capital(_names(own))
+        what = "Nothing" if len(own) == len(rows) else capitalised(_names(own))
         headline = f"{what} could {'' if what == 'Nothing' else 'not '}be tested{where}."
         found[f" {reason}"] = Finding(kind=UNTOLD, headline=headline, gist=_why_not(str(reason)))
     return found
@@ -91,7 +91,7 @@ def _finding(summary: Summary, row: Any, others: pd.DataFrame, where: str) -> Fi
     answers = {name: None if pd.isna(answer) else bool(answer) for name, answer in answers.items()}
     for name, answer in answers.items() if summary.checks is not None else ():
         text = "it could not be checked" if answer is None else _ANSWERS[name][not answer]
-        checks.append(Check(CHECKS[name], answer, f"{_capital(text)}."))
+        checks.append(Check(CHECKS[name], answer, f"{capitalised(text)}."))
     failed = [_ANSWERS[name][1] for name, answer in answers.items() if answer is False]
     return Finding(
         kind=CHANGED if row.finding != CONFOUNDED and not failed else UNTOLD,
@@ -157,10 +157,6 @@ def _unit(metric: str) -> str:
 
 def _names(rows: pd.DataFrame) -> str:
     return listed(metric_label(name).lower() for name in rows.metric)
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def paper_claims(summary: Summary) -> list[dict[str, str]]:

@@ -9,10 +9,9 @@ from syntaxlab.stages.dependency.constructions.results import Constructions
 from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
 from syntaxlab.views.findings import CURVE
 from syntaxlab.views.rates import draw_shares, scale_shares, share_range
-from syntaxlab.views.style import BLUE, INK, series_styles
+from syntaxlab.views.style import BLUE, DASHES, INK, series_styles
 
 _DWARFS = 5  # a variant that is so many times as frequent as the first would flatten its line
-_DASHES = ["--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2))]
 
 
 @styled
@@ -53,7 +52,7 @@ def construction_curves(found: Constructions) -> Chart:
 
 def _parser_lines(axes: Axes, shares: pd.DataFrame) -> None:
     for number, (parser, own) in enumerate(shares.groupby("parser", sort=False)):
-        dashes = _DASHES[number % len(_DASHES)]
+        dashes = DASHES[1 + number % (len(DASHES) - 1)]
         axes.plot(own.mean_year, own.share, color=INK, linewidth=0.9, alpha=0.75, linestyle=dashes, label=parser)
     axes.legend(fontsize=8)
 

@@ -17,7 +17,7 @@ from syntaxlab.names import METRICS, MORE_METRICS, UNITS
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
 PALE, GREY, MID_GREY, INK = "#EFEFEF", "#BBBBBB", "#808080", "#333333"
 _SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v"), (SKY, "P"), (INK, "X")]
-_DASHES: list[Any] = ["-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2))]
+DASHES: list[Any] = ["-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2))]
 _HATCHES = ["", "////", "....", "xxxx", "\\\\\\\\", "oo", "++", "--"]
 
 #: A colour and a marker for each corpus, parser or other series.
@@ -53,7 +53,7 @@ def pattern_colours(figure: Figure) -> None:
     hatches = dict(zip(dict.fromkeys(to_hex(bar.get_facecolor()) for bar in bars), cycle(_HATCHES)))
     for bar in bars:
         bar.set(hatch=hatches[to_hex(bar.get_facecolor())], edgecolor=INK, linewidth=0.4)
-    dashes = {colour.lower(): own for (colour, _), own in zip(_SERIES[:-1], _DASHES, strict=True)}
+    dashes = {colour.lower(): own for (colour, _), own in zip(_SERIES[:-1], DASHES, strict=True)}
     lines = [
         line for line in figure.findobj(Line2D) if line.get_linestyle() == "-" and to_hex(line.get_color()) in dashes
     ]

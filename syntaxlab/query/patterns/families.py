@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from syntaxlab.errors import capitalised
 from syntaxlab.names import RELATIONS, TAGS
 
 #: Word classes with few members, whose words are counted one by one.
@@ -85,10 +86,6 @@ def _all(label: str) -> str:
     return "".join([re.sub("y$", "ie", noun), "es" if noun.endswith("s") else "s", *rest])
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def _arc(main: str, head: str = "H", dependent: str = "X") -> str:
     return f"{head} -[1={_text(main)}]-> {dependent}"
 
@@ -103,21 +100,21 @@ def _tagged(node: str, tag: str) -> str:
 
 
 def _relation(main: str) -> Wording:
-    return Wording(_capital(_all(main)), "all words", "H -[1<>punct]-> X", _arc(main), main)
+    return Wording(capitalised(_all(main)), "all words", "H -[1<>punct]-> X", _arc(main), main)
 
 
 def _subtype(main: str, label: str) -> Wording:
     what = _all(label) if label != main else f"Plain {_all(main)}"
-    return Wording(_capital(what), f"all {_all(main)}", _arc(main), _label(label), label)
+    return Wording(capitalised(what), f"all {_all(main)}", _arc(main), _label(label), label)
 
 
 def _pair(main: str, tag: str) -> Wording:
-    what = f"{_capital(_tags(tag)) if _tags(tag) != _all(main) else f'Words tagged {tag}'} as {_all(main)}"
+    what = f"{capitalised(_tags(tag)) if _tags(tag) != _all(main) else f'Words tagged {tag}'} as {_all(main)}"
     return Wording(what, f"all {_all(main)}", _arc(main), _tagged("X", tag), what)
 
 
 def _head(main: str, head_tag: str) -> Wording:
-    what = f"{_capital(_all(main))} that depend on {_tags(head_tag)}"
+    what = f"{capitalised(_all(main))} that depend on {_tags(head_tag)}"
     return Wording(what, f"all {_all(main)}", _arc(main), _tagged("H", head_tag), what)
 
 
@@ -126,7 +123,7 @@ def _order(head_tag: str, main: str, before: bool, *, tag: str = "", marker: str
     clauses += [_arc(marker, "H", "M")] if marker else []
     among = f"{_all(main)} of {_tags(head_tag)}" + (f" that have {_one(marker)}" if marker else "")
     among += f", where they are {_tags(tag)}" if tag else ""
-    what = f"{_capital(_all(main))} {'before' if before else 'after'} their head"
+    what = f"{capitalised(_all(main))} {'before' if before else 'after'} their head"
     return Wording(what, among, "; ".join(clauses), "X << H" if before else "H << X", f"{what} {head_tag}")
 
 
@@ -139,18 +136,18 @@ def _word(tag: str, word: tuple[str, str]) -> Wording:
 def _feature(tag: str, feature: str, setting: str) -> Wording:
     name = feature.replace("__", "[") + "]" * ("__" in feature)
     pair = f"{name}={setting}"
-    what = f"{_SETTINGS[pair]} {_tags(tag)}" if pair in _SETTINGS else f"{_capital(_tags(tag))} with {pair}"
+    what = f"{_SETTINGS[pair]} {_tags(tag)}" if pair in _SETTINGS else f"{capitalised(_tags(tag))} with {pair}"
     clauses = f"X [upos={_text(tag)}, {feature}]"
     return Wording(what, f"{_tags(tag)} that have the feature {name}", clauses, f"X [{feature}={_text(setting)}]", pair)
 
 
 def _governing(tag: str, child: str) -> Wording:
-    what = f"{_capital(_tags(tag))} with {_one(child)}"
+    what = f"{capitalised(_tags(tag))} with {_one(child)}"
     return Wording(what, f"all {_tags(tag)}", _tagged("X", tag), _label(child, "X", "D"), child)
 
 
 def _chain(main: str, child: str) -> Wording:
-    what = f"{_capital(_all(main))} with {_one(child)}"
+    what = f"{capitalised(_all(main))} with {_one(child)}"
     return Wording(what, f"all {_all(main)}", _arc(main), _label(child, "X", "D"), child)
 
 
