@@ -285,3 +285,10 @@ def test_the_rates_command_reads_our_own_tables(tmp_path):
     hits = table.assign(variant=np.where(table.new, "new", "old"), rejected="").drop(columns="new")
     hits = pd.concat([hits, hits[:50].assign(variant="set aside"), hits[:50].assign(rejected="verb: have")])
     assert command(tmp_path, "rates", named).equals(command(tmp_path, "rates", hits))
+
+
+def test_values_that_differ_only_as_typing_does_are_named(tmp_path, capsys):
+    rows = [f"d{n},{1500 + n},{n % 2},{'NEG.' if n == 3 else 'neg'}" for n in range(20)]
+    (tmp_path / "t.csv").write_text("\n".join(["document,year,variant,context", *rows]))
+    assert main(["rates", str(tmp_path / "t.csv"), "--out", str(tmp_path / "out.csv")]) == 0
+    assert 'context has "neg" and "NEG.", which count as two' in capsys.readouterr().err

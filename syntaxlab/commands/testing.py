@@ -3,11 +3,14 @@
 import argparse
 import sys
 
+import pandas as pd
+
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import check_output
 from syntaxlab.names import PAPER_BIN_WIDTH, PAPER_BINS, POOLED, STANDARD_COLUMNS, VERDICTS
 from syntaxlab.query.tokens import metadata_columns
 from syntaxlab.saving import write_csv
+from syntaxlab.tables import column_key
 from syntaxlab.trends import LengthBins, PooledMetrics, PooledRates, find_trends, split
 from syntaxlab.trends.engine.series import MOST_VALUES
 from syntaxlab.trends.pooled import Pooled
@@ -33,7 +36,7 @@ def trends(options: argparse.Namespace) -> None:
     asked = {"periods": sorted(set(options.periods)) or None, "adjust": options.adjust, "compare": options.compare}
     results = find_trends(table, method=options.method, **test, **asked)
     write_csv(results, options.out)
-    lines = [summary(table, results, bins)]
+    lines = [summary(table, results, bins), *_twins(table, options)]
     if pooled and (columns := [name for name in table.select_dtypes(exclude="number") if name not in STANDARD_COLUMNS]):
         lines += _cautions(PooledMetrics(table, **test), columns, options)
     print("\n".join(lines), file=sys.stderr)
@@ -51,12 +54,25 @@ def rates(options: argparse.Namespace) -> None:
     lines = [f"Tested {count_of(len(tokens), 'token')}. {count_of(len(results), 'slope')}: {verdicts}.", *left_out]
     if untested := (results.reason != "").sum():
         lines.append(f"{count_of(untested, 'slope')} could not be fitted; the column reason says why.")
+    lines += _twins(tokens, options)
     lines += _cautions(test, [*metadata_columns(tokens), *tokens.filter(["verb"])], options)
     print("\n".join(lines), file=sys.stderr)
 
 
 def _groups(options: argparse.Namespace) -> list[str]:
     return list(filter(None, [options.cluster, options.by, options.compare, *options.adjust]))
+
+
+def _twins(table: pd.DataFrame, options: argparse.Namespace) -> list[str]:
+    """A line for each grouping column with two values that differ only as typing does, such as "neg" and "NEG."."""
+    lines = []
+    for name in table.filter({"corpus", "context", "author", *map(column_key, _groups(options))}).columns.sort_values():
+        values = pd.Series(table[name].dropna().unique(), dtype=str)
+        keys = values.str.normalize("NFKC").str.casefold().str.strip(" .,;")
+        if keys.duplicated().any():
+            first, second = values[keys == keys[keys.duplicated()].iloc[0]].iloc[:2]
+            lines.append(f'Take care: {name} has "{first}" and "{second}", which count as two. Spell them alike.')
+    return lines
 
 
 def _cautions(test: Pooled, columns: list[str], options: argparse.Namespace) -> list[str]:
