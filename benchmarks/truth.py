@@ -29,7 +29,6 @@ from syntaxlab.metadata import text_key
 from syntaxlab.models.folder import read_card
 from syntaxlab.names import NO_TREND
 from syntaxlab.penn import read_psd, write_psd
-from syntaxlab.penn.marks import marked
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.penn.splitting import source_of
@@ -81,7 +80,7 @@ def bracketed_study(options: argparse.Namespace, folder: Path) -> tuple[Rates, s
             found = parse_sentences(study, parser, [one.words for one, _ in pairs], whole=True, what=path.name)
             trees = (
                 replace(one, sent_id=row["sent_id"]).tree(
-                    [marked(parser.function_tags, {key: row[key] for key in ("author", "year") if pd.notna(row[key])})]
+                    [parser.mark({key: row[key] for key in ("author", "year") if pd.notna(row[key])})]
                 )
                 for one, (_, row) in zip(found, pairs, strict=True)
             )

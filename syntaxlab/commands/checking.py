@@ -96,10 +96,11 @@ def _models(study: Study, numbers: set[str]) -> Iterator[Check]:
 
 def _queries(study: Study, numbers: set[str]) -> Iterator[Check]:
     if (own := study.params.historical) and numbers & {"13", "14"}:
-        from syntaxlab.stages.constituency.contexts import named_query
+        from syntaxlab.stages.constituency.contexts import named_queries, named_query
 
         names = [own.review_query, *(name for context in own.contexts.values() for name in context.queries)]
         yield from (partial(named_query, name) for name in names)
+        yield partial(named_queries, own.scored_queries)
 
 
 def _constructions(study: Study, numbers: set[str]) -> Iterator[Check]:

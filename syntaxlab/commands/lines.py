@@ -26,7 +26,6 @@ from syntaxlab.parsers import Parse, Parser, load_parser
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.parsers.protocol import closing, own_annotation
 from syntaxlab.penn import write_psd
-from syntaxlab.penn.marks import marked
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.penn.words import plain_word
 from syntaxlab.study.crashes import despite_crashes
@@ -117,7 +116,7 @@ def _report(counts: Counter[str], parser: str, max_words: int = MAX_WORDS) -> No
 
 def _bracketed(path: Path, parser: ConstituencyParser, counts: Counter[str], *, tokenized: bool) -> Iterator[PennTree]:
     """A tree a line, whose ID is the file's name and the line's number."""
-    name, mark = text_key(path.name).removesuffix(".txt").replace(",", "_"), [marked(parser.function_tags)]
+    name, mark = text_key(path.name).removesuffix(".txt").replace(",", "_"), [parser.mark()]
     for batch in _batches(path, counts):
         if not counts["words"] and batch[min(batch)].startswith(("( (", "((")):
             raise UserError(f"{path} looks like bracketed trees. Name a file with one sentence a line.")

@@ -1,7 +1,8 @@
 """Word vectors from a Hugging Face encoder such as XLM-R."""
 
+import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,9 @@ from syntaxlab.errors import UserError
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.devices import mixed_precision
 from syntaxlab.models.encoders import Words, padded
+from syntaxlab.models.modern import Moderniser
 from syntaxlab.models.settings import Settings
+from syntaxlab.models.vocabulary import STROKES
 
 _PIECES = 16  # of one word
 _AVERAGED = 3  # layers of a frozen encoder
@@ -76,22 +79,44 @@ class Reader(nn.Module):
         self.remembered: dict[tuple[str, ...], Tensor] = {}
         self.pretrained.requires_grad_(settings.fine_tune)
         self._window = min(config.max_position_embeddings - 2, self._tokenizer.model_max_length) - 2
+        self._modern = Moderniser(self._whole_words()) if settings.modern_spelling else None
+        self._to_quantize = settings.quantize and self.frozen
 
     def vectors(self, sentences: Words) -> list[Tensor]:
         if not (self.frozen and self.remember):
-            return self._encode(sentences)
+            return self.encode(sentences)
         if new := [key for key in dict.fromkeys(map(tuple, sentences)) if key not in self.remembered]:
-            self.remembered.update(zip(new, (vectors.half().cpu() for vectors in self._encode(new)), strict=True))
+            self.remembered.update(zip(new, (vectors.half().cpu() for vectors in self.encode(new)), strict=True))
         return [self.remembered[tuple(words)].to(self.pretrained.device).float() for words in sentences]
 
     def _printed(self, word: str) -> str:
         """The word as the encoder's tokenizer gets it."""
-        return f" {word}"
+        return f" {self._modern.spelling(word.translate(STROKES)) if self._modern else word}"
+
+    def _whole_words(self) -> list[str]:
+        """Those that are one piece each. A tokenizer numbers the commoner pieces first."""
+        numbers = self._tokenizer.get_vocab()
+        pieces = (piece.lstrip("Ġ▁") for piece in sorted(numbers, key=numbers.get))
+        words = [word for word in dict.fromkeys(pieces) if word.isascii() and word.isalpha() and word.islower()]
+        split = self._tokenizer([f" {word}" for word in words], add_special_tokens=False).input_ids if words else []
+        return [word for word, ids in zip(words, split, strict=True) if len(ids) == 1]
+
+    def _quantize(self) -> None:
+        """Multiply in 8-bit integers, where this PyTorch can. Otherwise the vectors are only slower to get."""
+        self._to_quantize = False
+        if "fbgemm" in torch.backends.quantized.supported_engines and self.pretrained.device.type == "cpu":
+            with warnings.catch_warnings(), suppress(ImportError):
+                warnings.simplefilter("ignore")  # its successor, torchao, is only fast with a C++ compiler
+                from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
+
+                quantize_dynamic(self.pretrained, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True)
 
     def _pooled(self, layers: Sequence[Tensor]) -> Tensor:
         return torch.stack(list(layers[-_AVERAGED:])).float().mean(0) if self.frozen else layers[-1].float()
 
-    def _encode(self, sentences: Words) -> list[Tensor]:
+    def encode(self, sentences: Words) -> list[Tensor]:
+        if self._to_quantize:  # only now is the device known
+            self._quantize()
         tokenizer, device = self._tokenizer, self.pretrained.device
         split = tokenizer([self._printed(word) for words in sentences for word in words], add_special_tokens=False)
         pieces = (ids[: min(_PIECES, self._window)] or [tokenizer.unk_token_id] for ids in split.input_ids)

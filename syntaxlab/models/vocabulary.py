@@ -21,6 +21,8 @@ PLAIN_TYPE = str.maketrans(
     | dict.fromkeys("‘’‚‛`´", "'")
     | {"ſ": "s", "—": "--", "–": "--", "…": "...", "\xad": ""}
 )
+#: EEBO prints an abbreviation's stroke over the letter; the treebanks write ~ after it.
+STROKES = str.maketrans({"\u0304": "~"} | {a: f"{b}~" for a, b in zip("āēīōūȳ", "aeiouy", strict=True)})
 
 
 @lru_cache(maxsize=100_000)

@@ -1,6 +1,6 @@
 """A trained constituency model, ready to parse."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from syntaxlab.errors import UserError
@@ -8,10 +8,12 @@ from syntaxlab.models.devices import resolve_device
 from syntaxlab.models.folder import fingerprint, read_card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.penn.bracketing import Bracketing
+from syntaxlab.penn.marks import Contents, marked
+from syntaxlab.penn.trees import Node
 
 
 class ConstituencyParser:
-    """`function_tags` are those that it was trained with. Its trees have no others, and no empty categories.
+    """`function_tags` and `empty_categories` are those that it was trained with. Its trees have no others.
 
     `texts` are the source texts that it has seen. `training_hits` has, under the digest of each context of the study
     that trained it, the tokens of the new and the old variant in its training trees.
@@ -26,9 +28,18 @@ class ConstituencyParser:
             )
         self.name, self.fingerprint = self.folder.name, fingerprint(self.folder)
         self.function_tags: list[str] = self._card.data["function_tags"]
+        self.empty_categories: list[str] = self._card.data.get("empty_categories", [])
         self.texts: list[str] = self._card.data.get("texts", [])
         self.training_hits: dict[str, list[int]] = self._card.data.get("hits", {})
         self._device, self._network = resolve_device(device), None
+
+    @property
+    def contents(self) -> Contents:
+        return Contents(self.function_tags, self.empty_categories)
+
+    def mark(self, about: Mapping[str, object] | None = None) -> Node:
+        """The METADATA node of its trees."""
+        return marked(self.function_tags, about, self.empty_categories)
 
     def parse(self, sentences: Sequence[Sequence[str]], *, whole: bool = True) -> list[Bracketing]:
         """With `whole`, each sentence gets one root; without, it may be a row of clauses."""

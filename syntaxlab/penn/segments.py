@@ -1,10 +1,10 @@
 """Joining and dividing sentences: the treebank's are single main clauses, and EEBO's run to a full stop."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from syntaxlab.names import SENTENCE_ENDS
-from syntaxlab.penn.bracketing import Bracketing, Span
+from syntaxlab.penn.bracketing import Bracketing, Empty, Span
 
 _POSSESSORS = ("N", "NS", "NPR", "NPRS", "ONE", "OTHER", "OTHERS")
 
@@ -28,10 +28,15 @@ def joined(sentences: Sequence[Bracketing]) -> Bracketing:
     """The sentences in a row, under the first one's ID."""
     words: list[str] = []
     spans: list[Span] = []
+    empties: list[Empty] = []
+    indices: list[tuple[int, int]] = []
     for sentence in sentences:
+        empties += [Empty(parent + len(spans), at + len(words), text) for parent, at, text in sentence.empties]
+        indices += [(number + len(spans), index) for number, index in sentence.indices]
         spans += [Span(start + len(words), stop + len(words), label) for start, stop, label in sentence.spans]
         words += sentence.words
-    return replace(sentences[0], words=words, tags=[tag for one in sentences for tag in one.tags], spans=spans)
+    tags = [tag for one in sentences for tag in one.tags]
+    return replace(sentences[0], words=words, tags=tags, spans=spans, empties=empties, indices=indices, whole=False)
 
 
 def with_possessives(sentence: Bracketing) -> Bracketing:
@@ -49,8 +54,8 @@ def with_possessives(sentence: Bracketing) -> Bracketing:
             words.append(word)
             tags.append(tag)
     gaps.append(len(words))
-    spans = [Span(gaps[start], gaps[stop], label) for start, stop, label in sentence.spans if gaps[start] < gaps[stop]]
-    return replace(sentence, words=words, tags=tags, spans=spans)
+    spans = {at: Span(gaps[i], gaps[j], label) for at, (i, j, label) in enumerate(sentence.spans) if gaps[i] < gaps[j]}
+    return _moved(replace(sentence, words=words, tags=tags), spans, lambda _, at: gaps[at])
 
 
 def clauses(row: Bracketing) -> list[Bracketing]:
@@ -59,10 +64,24 @@ def clauses(row: Bracketing) -> list[Bracketing]:
     for span in row.spans:
         if not outer or span.start >= outer[-1].stop:
             outer.append(span)
-    cuts, found = [0, *(span.start for span in outer[1:]), len(row)], []
-    for root, start, stop in zip(outer, cuts, cuts[1:], strict=False):
-        inner = [Span(i - start, j - start, label) for i, j, label in row.spans if start <= i < stop]
-        whole = (root.start - start, root.stop - start)
-        spans = [Span(0, stop - start, span.label) if span[:2] == whole else span for span in inner]
-        found.append(replace(row, words=row.words[start:stop], tags=row.tags[start:stop], spans=spans))
-    return found or [row]
+    cuts = [0, *(span.start for span in outer[1:]), len(row)]
+    return [_clause(row, *own) for own in zip(outer, cuts, cuts[1:], strict=False)] or [row]
+
+
+def _clause(row: Bracketing, root: Span, start: int, stop: int) -> Bracketing:
+    """The row's words from `start` up to `stop`, with the `root` stretched over them all."""
+    ends = {root.start: start, root.stop: stop}
+
+    def gap(number: int, at: int) -> int:
+        return (ends.get(at, at) if row.spans[number][:2] == root[:2] else at) - start
+
+    spans = {n: Span(gap(n, i), gap(n, j), label) for n, (i, j, label) in enumerate(row.spans) if start <= i < stop}
+    return _moved(replace(row, words=row.words[start:stop], tags=row.tags[start:stop], whole=True), spans, gap)
+
+
+def _moved(sentence: Bracketing, spans: dict[int, Span], gap: Callable[[int, int], int]) -> Bracketing:
+    """With these `spans`, given under their old numbers. `gap` has the new place of an old one in such a span."""
+    numbers = {old: new for new, old in enumerate(spans)}
+    empties = tuple(Empty(numbers[old], gap(old, at), text) for old, at, text in sentence.empties if old in numbers)
+    indices = tuple((numbers[old], index) for old, index in sentence.indices if old in numbers)
+    return replace(sentence, spans=list(spans.values()), empties=empties, indices=indices)

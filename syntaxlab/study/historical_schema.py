@@ -1,6 +1,6 @@
 """The keys under `historical`, for notebooks 11 to 14. docs/parameters.md describes each."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
@@ -13,11 +13,19 @@ Share = Annotated[float, Field(gt=0, lt=0.5)]
 
 
 class Constituency(Section):
-    preset: Preset = "cpu"
+    preset: Literal[Preset, "strong"] = "cpu"
     pretraining: Pretraining = "none"
     train_words: Positive | Literal["all"] = "all"
-    with_function_tags: bool = True
+    with_function_tags: bool | Literal["all"] = True
+    with_empty_categories: bool = False
+    start: str = ""
     settings: ModelSettings = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _strong_has_an_encoder(cls, values: Any) -> Any:
+        is_strong = isinstance(values, dict) and values.get("preset") == "strong"
+        return {"pretraining": "modern"} | values if is_strong else values
 
     @property
     def resolved(self) -> Settings:
@@ -60,6 +68,7 @@ class Historical(Section):
     parser: str = ""
     # Notebook 13
     imported: Labelled = {}
+    scored_queries: Values = []
     folds: Annotated[int, Field(ge=0)] = 0
     fold_model: str = ""
     # Notebook 14
@@ -94,7 +103,9 @@ class Historical(Section):
                 raise ValueError(f'"{key}" names the model {name}, which the study lacks. {cure}')
         if self.folds == 1 or (self.folds and not self.models):
             raise ValueError('"folds" needs a model to train, and is 0 or at least 2.')
-        for name, model in self.models.items():
+        for at, (name, model) in enumerate(self.models.items()):
+            if model.start and model.start not in list(self.models)[:at]:
+                raise ValueError(f'the model {name} has the "start" {model.start}. List that model above it.')
             if model.pretraining == "adapted" and not self.books:
                 raise ValueError(f'the model {name} is adapted to the study\'s "books". Name some.')
         if shared := set(self.imported) & set(self.models):

@@ -33,7 +33,7 @@ _OWN_FOLDERS = ("params", "notebooks")
 _LISTS = ("parsers", "constructions")  # with commas between their items, any of which may be a path
 _VARIABLE = re.compile(r"^\$\{(\w+):-([^}]*)\}")
 _WORDS = {"per_cell": "all", "periods": "auto", "train_words": "all", "rare_below": "auto"}
-_WORDS |= {"construction_sentences": "all", "review_periods": "auto"}
+_WORDS |= {"construction_sentences": "all", "review_periods": "auto", "with_function_tags": "all"}
 
 
 def load_parameters(path: Path, settings: Settings = ()) -> Parameters:
@@ -168,7 +168,9 @@ def _key(keys: tuple[str, ...]) -> str:
     if keys[0] == "historical" and len(keys) > 1:
         if keys[1] == "models":
             return "encoder" if keys[3:] == ("settings", "encoder") else ""
-        return {"treebank": "psd", "contexts": "query", "review_query": "query"}.get(keys[1], keys[1])
+        if keys[1] in ("contexts", "review_query", "scored_queries"):
+            return "query"
+        return "psd" if keys[1] == "treebank" else keys[1]
     if len(keys) == 1 or (len(keys) == 3 and keys[0] in ("corpora", "train")):
         return keys[-1]
     if len(keys) == 4 and keys[0] == "corpora" and keys[2] in _TREEBANKS:

@@ -15,7 +15,7 @@ from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.brackets import count_brackets, shares
 from syntaxlab.models.calibration import fit_line
-from syntaxlab.models.folder import CHECKPOINT, TRAINING, Card, is_model, morphology_score, read_card, write_card
+from syntaxlab.models.folder import CHECKPOINT, TRAINING, VECTORS, Card, is_model, morphology_score, read_card, write_card
 from syntaxlab.models.layers import LayerReader
 from syntaxlab.models.settings import CONSTITUENCY, WITH_PROBABILITIES, for_morphology
 from syntaxlab.training.data import Data
@@ -48,6 +48,7 @@ def existing(folder: Path, card: Card) -> Card | None:
     then, now = (
         {"kind": c.kind, "language": c.language, "seed": c.seed, **c.settings.model_dump()}
         | {key: c.data.get(key) for key in ("split_hyphens", "pretraining", "function_tags", "adapted_to", "start")}
+        | {"empty_categories": c.data.get("empty_categories", [])}
         | {"the treebank's checksum": c.data["sha256"][:12]}
         | ({} if "adapted_to" in card.data else {"adapt_words": None})
         for c in (found, card)
@@ -87,7 +88,8 @@ def train_model(folder: Path, card: Card, data: Data, *, device: str) -> Card:
     card.finished = True
     write_card(folder, card)
     (folder / CHECKPOINT).unlink(missing_ok=True)
-    shutil.rmtree(folder / _SECOND, ignore_errors=True)
+    for name in (_SECOND, VECTORS):
+        shutil.rmtree(folder / name, ignore_errors=True)
     return card
 
 

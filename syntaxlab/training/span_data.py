@@ -3,11 +3,11 @@
 import hashlib
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from syntaxlab.errors import UserError
-from syntaxlab.penn.bracketing import Bracketing, Span, category, function_tags
+from syntaxlab.penn.bracketing import Bracketing, function_tags
+from syntaxlab.penn.empties import KINDS, kinds_in
 from syntaxlab.penn.segments import joined, runs, with_possessives
 from syntaxlab.training.data import Data
 
@@ -24,12 +24,13 @@ def span_data(
     *,
     words: int | None,
     joined_share: float,
-    tagged: bool,
+    repeat_rare: int = 1,
     seed: int,
 ) -> Data:
-    """`train` has each sentence with its document, and `words` of it are drawn. Unless `tagged`, function tags go.
+    """`train` has each sentence with its document, and `words` of it are drawn.
 
     A share of the sentences is joined up to the next full stop and tokenized as EEBO is, so that the model learns both.
+    One with a rare kind of clause comes `repeat_rare` times.
     """
     chance = random.Random(seed)
     left_out = [(one.place, f"over {MAX_WORDS} words") for _, one in train if len(one) > MAX_WORDS]
@@ -40,11 +41,10 @@ def span_data(
     held = _drawn(list(dev), list(map(len, dev)), _DEV_WORDS, random.Random(seed))
     if not any(one.spans for one in sentences) or not any(one.spans for one in held):
         raise UserError("The training or the development part has no phrases. Name a larger, parsed treebank.")
-    if not tagged:
-        sentences = [replace(s, spans=[Span(i, j, category(label)) for i, j, label in s.spans]) for s in sentences]
     digest = hashlib.sha256()
     for one in (*sentences, *held):
         digest.update(repr((list(one.words), list(one.tags), list(map(tuple, one.spans)))).encode())
+        digest.update("".join(map(repr, one.empties)).encode())
     labels = {span.label for one in sentences for span in one.spans}
     facts = {
         "sha256": digest.hexdigest(),
@@ -53,7 +53,15 @@ def span_data(
         "dev_words": sum(map(len, held)),
         "left_out": len(left_out),
     }
-    return Data(train=sentences, dev=held, facts=facts, left_out=left_out)
+    if kinds := {kind for one in sentences for empty in one.empties for kind in kinds_in(empty.text)}:
+        facts["empty_categories"] = [kind for kind in KINDS if kind in kinds]
+    again = list(filter(_has_rare_clause, sentences)) * (repeat_rare - 1) if repeat_rare > 1 else []
+    return Data(train=sentences + again, dev=held, facts=facts, left_out=left_out)
+
+
+def _has_rare_clause(sentence: Bracketing) -> bool:
+    """A direct question or an imperative."""
+    return any(span.label.startswith(("CP-QUE-MAT", "IP-IMP")) for span in sentence.spans)
 
 
 def _drawn(items: list[Item], sizes: list[int], words: int | None, chance: random.Random) -> list[Item]:

@@ -13,7 +13,7 @@ from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import count_of
 from syntaxlab.logs import log
 from syntaxlab.models.batches import unless_out_of_memory
-from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
+from syntaxlab.models.folder import VECTORS, VOCABULARY, Card, write_json, write_weights
 from syntaxlab.models.loading import build, run
 from syntaxlab.models.pretrained import Reader
 from syntaxlab.models.settings import CONSTITUENCY, OWN_PARSERS
@@ -25,8 +25,10 @@ from syntaxlab.training.conventions import other_treebanks
 from syntaxlab.training.data import Data
 from syntaxlab.training.noise import noisy
 from syntaxlab.training.tokenizer import learn_tokenizer
+from syntaxlab.training.vectors import keep_vectors
 
 _ENCODER_RATE = 0.02  # of the learning rate, for a pretrained encoder that is fine-tuned
+_OF_VECTORS = {"encoder", "encoder_revision", "encoder_layers", "modern_spelling", "quantize"}
 
 
 class Updater:
@@ -94,12 +96,15 @@ class NetworkLearner(TorchLearner):
         vocabulary = span_vocabulary(data.train) if self._bracketed else vocabulary_of(data.train)
         if card.settings.follow_dev and not self._bracketed:
             vocabulary["other_treebanks"] = other_treebanks(data.train, data.dev)
-        network = continued(data.start, card, vocabulary) if data.start else build(card, vocabulary, folder)
+        network = continued(data.start, card, vocabulary, folder) if data.start else build(card, vocabulary, folder)
         self.network = network.to(device)
         super().__init__(network, network.loss)
         self._readers = [module for module in network.modules() if isinstance(module, Reader) and module.frozen]
         for reader in self._readers:
             reader.remember = True
+            if self._bracketed:  # its treebanks are large
+                recipe = [card.settings.model_dump(include=_OF_VECTORS), card.data.get("adapted_to")]
+                keep_vectors(reader, (one.words for one in data.train), folder / VECTORS, recipe)
         if card.kind == "text":
             self._tokenizer = learn_tokenizer([tree.sentence for tree in data.train], language=card.language)
 

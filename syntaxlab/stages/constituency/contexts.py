@@ -27,8 +27,20 @@ def named_query(name: str) -> Query:
         raise UserError(f'syntaxlab has no query "{name}". {suggest(name, known)} A file of your own ends in .q.')
     query = read_query(path)
     if query.columns:
-        raise UserError(f"{path} is a coding query. A context takes ordinary queries, with `query:`.")
+        raise UserError(f"{path} is a coding query. A study counts and scores ordinary queries, with `query:`.")
     return query
+
+
+def named_queries(names: Iterable[str]) -> list[Query]:
+    """As `named_query`, and a folder stands for its .q files."""
+    queries: list[Query] = []
+    for name in names:
+        is_folder = Path(name).is_absolute() and Path(name).is_dir()
+        files = sorted(map(str, Path(name).glob("*.q"))) if is_folder else [name]
+        if not files:
+            raise UserError(f"{name} holds no query. Name files that end in .q, or a folder of them.")
+        queries += map(named_query, files)
+    return queries
 
 
 def contexts_of(study: Study) -> Contexts:

@@ -14,7 +14,6 @@ from syntaxlab.logs import log, progress_bar
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import write_psd
 from syntaxlab.penn.bracketing import Bracketing
-from syntaxlab.penn.marks import marked
 from syntaxlab.penn.segments import clauses
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.stages.constituency.books import Books
@@ -107,7 +106,7 @@ def made_from(study: Study, parser: ConstituencyParser, books: Books) -> str:
 
 def _trees(about: dict, shard: pd.DataFrame, found: pd.DataFrame, parser: ConstituencyParser) -> Iterator[PennTree]:
     known = {"author": about["author"], "year": about["year"], "title": " ".join(about["title"].split()[:8])}
-    mark = [marked(parser.function_tags, about["more"] | known)]
+    mark = [parser.mark(about["more"] | known)]
     for number, row, error in zip(shard.number, from_rows(found), found.error, strict=True):
         for count, clause in enumerate(() if error else clauses(row), 1):
             yield replace(clause, sent_id=f"{about['book']},{number}.{count}").tree(mark)

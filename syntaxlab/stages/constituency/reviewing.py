@@ -108,7 +108,7 @@ class Review:
         """A tree may have been divided, into trees that follow each other under its ID."""
         if not self._section.corrected:
             return {}
-        sentences = [normalise(tree, keep=self._section.function_tags)[0] for tree in read_psd(self._section.corrected)]
+        sentences = [normalise(tree, keep=None)[0] for tree in read_psd(self._section.corrected)]
         own: dict[str, list[Bracketing]] = {}
         for sentence in (sentence for sentence in sentences if sentence.words):
             if sentence.sent_id not in self._frame.index:

@@ -10,12 +10,14 @@ import pandas as pd
 from syntaxlab.annotation.tokens import Tokens
 from syntaxlab.corpora.sampling import draw_order
 from syntaxlab.penn import read_psd
-from syntaxlab.penn.bracketing import Bracketing
+from syntaxlab.penn.bracketing import Bracketing, reduced
+from syntaxlab.penn.marks import Contents
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.query import Treebank, exclude_verbs
 from syntaxlab.query.reviewing import by_hand
 from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
+from syntaxlab.stages.constituency.parsing import load_model
 from syntaxlab.stages.reviewing import OWN_COLUMNS, Oracle, Subject, oracle_of, tokens_by_sentence
 from syntaxlab.study import Study
 
@@ -62,7 +64,12 @@ class Subjects:
         return described(table, self._section.review_period_width)
 
     def gold_tokens(self, sentences: Sequence[Bracketing]) -> Callable[[str], list[Tokens]]:
-        """For a context, the tokens of each of these trees."""
+        """For a context, the tokens of each of these trees, which count with only what the parser's trees may have."""
+        tags, empties = Contents(self._section.function_tags)
+        if self._section.books and self._section.main_parser:
+            own, empties = load_model(self._study, self._section.main_parser).contents
+            tags = {*tags, *own}
+        sentences = [reduced(one, tags, empties=bool(empties)) for one in sentences]
         hits = self._counted(classified(as_treebank(sentences), self._contexts).assign(word_at=lambda own: own.verb_at))
 
         def of(context: str) -> list[Tokens]:
@@ -77,7 +84,7 @@ class Subjects:
 
     @cached_property
     def _oracles(self) -> dict[str, Oracle]:
-        trees = (normalise(tree, keep=self._section.function_tags)[0] for tree in read_psd(self._section.gold))
+        trees = (normalise(tree, keep=None)[0] for tree in read_psd(self._section.gold))
         sentences = [one for one in trees if one.words]
         tokens, words = self.gold_tokens(sentences), [one.words for one in sentences]
         return {context: oracle_of(zip(words, tokens(context), strict=True)) for context in self._contexts}

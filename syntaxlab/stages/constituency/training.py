@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,12 @@ from syntaxlab.models.folder import Card
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.names import EMODE
 from syntaxlab.penn.bracketing import Bracketing
+from syntaxlab.penn.empties import KINDS
+from syntaxlab.penn.marks import Contents
 from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, digest_of
 from syntaxlab.stages.constituency.files import section_of
-from syntaxlab.stages.constituency.treebank import PreparedTreebank, documents_of, fold_parts, from_rows, rows_of
+from syntaxlab.stages.constituency.treebank import PreparedTreebank, common_tags, documents_of, fold_parts, from_rows, rows_of, sentences_of
 from syntaxlab.stages.training import Job, describe, train_all, train_one
 from syntaxlab.study import Study
 from syntaxlab.study.historical_schema import Constituency
@@ -38,16 +41,23 @@ def train_constituency(study: Study) -> pd.DataFrame:
         log.info("The study has no historical.models to train. params/early-english.yml shows how to add one.")
         return pd.DataFrame(columns=_CURVE)
     treebank = PreparedTreebank(study)
-    jobs = [_job(study, treebank, name, wanted, treebank.texts.part) for name, wanted in section.models.items()]
-    return train_all(study, jobs, stage="constituency", columns=_CURVE)
+    jobs: dict[str, Job] = {}
+    for name, wanted in section.models.items():
+        jobs[name] = _job(study, treebank, name, wanted, treebank.texts.part, jobs.get(wanted.start))
+    return train_all(study, list(jobs.values()), stage="constituency", columns=_CURVE)
 
 
 def train_fold(study: Study, treebank: PreparedTreebank, number: int) -> Path:
-    section = section_of(study)
-    model = section.fold_model or next(iter(section.models))
-    name = f"{model}.fold-{number}-of-{section.folds}"
-    train_one(study, _job(study, treebank, name, section.models[model], fold_parts(study, treebank, number)))
-    return model_folder(study.folder, name)
+    section, parts = section_of(study), fold_parts(study, treebank, number)
+
+    def trained(model: str) -> Job:
+        """A model to start from is trained for this fold too, so that it has not seen the fold's texts."""
+        wanted, name = section.models[model], f"{model}.fold-{number}-of-{section.folds}"
+        job = _job(study, treebank, name, wanted, parts, trained(wanted.start) if wanted.start else None)
+        train_one(study, job)
+        return job
+
+    return model_folder(study.folder, trained(section.fold_model or next(iter(section.models))).name)
 
 
 def describe_constituency(study: Study) -> pd.DataFrame:
@@ -56,14 +66,18 @@ def describe_constituency(study: Study) -> pd.DataFrame:
     return describe(study, section_of(study).models, columns)
 
 
-def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituency, parts: pd.Series) -> Job:
+def _job(
+    study: Study, treebank: PreparedTreebank, name: str, wanted: Constituency, parts: pd.Series, start: Job | None
+) -> Job:
     settings, rows = wanted.resolved, rows_of(treebank, "train", parts)
+    tags = common_tags(treebank) if wanted.with_function_tags == "all" else section_of(study).function_tags
+    contents = Contents(tags if wanted.with_function_tags else (), KINDS if wanted.with_empty_categories else ())
     data = span_data(
-        list(zip(documents_of(rows), from_rows(rows), strict=True)),
+        list(zip(documents_of(rows), sentences_of(rows, contents), strict=True)),
         from_rows(rows_of(treebank, "dev", parts)),
         words=None if wanted.train_words == "all" else wanted.train_words,
         joined_share=settings.joined_share,
-        tagged=wanted.with_function_tags,
+        repeat_rare=settings.repeat_rare,
         seed=study.params.seed,
     )
     facts = data.facts | {"pretraining": wanted.pretraining, "texts": sorted(set(rows.source))}
@@ -72,8 +86,11 @@ def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituen
         books = Books(study)
         facts["adapted_to"] = digest_value([settings.encoder, settings.adapt_words, seed, *sorted(books._digests)])[:16]
         period_text = partial(_period_text, books, settings.adapt_words, seed)
+    if start:
+        facts["start"], data = start.name, replace(data, start=model_folder(study.folder, start.name))
     card = Card(kind=CONSTITUENCY, language=EMODE, scheme="Penn", settings=settings, seed=seed, data=facts)
-    return Job(name, card, data, period_text, partial(_hits_in, study, data.train if wanted.with_function_tags else []))
+    once = list({id(one): one for one in data.train}.values()) if wanted.with_function_tags else []
+    return Job(name, card, data, period_text, partial(_hits_in, study, once))
 
 
 def _hits_in(study: Study, sentences: Sequence[Bracketing]) -> dict[str, Any]:

@@ -1,7 +1,11 @@
 """The study's treebank: normalised, and split by source text."""
 
 import gc
-from collections.abc import Sequence
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,13 +16,15 @@ from syntaxlab.evaluation.tokenizing import tokenizer_agreement
 from syntaxlab.files import atomic_text
 from syntaxlab.metadata import Overrides, read_overrides, text_key
 from syntaxlab.penn import splitting, write_psd
-from syntaxlab.penn.bracketing import Bracketing, Span
-from syntaxlab.penn.marks import marked
+from syntaxlab.penn.bracketing import Bracketing, Empty, Span, function_tags, reduced
+from syntaxlab.penn.marks import Contents, marked
 from syntaxlab.penn.metadata import describe
 from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.reading import psd_files, psd_paths, read_forests, stream_forests
 from syntaxlab.stages.constituency.files import file_shards, over_files, section_of
 from syntaxlab.study import Study
+
+_ENOUGH = 100  # phrases of the treebank with a function tag, for it to be among "all"
 
 
 class PreparedTreebank:
@@ -108,6 +114,22 @@ def rows_of(treebank: PreparedTreebank, part: str, parts: pd.Series | None = Non
     return treebank.table[treebank.table.source.map(treebank.texts.part if parts is None else parts) == part]
 
 
+def sentences_of(rows: pd.DataFrame, contents: Contents) -> list[Bracketing]:
+    """These rows of a treebank's table, with the function tags of `contents`, and with empty categories if it has any."""
+    empties = bool(contents.empty_categories)
+    found = from_rows(rows.assign(spans=rows.all_spans, empties=rows.all_empties if empties else ""))
+    with _uncollected():
+        return [reduced(one, contents.function_tags, empties=empties) for one in found]
+
+
+def common_tags(treebank: PreparedTreebank) -> list[str]:
+    """The function tags that the treebank has enough of, and those that the study names."""
+    labels, tags = Counter(label for spans in treebank.table.all_spans for label in spans.split()[2::3]), Counter[str]()
+    for label, times in labels.items():
+        tags.update(dict.fromkeys(function_tags(label), times))
+    return sorted({tag for tag, times in tags.items() if times >= _ENOUGH} | set(treebank._section.function_tags))
+
+
 def documents_of(rows: pd.DataFrame) -> list[object]:
     """Each sentence's letter, or else its text."""
     return list(zip(rows.text, rows.get("letter", rows.text), strict=True))
@@ -122,23 +144,35 @@ def fold_parts(study: Study, treebank: PreparedTreebank, number: int) -> pd.Seri
 
 
 def as_rows(sentences: Sequence[Bracketing]) -> pd.DataFrame:
-    """`words`, `tags` and `spans`, each as one text with spaces."""
+    """`words`, `tags` and `spans`, each as one text with spaces; and any `empties` with the indices, as JSON."""
     spans = ([f"{start} {stop} {label}" for start, stop, label in one.spans] for one in sentences)
     rows = [list(map(" ".join, (one.words, one.tags, own))) for one, own in zip(sentences, spans, strict=True)]
-    return pd.DataFrame(rows, columns=["words", "tags", "spans"], dtype=str)
+    empties = [json.dumps([one.empties, one.indices]) if one.empties else "" for one in sentences]
+    return pd.DataFrame(rows, columns=["words", "tags", "spans"], dtype=str).assign(empties=pd.array(empties, str))
 
 
 def from_rows(rows: pd.DataFrame) -> list[Bracketing]:
-    def sentence(words: str, tags: str, spans: str, name: str, place: str) -> Bracketing:
+    def sentence(words: str, tags: str, spans: str, empties: str, name: str, place: str) -> Bracketing:
         cells = spans.split()
         own = list(map(Span, map(int, cells[::3]), map(int, cells[1::3]), cells[2::3]))
-        return Bracketing(words=words.split(" "), tags=tags.split(" "), spans=own, sent_id=name, place=place)
+        found = Bracketing(words=words.split(" "), tags=tags.split(" "), spans=own, sent_id=name, place=place)
+        if not empties:
+            return found
+        nodes, indices = json.loads(empties)
+        return replace(found, empties=tuple(map(Empty._make, nodes)), indices=tuple(map(tuple, indices)))
 
-    columns = rows.reindex(columns=["words", "tags", "spans", "sent_id", "place"], fill_value="")
-    collecting = gc.isenabled()
-    gc.disable()  # it would look at the million spans again and again
-    try:
+    columns = rows.reindex(columns=["words", "tags", "spans", "empties", "sent_id", "place"], fill_value="")
+    with _uncollected():
         return list(map(sentence, *(cells.tolist() for _, cells in columns.items())))
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The garbage collector would look at the million spans again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
     finally:
         if collecting:
             gc.enable()
@@ -148,10 +182,11 @@ def _prepare(keep: Sequence[str], overrides: Overrides, shard: pd.DataFrame) -> 
     tables = [pd.DataFrame()]
     for file in psd_files(shard.path.iloc[0]):
         for forest in read_forests(file):
-            found = [normalise(tree, keep=keep, lemmas=forest.has_lemmas) for tree in forest]
-            own = as_rows([one for one, _ in found])
+            found = [normalise(tree, keep=None, lemmas=forest.has_lemmas) for tree in forest]
+            own = as_rows([one for one, _ in found]).rename(columns={"spans": "all_spans", "empties": "all_empties"})
+            own.insert(2, "spans", as_rows([reduced(one, keep) for one, _ in found]).spans)
             own[["length", "reason", "place"]] = pd.DataFrame([(len(one), why, one.place) for one, why in found])
             own["file"] = text_key(str(file))
             about = describe([forest], overrides)
-            tables.append(about.rename(columns={name: f"source_{name}" for name in [*own, "source"]}).join(own))
+            tables.append(about.rename(columns={name: f"source_{name}" for name in [*own, "source", "empties"]}).join(own))
     return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,60 @@
+"""Constituency models on the development part: python benchmarks/early_english.py STUDY RUN_FOLDER [MODEL...]
+
+It trains the study's models if they are not there yet. For each it prints the bracket F1, and for the text divided
+as in EEBO the speed, the queries' scores and the causes of their misses. With --twice, each main clause that the
+parser has found is then parsed again by itself.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from syntaxlab import historical
+from syntaxlab.evaluation.brackets import count_brackets, shares
+from syntaxlab.models.folder import read_card
+from syntaxlab.penn.segments import joined
+from syntaxlab.stages.constituency.causes import causes
+from syntaxlab.stages.constituency.contexts import Contexts, contexts_of
+from syntaxlab.stages.constituency.held_out import Sides, as_in_eebo
+from syntaxlab.stages.constituency.matching import paired_hits, query_scores
+from syntaxlab.stages.constituency.parsing import load_model, parse_sentences
+from syntaxlab.stages.constituency.treebank import rows_of
+from syntaxlab.study import open_study
+from syntaxlab.study.run_folder import model_folder
+
+
+def describe(sides: Sides, contexts: Contexts) -> str:
+    counts = count_brackets([(joined(sides[0]), joined(sides[1]))])[0].sum()
+    hits = paired_hits(*sides, contexts)
+    scores = query_scores(hits, contexts)[["query", "gold", "system", "match", "verb_match", "f1", "verb_f1"]]
+    table = pd.merge(scores, causes(hits, *sides), how="left").round(1).to_string(index=False, na_rep="")
+    return f"bracket F1 {shares(counts)['f1']:.2f}\n{table}\n"
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("study", type=Path)
+    arguments.add_argument("out", type=Path)
+    arguments.add_argument("models", nargs="*")
+    arguments.add_argument("--twice", action="store_true")
+    options = arguments.parse_args()
+    study = open_study(options.study, out=options.out)
+    if not options.models:
+        historical.train(study)
+    rows, contexts = rows_of(historical.PreparedTreebank(study), "dev"), contexts_of(study)
+    for name in options.models or study.params.historical.models:
+        best = max(row["f1"] for row in read_card(model_folder(study.folder, name)).curve)
+        parser, start = load_model(study, name), time.process_time()
+        gold, found = as_in_eebo(study, parser, rows, "the development part")
+        speed = rows.length.sum() / (time.process_time() - start)
+        print(f"{name}: bracket F1 {best:.2f} in training's check; {speed:,.0f} words a second, unless parsed before")
+        print("As in EEBO:", describe((gold, found), contexts))
+        if options.twice:
+            again = parse_sentences(study, parser, [one.words for one in found], whole=True, what="each clause")
+            print("Parsed twice:", describe((gold, again), contexts))
+
+
+if __name__ == "__main__":
+    main()
