@@ -7,15 +7,10 @@ historical:
   exclude_verbs: [have]
 
   models:
-    # The first parses the books. To have only this one, delete the others, and `folds` below.
+    # Half an hour. To have only this one, delete `strong`, and `parser` below.
     full: {preset: cpu}
-    # The paper's conditions, at one reduced size
-    small:
-      train_words: 50000
-      settings: &small {epochs: 4, checks_per_epoch: 1, batch_words: 500, learning_rate: 0.004}
-    small-no-function-tags: {train_words: 50000, with_function_tags: false, settings: *small}
-    small-modern: {train_words: 50000, pretraining: modern, settings: *small}
-    small-adapted: {train_words: 50000, pretraining: adapted, settings: *small}
+    # It goes on from there with a pretrained encoder, and learns more of the treebank's annotation.
+    strong: {preset: strong, start: full, with_function_tags: all, with_empty_categories: true}
+  parser: strong
 
-  folds: 3
-  fold_model: small
+  scored_queries: queries/  # notebook 13 scores these too; name your own here

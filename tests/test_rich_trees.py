@@ -11,7 +11,6 @@ import torch
 from syntaxlab import UserError, historical
 from syntaxlab.cli import main
 from syntaxlab.evaluation.bracket_empties import empty_scores
-from syntaxlab.models.assembly import Assembler
 from syntaxlab.models.folder import VECTORS, read_card
 from syntaxlab.models.loading import load_network, run
 from syntaxlab.models.modern import Moderniser
@@ -84,13 +83,6 @@ def test_empty_categories_are_scored_by_kind_and_a_trace_by_its_antecedent():
     scores = empty_scores([(whole(RELATIVE), whole(wrong)), (whole(QUESTION), whole(QUESTION))]).set_index("kind")
     assert scores.gold.tolist() == scores.system.tolist() == [1, 1, 1, 2, 2, 2]
     assert scores.match.tolist() == [0, 1, 0, 2, 1, 2]
-
-
-def test_a_phrase_that_is_unsure_only_of_its_function_tag_is_kept():
-    vocabulary = {"labels": ["IP", "NP-A", "NP-B", "NP-C"], "tags": ["N"], "nesting_costs": []}
-    spans, chances = torch.tensor([[0, 2], [0, 1]]).numpy(), torch.tensor([[1, 0, 0, 0], [0, 0.35, 0.3, 0.3]]).numpy()
-    found = [Assembler(vocabulary, share).tree([0, 0], spans, chances, whole=True) for share in (0, 0.5)]
-    assert [[span.label for span in tree] for tree in found] == [["IP"], ["IP", "NP-A"]]
 
 
 def test_old_spellings_become_the_encoders():

@@ -1,15 +1,12 @@
 """From the probabilities of labelled brackets to one tree."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from syntaxlab.models.nesting import TOP, cost_table
 from syntaxlab.models.vocabulary import Vocabulary, numbered
-from syntaxlab.penn.bracketing import Span, category
+from syntaxlab.penn.bracketing import Span
 
 Numbers = NDArray[np.int64]
 
@@ -20,23 +17,15 @@ _WORD = -1
 
 
 class Assembler:
-    """Chooses the brackets with the greatest expected F1, less the costs of their nestings.
+    """Chooses the brackets with the greatest expected F1, less the costs of their nestings."""
 
-    A phrase that is sure may still be unsure of its function tags. With a `category_share`, each bracket counts by
-    itself, and for that share by the probability of its category alone.
-    """
-
-    def __init__(self, vocabulary: Vocabulary, category_share: float = 0) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         self._chains = [chain.split(" ") for chain in vocabulary["labels"]]
         parents = [TOP, *sorted({label for chain in self._chains for label in chain})]
         numbers = numbered(list(dict.fromkeys([*parents, *vocabulary["tags"]])))
         self._outer, self._inner = (np.array([numbers[chain[at]] for chain in self._chains]) for at in (0, -1))
         self._tags = np.array([numbers[tag] for tag in vocabulary["tags"]])
         self._costs = cost_table(vocabulary["nesting_costs"], numbers, len(parents))
-        self._sizes, self._shared = np.array(list(map(len, self._chains))), None
-        if category_share:
-            labels, kinds = _shared(self._chains), _shared(list(map(category, chain)) for chain in self._chains)
-            self._shared = ((1 - category_share) * labels + category_share * kinds).astype(np.float32)
 
     def tree(self, tags: list[int], spans: Numbers, chances: NDArray[np.floating], *, whole: bool) -> list[Span]:
         """`chances` has each label's probability for each of the `spans`, the first of which is the whole sentence."""
@@ -44,11 +33,7 @@ class Assembler:
         possible = chances > POSSIBLE
         possible[0, root] = True
         span, label = np.nonzero(possible)
-        if self._shared is None:
-            gain = chances[span, label] - _LIKELY
-        else:
-            gain = np.einsum("ij,ij->i", chances[span], self._shared[label]) - _LIKELY * self._sizes[label]
-        gain = gain + 1000.0 * whole * (span == 0)
+        gain = chances[span, label] - _LIKELY + 1000.0 * whole * (span == 0)
         start = np.concatenate([spans[span, 0], np.arange(size)])
         stop = np.concatenate([spans[span, 1], np.arange(size) + 1])
         outer = np.concatenate([self._outer[label], self._tags[tags]])
@@ -57,14 +42,6 @@ class Assembler:
         items = (column[order] for column in (start, stop, outer, inner, np.concatenate([gain, np.zeros(size)])))
         chosen = [(int(start[at]), int(stop[at]), label[at]) for at in order[_best_items(*items, self._costs)]]
         return [Span(i, j, name) for i, j, chain in chosen or [(0, size, root)] for name in self._chains[chain]]
-
-
-def _shared(chains: Iterable[list[str]]) -> NDArray[np.float64]:
-    """For any two chains, how many brackets they have in common."""
-    cells = [(row, (name, chain[:at].count(name))) for row, chain in enumerate(chains) for at, name in enumerate(chain)]
-    columns = {bracket: column for column, bracket in enumerate(dict.fromkeys(bracket for _, bracket in cells))}
-    table = csr_array((np.ones(len(cells)), ([row for row, _ in cells], [columns[bracket] for _, bracket in cells])))
-    return (table @ table.T).toarray()
 
 
 @njit(cache=True)

@@ -20,6 +20,7 @@ from syntaxlab.models.vocabulary import STROKES
 
 _PIECES = 16  # of one word
 _AVERAGED = 3  # layers of a frozen encoder
+_SAMPLE = 2000  # sentences
 
 
 @contextmanager
@@ -159,7 +160,21 @@ class PretrainedEmbedding(Reader):
         super().__init__(settings)
         self.root = nn.Parameter(torch.zeros(1, self.width))
         self.dropout = nn.Dropout(settings.dropout)
+        # The mean and the spread are saved as weights, but never trained.
+        usual = torch.stack([torch.zeros(self.width), torch.ones(self.width)])
+        self.usual = nn.Parameter(usual) if settings.standardise and self.frozen else None
+
+    def measure(self) -> None:
+        """Find each dimension's mean and spread in the remembered vectors. All words share much of a vector."""
+        if self.usual is not None:
+            known = list(self.remembered.values())
+            sample = torch.cat(known[:: 1 + len(known) // _SAMPLE]).float()
+            self.usual.data.copy_(torch.stack([sample.mean(0), sample.std(0, correction=0) + 1e-3]))
 
     def forward(self, sentences: Words) -> Tensor:
-        vectors = [torch.cat([self.root, found]) for found in self.vectors(sentences)]
+        rows = self.vectors(sentences)
+        if self.usual is not None:
+            mean, spread = self.usual.detach()
+            rows = [(found - mean) / spread for found in rows]
+        vectors = [torch.cat([self.root, found]) for found in rows]
         return self.dropout(pad_sequence(vectors, batch_first=True))

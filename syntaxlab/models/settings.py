@@ -40,9 +40,9 @@ class Settings(BaseModel):
     joined_share: float = Field(0.5, ge=0, le=1)
     tell_joined: bool = False
     repeat_rare: int = Field(1, gt=0)
-    category_share: float = Field(0, ge=0, le=1)
     modern_spelling: bool = False
     quantize: bool = False
+    standardise: bool = False
     adapt_words: int = Field(200_000, gt=0)
     precision: Literal["float32", "float16", "int8"] = "float32"
 
@@ -73,8 +73,8 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     CONSTITUENCY: {
         "cpu": {"epochs": 3, "checks_per_epoch": 3, "batch_words": 700, "learning_rate": 3e-3, "dropout": 0.12}
         | {"arc_width": 192, "encoder": "distilbert/distilbert-base-uncased", "encoder_layers": 6},
-        "strong": {"epochs": 4, "checks_per_epoch": 2, "batch_words": 1400, "learning_rate": 3e-3, "dropout": 0.15}
-        | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "category_share": 0.5}
+        "strong": {"epochs": 3, "checks_per_epoch": 2, "batch_words": 1400, "learning_rate": 2.5e-3, "dropout": 0.15}
+        | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True}
         | {"encoder": "intfloat/e5-small-v2", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
         "gpu": _FULL
         | {"epochs": 15, "check_every": 1, "batch_words": 2500, "learning_rate": 1.5e-3, "dropout": 0.25, "layers": 2}

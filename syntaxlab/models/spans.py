@@ -58,7 +58,7 @@ class SpanParser(Storable):
         super().__init__()
         self.vocabulary, self.settings = vocabulary, settings
         self._tags, self._labels = numbered(vocabulary["tags"]), numbered(vocabulary["labels"])
-        self._assembler = Assembler(vocabulary, settings.category_share)
+        self._assembler = Assembler(vocabulary)
         self.embedding = WordEmbedding(vocabulary, settings)
         self.context = PretrainedEmbedding(settings) if pretrained else None
         self.narrow = nn.Linear(self.context.width, self.embedding.width) if self.context else None

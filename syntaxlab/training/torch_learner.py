@@ -15,7 +15,7 @@ from syntaxlab.logs import log
 from syntaxlab.models.batches import unless_out_of_memory
 from syntaxlab.models.folder import VECTORS, VOCABULARY, Card, write_json, write_weights
 from syntaxlab.models.loading import build, run
-from syntaxlab.models.pretrained import Reader
+from syntaxlab.models.pretrained import PretrainedEmbedding, Reader
 from syntaxlab.models.settings import CONSTITUENCY, OWN_PARSERS
 from syntaxlab.models.spans import span_vocabulary
 from syntaxlab.models.vocabulary import vocabulary_of
@@ -102,9 +102,10 @@ class NetworkLearner(TorchLearner):
         self._readers = [module for module in network.modules() if isinstance(module, Reader) and module.frozen]
         for reader in self._readers:
             reader.remember = True
-            if self._bracketed:  # its treebanks are large
+            if self._bracketed and isinstance(reader, PretrainedEmbedding):  # its treebanks are large
                 recipe = [card.settings.model_dump(include=_OF_VECTORS), card.data.get("adapted_to")]
                 keep_vectors(reader, (one.words for one in data.train), folder / VECTORS, recipe)
+                reader.measure()
         if card.kind == "text":
             self._tokenizer = learn_tokenizer([tree.sentence for tree in data.train], language=card.language)
 
