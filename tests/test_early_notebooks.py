@@ -17,7 +17,9 @@ from tests.released import lost_columns
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("early")
     models = {"tiny": {"settings": TINY}, "bare": {"with_function_tags": False, "settings": TINY | {"epochs": 1}}}
-    params = write_early_study(folder, models=models, folds=2, review_size=120, period_width=50)
+    params = write_early_study(
+        folder, models=models, folds=2, review_size=120, period_width=50, scored_queries="do-not"
+    )
     assert main(["run", str(params), "--out", str(folder / "run")]) == 0
     return params, folder / "run"
 
@@ -36,7 +38,7 @@ def test_the_planted_rise_is_found_in_both_corpora(finished):
     report = (out / "report.html").read_text("utf-8")
     assert report.count("Negative declaratives: do-support rises") == 2
     assert "the queries reach these F1 scores" in report
-    assert len(json.loads((out / "manifest.json").read_text())["figures"]) == 8 + 1
+    assert len(json.loads((out / "manifest.json").read_text())["figures"]) == 9 + 1
 
 
 def test_the_released_tables_keep_their_columns(finished):
@@ -53,6 +55,9 @@ def test_the_evaluation_is_whole(finished):
     }
     assert table(out, "bracket_scores").function_tags.tolist() == [True, False]
     assert set(table(out, "folds").fold) == {1, 2}
+    folds, pooled = table(out, "folds"), table(out, "fold_queries").set_index("query")
+    assert pooled.gold["do-subj"] == folds.gold[folds.measure == "do-subj"].sum() > 30
+    assert table(out, "own_query_scores").verb_f1.min() > 90
     assert table(out, "coverage").coverage.min() > 90
 
 

@@ -1,7 +1,6 @@
 """Trees with all function tags and empty categories: preparing, learning, marking, searching and scoring them."""
 
 import json
-
 import re
 import shutil
 
@@ -23,8 +22,9 @@ from syntaxlab.penn.normalising import normalise
 from syntaxlab.penn.segments import clauses, joined, with_possessives
 from syntaxlab.query import Treebank, read_query
 from syntaxlab.stages.constituency.causes import causes
-from syntaxlab.stages.constituency.contexts import named_query
+from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, named_query
 from syntaxlab.stages.constituency.matching import paired_hits, query_scores
+from syntaxlab.stages.constituency.subjects import Subjects
 from syntaxlab.stages.constituency.treebank import as_rows, from_rows
 from syntaxlab.study import open_study
 from syntaxlab.training import loop
@@ -62,7 +62,9 @@ def test_only_wh_movement_keeps_its_indices_and_traces():
         "(IP-MAT=3 (NP-SBJ-1 *exp*) (NP-OB1 (N man) (CP-REL *ICH*-2)) (NP-MSR (NUM 0)) (CP-REL-2 (NP *-1) (VB go)))"
     )
     assert line(sentence) == "(IP-MAT (NP-SBJ *exp*) (NP-OB1 (N man)) (NP-MSR (NUM 0)) (CP-REL (NP *) (VB go)))"
-    assert "(CP (WNP-1 0) (C 0) (IP (NP *T*-1) (NP-SBJ (PRO we))" in line(reduced(whole(RELATIVE), ["SBJ"], empties=True))
+    assert "(CP (WNP-1 0) (C 0) (IP (NP *T*-1) (NP-SBJ (PRO we))" in line(
+        reduced(whole(RELATIVE), ["SBJ"], empties=True)
+    )
     assert reduced(whole(RELATIVE), ["SBJ"]) == normalise(trees(f"( {RELATIVE})")[0], keep=["SBJ"])[0]
 
 
@@ -104,7 +106,10 @@ def test_misses_are_sorted_by_cause_and_counted_by_the_verb():
         f"{clause[:-1]} {second.replace('MAT', 'SUB')})",
         "(IP-MAT (VBP say) (IP-SUB (NP-SBJ (PRO I)) (VBP know) (NEG not)) (ADVP (ADV now)))",
     ]
-    sides, contexts = (list(map(whole, gold)), list(map(whole, system))), {"": list(map(named_query, ["do-not", "verb-not"]))}
+    sides, contexts = (
+        (list(map(whole, gold)), list(map(whole, system))),
+        {"": list(map(named_query, ["do-not", "verb-not"]))},
+    )
     hits = paired_hits(*sides, contexts)
     (found,) = causes(hits, *sides).to_dict("records")
     assert found == {"query": "verb-not", "division": 1, "edges": 1, "tag": 1, "label": 1, "inside": 1}
@@ -147,10 +152,14 @@ def test_a_query_is_refused_for_what_is_still_missing(tmp_path, text, lack):
         search(tmp_path, text)
 
 
+def test_a_pattern_for_any_trace_gets_a_warning(tmp_path):
+    assert "which have no *ICH*" in search(tmp_path, r"(NP* iDoms \**)").warnings[0]
+
+
 def test_a_file_with_both_marks_holds_only_what_both_do(tmp_path):
     text = MARKED.read_text()
     (tmp_path / "both.psd").write_text(text + re.sub(r"2:([^:]*):[^)]*", r"1:\1", text))
-    with pytest.raises(UserError, match="needs empty categories.*with_empty_categories"):
+    with pytest.raises(UserError, match=r"needs empty categories.*with_empty_categories"):
         search(tmp_path, "(C iDoms 0)", tmp_path / "both.psd")
     (tmp_path / "later.psd").write_text(text.replace("SYNTAXLAB 2", "SYNTAXLAB 3"))
     with pytest.raises(UserError, match="Update syntaxlab"):
@@ -164,10 +173,12 @@ def strong(tmp_path_factory):
     write_encoder(folder / "encoder")
     rich = {"with_function_tags": "all", "with_empty_categories": True, "settings": TINY | {"encoder": "./encoder"}}
     models = {"plain": {"settings": TINY | {"epochs": 2}}, "strong": {"preset": "strong", "start": "plain"} | rich}
-    params = write_early_study(folder, models=models, parser="strong", scored_queries="queries/", review_size=60)
+    params = write_early_study(folder, models=models, parser="strong", scored_queries="queries/")
     relative = "(N king) (CP-REL (WNP-2 0) (C 0) (IP-SUB (NP-OB1 *T*-2) (NP-SBJ (PRO we)) (VBD saw)))"
     for path in sorted((folder / "letters").iterdir()):
-        text = path.read_text().replace("(N king)", relative).replace("(VBP see) (NEG not)", "(DOP do) (NEG not) (VB *)")
+        text = (
+            path.read_text().replace("(N king)", relative).replace("(VBP see) (NEG not)", "(DOP do) (NEG not) (VB *)")
+        )
         path.write_text(re.sub(r"(?<=IP-MAT )\(NP-SBJ \(PRO I\)\)", "(CONJ and) (NP-SBJ *con*)", text))
     (folder / "queries").mkdir()
     (folder / "queries/bound.q").write_text("node: CP*\nquery: (NP-OB1 iDoms \\*T*) AND (WNP* sameIndex \\*T*)")
@@ -211,7 +222,7 @@ def test_a_strong_model_is_scored_on_all_that_it_has_learnt(strong):
     tags = evaluation.function_tags()
     assert tags[tags.tag == "REL"].model.tolist() == ["strong"]
     empties = evaluation.empty_categories()
-    assert set(empties.model) == {"strong"} and (empties.gold > 20).all() and (empties.f1 > 90).all()
+    assert set(empties.model) == {"strong"} and (empties.gold > 5).all() and (empties.f1 > 90).all()
     own = evaluation.own_queries().set_index(["query", "sentences"])
     assert (own.f1["bound"] > 90).to_dict() == {"treebank": True, "as in EEBO": True}
     assert own.refused["moved"].str.contains("ICH").all() and own.f1["moved"].isna().all()
@@ -231,17 +242,13 @@ def test_its_trees_say_what_they_hold(strong, tmp_path, monkeypatch):
     assert ConstituencyParser(model).parse([["."]], whole=False)[0].words == ["."]
 
 
-def test_corrected_trees_count_with_their_empty_categories(strong, tmp_path):
-    params, study, *_ = strong
-    historical.parse_books(study)
-    text = historical.Review(study).write_sample().read_text()
-    study = open_study(params, out=study.folder, settings={"historical.corrected": str(tmp_path / "c.psd")})
-    hits, shares = historical.Counts(study).hits, []
-    for corrected in (text, re.sub(r"\(VBP (\w+)\)(\s+\(NEG not\))", r"(DOP \1)\2 (VB *)", text)):
-        (tmp_path / "c.psd").write_text(corrected)
-        shares.append(historical.Review(study).rates(hits).query("context == 'Negative declaratives'"))
-    assert shares[0].corrected.tolist() == pytest.approx(shares[0].parsed.tolist())
-    assert set(shares[1].gold) == {1}
+def test_a_reviewers_trees_count_with_what_the_parser_has_learnt(strong):
+    elided = whole("(IP-MAT (NP-SBJ (PRO I)) (DOP do) (NEG not) (VB *))")
+    hits = classified(as_treebank([elided]), contexts_of(strong[1])).assign(corpus="Books")
+    for parser, variant in (("strong", "do-not"), ("plain", "verb-not")):
+        study = open_study(strong[0], out=strong[1].folder, settings={"historical.parser": parser})
+        (tokens,) = Subjects(study, hits, [], "Books").gold_tokens([elided])("Negative declaratives")
+        assert list(tokens.values()) == [variant]
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,9 @@ class SlotFiller(nn.Module):
                     slots.append((number, at, gap))
                     rows.append((len(places), number * gaps.shape[1] + gap, sisters[order], size + sisters[order + 1]))
                 places.append((number, *sentence.spans[at][:2]))
-                bags.append([*sorted(set(sisters)), *(role * size + names[name] for role, name in enumerate(around, 1))])
+                bags.append(
+                    [*sorted(set(sisters)), *(role * size + names[name] for role, name in enumerate(around, 1))]
+                )
         if not slots:
             return [], gaps.new_zeros(0, len(self._fillings))
         offsets = [0, *accumulate(map(len, bags[:-1]))]
@@ -163,7 +165,9 @@ def _linked(
     one more if it is probable. No trace is left without an antecedent.
     """
     spans = sentence.spans
-    operators: dict[int, int | tuple[int, int]] = {slot[0]: slot for slot, text in fillings.items() if _OPERATOR.search(text)}
+    operators: dict[int, int | tuple[int, int]] = {
+        slot[0]: slot for slot, text in fillings.items() if _OPERATOR.search(text)
+    }
     for at in reversed(range(len(spans))):
         if is_operator(spans[at].label) and (parent := phrases[at].parent) >= 0 and phrases[parent].clause == parent:
             operators[parent] = at

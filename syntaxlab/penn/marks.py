@@ -24,7 +24,9 @@ class Contents(NamedTuple):
     empty_categories: Collection[str] = ()
 
 
-def marked(function_tags: Iterable[str], about: Mapping[str, object] | None = None, empty: Collection[str] = ()) -> Node:
+def marked(
+    function_tags: Iterable[str], about: Mapping[str, object] | None = None, empty: Collection[str] = ()
+) -> Node:
     """A METADATA node with the mark, after a leaf for each value that is known `about` the sentence."""
     leaves = [Node(key.upper(), (as_leaf(str(value)),)) for key, value in (about or {}).items() if value]
     tags = ",".join(function_tags)

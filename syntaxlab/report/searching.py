@@ -103,6 +103,9 @@ def _on_the_parser(counts: Counts) -> str:
     if not (scores := parser_scores(counts)):
         return f"{text} The parser has not been scored; notebook 13 does that."
     each = listed(f"{row['query']} {row['f1']:.0f} ({count_of(row['gold'], 'gold hit')})" for row in scores)
+    if all("verb_f1" in row for row in scores):  # an older run has none
+        by_verb = listed(f"{row['verb_f1']:.0f}" for row in scores)
+        each += f". Where only the verb must be right, and not the ends of its clause, they reach {by_verb}"
     return (
         f"{text} On held-out texts of the treebank, divided into sentences as the books are, the queries reach these "
         f"F1 scores: {each}. On the books they may be lower."

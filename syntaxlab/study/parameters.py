@@ -179,7 +179,11 @@ def _key(keys: tuple[str, ...]) -> str:
 
 
 def _explain(error: Any, path: str, text: str, changes: dict[str, Any]) -> str:
-    keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key and key != "constrained-int"]
+    keys = [
+        key
+        for key in error["loc"]
+        if isinstance(key, str) and "[" not in key and key not in ("constrained-int", "bool")
+    ]
     name, given = ".".join(keys), error["input"]
     if error["type"] == "value_error":
         problem = f"{name}: {error['ctx']['error']}" if name else str(error["ctx"]["error"])

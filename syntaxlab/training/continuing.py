@@ -7,7 +7,16 @@ import numpy as np
 
 from syntaxlab.errors import UserError
 from syntaxlab.models.encoders import UNKNOWN
-from syntaxlab.models.folder import VOCABULARY, Card, Weights, check_language, intact, read_card, read_json, read_weights
+from syntaxlab.models.folder import (
+    VOCABULARY,
+    Card,
+    Weights,
+    check_language,
+    intact,
+    read_card,
+    read_json,
+    read_weights,
+)
 from syntaxlab.models.loading import build
 from syntaxlab.models.settings import CONSTITUENCY
 from syntaxlab.models.vocabulary import Vocabulary, numbered

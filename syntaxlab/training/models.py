@@ -15,7 +15,16 @@ from syntaxlab.dependency.writing import write_treebank
 from syntaxlab.errors import UserError
 from syntaxlab.evaluation.brackets import count_brackets, shares
 from syntaxlab.models.calibration import fit_line
-from syntaxlab.models.folder import CHECKPOINT, TRAINING, VECTORS, Card, is_model, morphology_score, read_card, write_card
+from syntaxlab.models.folder import (
+    CHECKPOINT,
+    TRAINING,
+    VECTORS,
+    Card,
+    is_model,
+    morphology_score,
+    read_card,
+    write_card,
+)
 from syntaxlab.models.layers import LayerReader
 from syntaxlab.models.settings import CONSTITUENCY, WITH_PROBABILITIES, for_morphology
 from syntaxlab.training.data import Data

@@ -8,6 +8,7 @@ from syntaxlab.views.chart import Chart, nothing_to_draw, page, styled
 from syntaxlab.views.style import BLUE, GREY, INK, legend_beside, series_styles
 
 _MEASURES = {"pos": "Tagging accuracy", "f1": "Bracket F1"}
+_MATCHES = {"f1": "The same clause", "verb_f1": "The same verb"}
 
 
 def _rows(axes: Axes, labels: "pd.Series | list[str]") -> None:
@@ -52,25 +53,28 @@ def bracket_scores(scores: pd.DataFrame) -> Chart:
 
 @styled
 def query_scores(scores: pd.DataFrame) -> Chart:
-    """`historical.Evaluation.queries`."""
+    """`historical.Evaluation.queries` or `own_queries`."""
     title = "How well do queries work on parsed trees?"
-    shown = scores[scores.groupby("query").gold.transform("max") > 0]
+    shown = scores[scores.gold.astype(float).groupby(scores["query"]).transform("max") > 0]
     if shown.empty:
         return nothing_to_draw(title, "No query has a hit in the gold test trees.", scores)
     note = "F1 of the hits on parsed trees against those on gold trees, with 95% intervals. In brackets: the gold hits."
     names = shown.model + np.where(shown.sentences == "treebank", "", ", EEBO's sentences")
     styles, gold = series_styles(names), shown.groupby("query", sort=False).gold.first()
-    figure, (axes,) = page(title, note, size=(8, 0.8 + len(gold) * (0.22 + 0.1 * len(styles))))
-    for number, (name, (colour, marker)) in enumerate(styles.items()):
-        own = shown[names == name]
-        places = gold.index.get_indexer(own["query"]) + 0.75 * ((number + 0.5) / len(styles) - 0.5)
-        axes.hlines(places, own.f1_low, own.f1_high, color=colour, linewidth=1)
-        axes.plot(own.f1, places, marker, color=colour, label=name, ms=5, clip_on=False)
-    for at in range(0, len(gold), 2):
-        axes.axhspan(at - 0.5, at + 0.5, color=GREY, alpha=0.15, linewidth=0)
-    _rows(axes, [f"{query} ({hits:,})" for query, hits in gold.items()])
-    axes.set(xlabel="F1 (%)", xlim=(0, 100))
-    legend_beside(axes)
+    ways = {key: way for key, way in _MATCHES.items() if key in shown}
+    size = (8 / len(ways), 0.8 + len(gold) * (0.1 + 0.1 * len(styles)))
+    figure, panels = page(title, note, panels=len(ways), columns=len(ways), size=size)
+    for (key, way), axes in zip(ways.items(), panels, strict=True):
+        for number, (name, (colour, marker)) in enumerate(styles.items()):
+            own = shown[names == name]
+            places = gold.index.get_indexer(own["query"]) + 0.75 * ((number + 0.5) / len(styles) - 0.5)
+            axes.hlines(places, own[f"{key}_low"], own[f"{key}_high"], color=colour, linewidth=1)
+            axes.plot(own[key], places, marker, color=colour, label=name, ms=5, clip_on=False)
+        for at in range(0, len(gold), 2):
+            axes.axhspan(at - 0.5, at + 0.5, color=GREY, alpha=0.15, linewidth=0)
+        _rows(axes, [f"{query} ({hits:,})" if key == "f1" else "" for query, hits in gold.items()])
+        axes.set(title=way, xlabel="F1 (%)", xlim=(0, 100))
+    legend_beside(panels[-1])
     return Chart(figure=figure, table=scores)
 
 

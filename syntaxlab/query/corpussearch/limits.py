@@ -48,6 +48,8 @@ def check_labels(query: Query, kept: Contents, trees: str) -> list[str]:
         if len(lacks) == len(set(pattern.alternatives)):
             raise refuse(pattern.text, next(iter(lacks.values())))
         warnings += [f"{one} matches nothing in parsed trees: it needs {lack}." for one, lack in lacks.items()]
+        if any(one.startswith("\\*") for one in pattern.alternatives) and pattern.among(["*ICH*-1"]).any():
+            warnings.append(f"{pattern.text} finds fewer traces in parsed trees, which have no *ICH*.")
     return list(dict.fromkeys(warnings))
 
 

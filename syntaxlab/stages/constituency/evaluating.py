@@ -90,7 +90,9 @@ class BracketEvaluation:
         for name in self.models:
             counts = self._counts[name][0]
             ends = intervals(counts.groupby(units).sum(), brackets.shares, seed=self._study.params.seed)
-            row = {"model": name, "function_tags": bool(self._contents[name].function_tags)} | brackets.shares(counts.sum())
+            row = {"model": name, "function_tags": bool(self._contents[name].function_tags)} | brackets.shares(
+                counts.sum()
+            )
             rows.append(row | {key: ends[key] for key in ("f1_low", "f1_high", "pos_low", "pos_high")})
         return pd.DataFrame(rows)
 
@@ -120,7 +122,9 @@ class BracketEvaluation:
         tables = {}
         for name in self.models:
             try:
-                tables |= {(name, kind): query_scores(self._paired(name, kind), self._contexts) for kind in self._kinds(name)}
+                tables |= {
+                    (name, kind): query_scores(self._paired(name, kind), self._contexts) for kind in self._kinds(name)
+                }
             except UserError as error:
                 log.info(str(error))
         if not tables:
@@ -135,8 +139,9 @@ class BracketEvaluation:
         name = self._name(model)
         wanted = named_queries(self._section.scored_queries if queries is None else list(map(_absolute, queries)))
         kinds = self._kinds(name) if wanted else []
-        tables = {kind: single_scores(*self._sides(name, kind), wanted, self._contents[name], name) for kind in kinds}
-        return stacked(tables, "sentences", columns=["query", "gold", "system", "f1", "verb_f1", "refused"])
+        contents = self._contents[name]
+        tables = {(name, kind): single_scores(*self._sides(name, kind), wanted, contents, name) for kind in kinds}
+        return stacked(tables, "model", "sentences", columns=["query", "gold", "system", "f1", "verb_f1", "refused"])
 
     def causes(self, model: str | None = None) -> pd.DataFrame:
         """Each query's misses by their cause: the `division` into main clauses, the clause's other `edges`, a `tag`,

@@ -20,7 +20,15 @@ from syntaxlab.penn.marks import Contents
 from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, digest_of
 from syntaxlab.stages.constituency.files import section_of
-from syntaxlab.stages.constituency.treebank import PreparedTreebank, common_tags, documents_of, fold_parts, from_rows, rows_of, sentences_of
+from syntaxlab.stages.constituency.treebank import (
+    PreparedTreebank,
+    common_tags,
+    documents_of,
+    fold_parts,
+    from_rows,
+    rows_of,
+    sentences_of,
+)
 from syntaxlab.stages.training import Job, describe, train_all, train_one
 from syntaxlab.study import Study
 from syntaxlab.study.historical_schema import Constituency

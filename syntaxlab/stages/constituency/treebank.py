@@ -115,7 +115,7 @@ def rows_of(treebank: PreparedTreebank, part: str, parts: pd.Series | None = Non
 
 
 def sentences_of(rows: pd.DataFrame, contents: Contents) -> list[Bracketing]:
-    """These rows of a treebank's table, with the function tags of `contents`, and with empty categories if it has any."""
+    """These rows of a treebank's table, with the function tags and the empty categories of `contents`."""
     empties = bool(contents.empty_categories)
     found = from_rows(rows.assign(spans=rows.all_spans, empties=rows.all_empties if empties else ""))
     with _uncollected():
@@ -188,5 +188,7 @@ def _prepare(keep: Sequence[str], overrides: Overrides, shard: pd.DataFrame) -> 
             own[["length", "reason", "place"]] = pd.DataFrame([(len(one), why, one.place) for one, why in found])
             own["file"] = text_key(str(file))
             about = describe([forest], overrides)
-            tables.append(about.rename(columns={name: f"source_{name}" for name in [*own, "source", "empties"]}).join(own))
+            tables.append(
+                about.rename(columns={name: f"source_{name}" for name in [*own, "source", "empties"]}).join(own)
+            )
     return pd.concat(tables, ignore_index=True)
