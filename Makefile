@@ -28,18 +28,22 @@ lint: $(READY)  ## ruff on all code; mypy and import-linter on the package
 benchmark: $(READY)  ## Time syntaxlab beside its peers
 	$(BIN)/python benchmarks/run.py
 ifdef SYNTAXLAB_DATA
-	status=0; for name in parsers libraries calibration search grew workers million study; do \
+	status=0; for name in parsers accuracy libraries calibration search grew workers million study; do \
 	  $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 endif
 
 starters: $(READY)  ## Train the starter models, and put them into the package
 	$(BIN)/syntaxlab run params/starters.yml
-	for model in runs/starters/models/*; do \
-	  cp $$model/*.json $$model/*.safetensors syntaxlab/starters/$$(basename $$model | tr - /)/; done
+	$(call ship,starters,text stackptr spacy encoder)
+	for study in teaching-en teaching-de starters-taught; do $(BIN)/syntaxlab run params/$$study.yml || exit; done
+	$(call ship,starters-taught,biaffine)
 	$(BIN)/python benchmarks/starter_variants.py
 
+ship = for kind in $(2); do for language in en de; do model=runs/$(1)/models/$$language-$$kind; \
+  cp $$model/*.json $$model/*.safetensors syntaxlab/starters/$$language/$$kind/ || exit; done; done
+
 figures: $(READY)  ## Remake the gallery in figures/; most of it needs the corpora under SYNTAXLAB_DATA
-	for study in quickstart parties parsers parliaments-small early-english; do \
+	for study in quickstart parties parsers parliaments-small icelandic early-english; do \
 	  $(BIN)/syntaxlab run params/$$study.yml || exit; done
 	$(BIN)/syntaxlab run params/do-support.yml --set 'historical.treebank=$(or $(SYNTAXLAB_DATA),data)/pceec2'
 	$(MAKE) gallery

@@ -1,4 +1,5 @@
 # How the starter models were trained. Their model card, syntaxlab/starters/README.md, describes the data.
+# The two `-modern` models are not shipped: starters-taught.yml makes starter-biaffine from them.
 # Each text model's network for lemmas and features was added by a later run of this file, which kept its tokenizer and
 # tagger. `make starters` in a new run folder trains those afresh too, and so changes every study's sample.
 
@@ -18,13 +19,13 @@ train:
     dev: ${SYNTAXLAB_DATA:-../data}/ud/de-dev.conllu.gz
     split_hyphens: true
     settings: {epochs: 40, check_every: 8, dropout: 0.33, precision: int8}
-  en-biaffine:
+  en-modern:
     kind: biaffine
     language: en
     treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
     dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
     settings: {epochs: 80, check_every: 10, batch_words: 3000, dropout: 0.33, layers: 3, precision: int8}
-  de-biaffine:
+  de-modern:
     kind: biaffine
     language: de
     treebank: ${SYNTAXLAB_DATA:-../data}/ud/de-train.conllu.gz

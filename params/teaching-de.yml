@@ -1,4 +1,4 @@
-# The German text from which starter-encoder teaches starter-biaffine, in starters.yml.
+# The German text from which starter-encoder teaches starter-biaffine, in starters-taught.yml.
 
 corpora:
   parliament:

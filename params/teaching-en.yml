@@ -1,4 +1,4 @@
-# The English text from which starter-encoder teaches starter-biaffine, in starters.yml.
+# The English text from which starter-encoder teaches starter-biaffine, in starters-taught.yml.
 
 corpora:
   presidents:

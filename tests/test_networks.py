@@ -112,10 +112,10 @@ def test_dependents_come_inside_out():
 def test_even_random_weights_give_valid_trees_whatever_the_batch(kind, beam):
     network = untrained(kind, beam=beam)
     sentences = [["one"], ["two", "words"], *(one.sentence.words for one in treebank(12))]
-    together = run(network, sentences)
+    together = [found[:2] for found in run(network, sentences)]
     assert not any(faults_of([tree(heads) for heads, _ in together]))
     assert all((relation == "root") == (head == 0) for found in together for head, relation in zip(*found, strict=True))
-    assert [run(network, [words])[0] for words in sentences] == together
+    assert [run(network, [words])[0][:2] for words in sentences] == together
 
 
 def test_a_wide_beam_finds_a_tree_that_training_scores_best():
