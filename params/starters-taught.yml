@@ -4,7 +4,7 @@
 seed: 1
 
 train:
-  en-biaffine:
+  en-taught:
     kind: biaffine
     language: en
     treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
@@ -14,6 +14,13 @@ train:
       - ../runs/teaching-en/parses/presidents.starter-encoder.conllu
       - ../runs/teaching-en/parses/parliament.starter-encoder.conllu
     settings: {epochs: 4, batch_words: 2000, learning_rate: 0.0015, dropout: 0.3, layers: 3, noise: 0.08, precision: int8}
+  en-biaffine:  # a last, gentle stretch on the gold trees alone
+    kind: biaffine
+    language: en
+    treebank: ${SYNTAXLAB_DATA:-../data}/ud/en-train.conllu.gz
+    dev: ${SYNTAXLAB_DATA:-../data}/ud/en-dev.conllu.gz
+    start: en-taught
+    settings: {epochs: 3, batch_words: 3000, learning_rate: 0.0005, dropout: 0.33, layers: 3, noise: 0.08, precision: int8}
   de-biaffine:
     kind: biaffine
     language: de

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from scipy import sparse, special, stats
 
 from syntaxlab import UserError, report, stages, views
 from syntaxlab.dependency.reading import read_treebank
@@ -15,6 +16,7 @@ from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.patterns import counting
 from syntaxlab.stages.dependency.discovering import Corpus
 from syntaxlab.study import open_run, open_study
+from syntaxlab.trends.discovery import PooledPatterns
 from syntaxlab.trends.explanation import account_for
 from tests.helpers import ROOT
 from tests.test_constructions import block
@@ -88,6 +90,27 @@ def test_the_planted_changes_are_found_and_merged(found):
     assert (
         changes.early_example.str.match(r"18[0-4]\d: .*⟦").all() and changes.late_example.str.match(r"19\d\d: ").all()
     )
+
+
+def test_of_many_patterns_of_authors_habits_only_the_one_that_changes_is_reported():
+    chance, authors = np.random.default_rng(0), np.arange(40)
+    logits = chance.normal(0, 0.3, (40, 80))
+    logits[:, 0] += authors / 20
+    sentences = pd.DataFrame({"year": 1800 + 5 * authors, "document": authors, "author": authors})
+    hits, envelopes = map(sparse.csc_array, (chance.binomial(100, special.expit(logits)), np.full((40, 80), 100)))
+    table = PooledPatterns(sentences, hits, envelopes, alpha=0.05).changes(pd.Series(["word"] * 80), [])
+    assert list(table.q) == pytest.approx(stats.false_discovery_control(table.p))
+    assert (table.p < 0.05).sum() > 1 and list(table.pattern[table.q < 0.05]) == [0]
+
+
+def test_an_era_is_a_change_that_may_be_a_passing_fashion():
+    authors = np.arange(40)
+    logits = np.c_[authors / 10 - 2, np.repeat([0, 1.5, 0, 0, -1.5, 0, -1, -1.5], 5)]
+    sentences = pd.DataFrame({"year": 1800 + 5 * authors, "document": authors, "author": authors})
+    hits = sparse.csc_array(np.random.default_rng(0).binomial(200, special.expit(logits)))
+    test = PooledPatterns(sentences, hits, sparse.csc_array(np.full((40, 2), 200)), alpha=0.05)
+    assert (test.changes(pd.Series(["word"] * 2), []).q < 0.05).all()
+    assert list(test.beyond_eras([]) < 0.05) == [True, False]
 
 
 def test_shuffled_dates_give_nothing(found):

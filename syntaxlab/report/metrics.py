@@ -25,7 +25,8 @@ from syntaxlab.views.trees import example_html
 _READABLE = 16  # words
 _DISCOVERY = (
     " Patterns of relations, word order, function words, features and small subtrees were each counted against their "
-    "own envelope, and tested for a line and for a curve. The false discovery rate was held across all of them."
+    "own envelope, and tested for a line and for a curve. The false discovery rate was held across all of them. "
+    "That test allowed for authors and documents but not for eras, so each change was tested once more with eras."
 )
 _FATES = {
     "early": "Before the first period",

@@ -14,13 +14,15 @@ from syntaxlab.views.html import percent
 from syntaxlab.views.tokens import concordance
 
 _NEGLIGIBLE = 1  # log-odds over the whole span: from 50% to 73%, or from 2% to 5%
+_QUOTABLE = 10  # tokens
 
 
 def counted_finding(
     pooled: Estimates, row: Any, shares: pd.DataFrame, *, subject: str, noun: str, anchor: str
 ) -> Finding:
     """`rate_finding` with the `shares` that were counted, since a curve's ends can be far from them."""
-    gist = f"The share is {at_the_ends(shares, lambda one: f'{percent(one.share)} ({one.new:,} of {one.tokens:,})')}."
+    ends = at_the_ends(_well_filled(shares), lambda one: f"{percent(one.share)} ({one.new:,} of {one.tokens:,})")
+    gist = f"The share is {ends}."
     found = rate_finding(pooled, row, subject=subject, gist=gist, years=shares.mean_year, anchor=anchor)
     found.details.append(
         f"In all, {row.new:,} of {count_of(row.tokens, noun)} have it, by {count_of(row.authors, 'author')}."
@@ -44,6 +46,12 @@ def rate_finding(pooled: Estimates, row: Any, *, subject: str, gist: str, years:
     tried = pooled.confounds[(pooled.confounds.corpus == row.corpus) & (pooled.confounds.context == row.context)]
     checks = [] if row.finding == NO_TREND else [words.confound_check(tried, has_metadata=pooled.has_metadata)]
     return Finding(kind=kind, headline=headline, gist=gist, anchor=anchor, details=details, checks=checks)
+
+
+def _well_filled(shares: pd.DataFrame) -> pd.DataFrame:
+    """The periods that have enough `tokens` to be quoted, if there are two."""
+    enough = shares[shares.tokens >= _QUOTABLE]
+    return enough if len(enough) > 1 else shares
 
 
 def at_the_ends(periods: pd.DataFrame, value: Callable[[Any], str]) -> str:

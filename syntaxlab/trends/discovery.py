@@ -1,6 +1,7 @@
 """Testing many patterns at once, and merging those that are one change."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,7 @@ class PooledPatterns(Pooled):
     """The pooled test on each column of `hits` among `envelopes`, which have a row for each of the `sentences`.
 
     These have a `year`, a `document` and an `author`, and any metadata. Results name a `pattern` by its column.
+    Eras count as change here: with them as noise, the test could show next to nothing among hundreds of patterns.
     """
 
     _KEYS, _FAMILY, _SIZES = {"corpus": str, "pattern": int}, ["corpus"], ["tokens", "new", "authors"]
@@ -30,7 +32,8 @@ class PooledPatterns(Pooled):
         cells = sentences.groupby(list(sentences), sort=False, dropna=False).ngroup().to_numpy()
         super().__init__(sentences.iloc[np.unique(cells, return_index=True)[1]], alpha=alpha)
         self._hits, self._envelopes = ((indicators(cells).T @ counts).tocsc() for counts in (hits, envelopes))
-        self._design = Design.of(self._table.year, self._table.document, units_of(self._table, ["author", "document"]))
+        authors = units_of(self._table, ["author", "document"])
+        self._design = replace(Design.of(self._table.year, self._table.document, authors), eras=False)
         #: The patterns that are tested.
         self.chosen = list(range(hits.shape[1]))
 
@@ -39,12 +42,22 @@ class PooledPatterns(Pooled):
 
         In `q`, each of the patterns' `families` weighs the same, so that a large one does not drown a small one.
         """
-        table = self.trends(adjust=adjust)
-        curves = [self._curve_p(part, adjust) for part in self._parts()]
-        table = table.assign(p_line=table.p, p=np.minimum(1, 2 * np.fmin(table.p, curves)))
+        table = self._line_or_curve(adjust)
         tested = families[table.p.notna()]
         weights = len(tested) / tested.nunique() / tested.map(tested.value_counts()) if len(tested) else 1
-        return table.assign(q=(table.p / weights).dropna().clip(upper=1).transform(stats.false_discovery_control))
+        weighted = (table.p / weights).dropna().clip(upper=1)
+        return table.assign(q=pd.Series(stats.false_discovery_control(weighted), weighted.index))
+
+    def beyond_eras(self, adjust: list[str]) -> pd.Series:
+        """Each chosen pattern's `p` if eras count as noise, as they do for a named construction."""
+        strict = copy(self)
+        strict._design = replace(self._design, eras=True)
+        return strict._line_or_curve(adjust).set_index("pattern").p
+
+    def _line_or_curve(self, adjust: list[str]) -> pd.DataFrame:
+        table = self.trends(adjust=adjust)
+        curves = [self._curve_p(part, adjust) for part in self._parts()]
+        return table.assign(p_line=table.p, p=np.minimum(1, 2 * np.fmin(table.p, curves)))
 
     def _curve_p(self, part: Part, adjust: list[str]) -> float:
         try:

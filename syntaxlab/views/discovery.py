@@ -37,6 +37,7 @@ def _change(row: Any) -> str:
             f"{'' if at else 'from '}{percent(course[year])} ({year})" for at, year in enumerate(ends)
         )
     doubt = f" It cannot be told from a change in {as_html(row.confounded_by)}." if row.confounded_by else ""
+    doubt += "" if row.lasting else " It may be a passing fashion."
     text = f"<b>{row.rank}. {as_html(row.what)}</b>, among {as_html(row.among)}: a {change}.<em>{doubt}</em>"
     more = [
         f"{row.new:,} of {row.tokens:,} tokens; q = {row.q:.2g}.",

@@ -12,6 +12,7 @@ from syntaxlab.study.run_folder import RunFolder
 
 COLUMNS = {"rank": int, "leads": bool} | dict.fromkeys(["what", "among", "family"], str)
 COLUMNS |= dict.fromkeys(["early", "late", "size", "slope", "slope_low", "slope_high", "p_line", "p", "q"], float)
+COLUMNS |= {"p_eras": float, "lasting": bool}
 COLUMNS |= dict.fromkeys(["tokens", "new", "pattern"], int)
 COLUMNS |= dict.fromkeys(["confounded_by", "course", "early_example", "late_example", "request", "envelope"], str)
 EXPLANATION = {"metric": str, "cause": str} | dict.fromkeys(["share", "slope", "effect", "change"], float)

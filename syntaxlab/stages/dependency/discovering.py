@@ -132,6 +132,8 @@ class Corpus:
             tried.answer.isin([EXPLAINED, UNCLEAR]) | ((tried.answer == MASKED) & (tried.slope * tried.before < 0))
         ]
         table["confounded_by"] = table.pattern.map(doubts.groupby("pattern").covariate.agg(", ".join))
+        table["p_eras"] = table.pattern.map(test.beyond_eras(adjust))
+        table["lasting"] = table.groupby("rank").p_eras.transform("min") < self._params.alpha
         examples = [self._examples(row) if row.leads else {} for row in table.itertuples()]
         return typed(table.join(pd.DataFrame(examples)).sort_values("rank", kind="stable").to_dict("records"), COLUMNS)
 

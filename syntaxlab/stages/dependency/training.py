@@ -8,7 +8,7 @@ import pandas as pd
 
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
-from syntaxlab.models.folder import MORPHOLOGY_SCORES, Card, is_model, starter_folder
+from syntaxlab.models.folder import MORPHOLOGY_SCORES, Card, is_model, read_card, starter_folder
 from syntaxlab.names import ALL_STARTERS
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.stages.training import Job, describe, train_all
@@ -58,7 +58,9 @@ def _job(study: Study, name: str, wanted: Training) -> Job:
     data = read_data(wanted.treebank, wanted.dev, hyphens=wanted.split_hyphens, taught=wanted.taught)
     if wanted.start:
         start = _start(study, name, wanted)
-        data = replace(data, start=start, facts=data.facts | {"start": Path(wanted.start).name})
+        # A model that goes on from a taught one has that teacher's mistakes too.
+        taught = {key: value for key, value in read_card(start).data.items() if key == "taught"}
+        data = replace(data, start=start, facts=taught | data.facts | {"start": Path(wanted.start).name})
     if wanted.kind == "text" and {tag for tree in data.train for tag in tree.tags} == {"_"}:
         raise UserError(f"{', '.join(wanted.treebank)}: there are no tags (field 4) for {name} to learn. Add them.")
     scheme = scheme_of(relation for tree in data.train for relation in tree.relations)

@@ -30,19 +30,20 @@ class Estimate(NamedTuple):
 
 def covariances(periods: Periods, design: Design) -> Floats:
     """The covariance of the period effects under each mix."""
+    lengths = ERA_LENGTHS if design.eras else ()
 
     def sources(shared: bool) -> Floats:
         styles = [periods.styles(units, shared=shared) for units in (design.documents, design.authors)]
-        return np.array([sampling, *styles, *(periods.eras(length, shared=shared) for length in ERA_LENGTHS)])
+        return np.array([sampling, *styles, *(periods.eras(length, shared=shared) for length in lengths)])
 
     sampling = periods.sampling()
     versions = [common := sources(shared=True)]
     if design.groups.any():
         own = sources(shared=False)
         versions = [share * common + (1 - share) * own for share in _COMMON_SHARES]
-    grid = product(_ERA_SHARES, _OTHER_SHARES, np.eye(len(ERA_LENGTHS)))
+    grid = product(_ERA_SHARES, _OTHER_SHARES, np.eye(len(lengths)))
     mixes = np.array([[*(1 - share) * others, *share * length] for share, others, length in grid])
-    return np.concatenate([np.tensordot(mixes, version, 1) for version in versions])
+    return np.concatenate([np.tensordot(mixes if lengths else _OTHER_SHARES, version, 1) for version in versions])
 
 
 class Mixture:

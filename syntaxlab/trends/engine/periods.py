@@ -33,7 +33,10 @@ def indicators(codes: Codes) -> sparse.csr_array:
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
-    """Where each row belongs. Its `size` is the count of sentences or tokens that it stands for."""
+    """Where each row belongs. Its `size` is the count of sentences or tokens that it stands for.
+
+    With `eras`, a fashion that comes and goes counts as noise. Without, anything that follows the date is a change.
+    """
 
     years: Floats
     documents: Codes
@@ -41,6 +44,7 @@ class Design:
     sizes: Floats
     groups: Codes
     covariates: Sequence[Codes] = ()
+    eras: bool = True
 
     @classmethod
     def of(cls, years: pd.Series, documents: pd.Series, authors: pd.Series) -> "Design":

@@ -80,7 +80,7 @@ class Series:
 
     def take(self, rows: np.ndarray) -> "Series":
         own = {name: getattr(self.design, name)[rows] for name in ("years", "documents", "authors", "sizes", "groups")}
-        return replace(self, design=Design(**own), response=self.response.take(rows))
+        return replace(self, design=Design(**own, eras=self.design.eras), response=self.response.take(rows))
 
     def obstacles(self, covariates: Covariates) -> list[str]:
         """For each outcome, why it cannot be tested, or "". What stands in the way of all is raised as `Untestable`."""
