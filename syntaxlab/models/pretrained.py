@@ -108,7 +108,11 @@ class Reader(nn.Module):
     def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
         """A vector for each piece between the first and the last."""
         device = self.pretrained.device
-        with mixed_precision(device):
+        with mixed_precision(device, transformer=True):
+            if self.frozen and device.type == "cpu" and torch.is_autocast_enabled("cpu"):
+                for layer in self.pretrained.modules():  # or each batch would round all the weights again
+                    if isinstance(layer, nn.Linear):
+                        layer.weight.data = layer.weight.data.bfloat16()
             layers = self.pretrained(
                 input_ids=padded(rows, device, self._tokenizer.pad_token_id),
                 attention_mask=padded([[1] * len(row) for row in rows], device),
