@@ -7,10 +7,7 @@ historical:
   exclude_verbs: [have]
 
   models:
-    # Half an hour. To have only this one, delete `strong`, and `parser` below.
-    full: {preset: cpu}
-    # It goes on from there with a pretrained encoder, and learns more of the treebank's annotation.
-    strong: {preset: strong, start: full, with_function_tags: all, with_empty_categories: true}
-  parser: strong
+    # For a first try in half the time, and without an encoder to fetch, change the preset to cpu.
+    strong: {preset: strong, with_function_tags: all, with_empty_categories: true}
 
   scored_queries: queries/  # notebook 13 scores these too; name your own here

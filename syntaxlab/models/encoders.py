@@ -8,6 +8,7 @@ from supar.modules import CharLSTM, IndependentDropout, SharedDropout
 from torch import Tensor, nn
 
 from syntaxlab.models.devices import mixed_precision
+from syntaxlab.models.matrix_units import Packing, both_ways
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary, numbered, plain
 
@@ -37,7 +38,7 @@ class WordEmbedding(nn.Module):
         self.width = 2 * settings.embedding
         nn.init.normal_(self.words.weight, std=0.1)
 
-    def forward(self, sentences: Words) -> Tensor:
+    def forward(self, sentences: Words, *, matrix_units: bool = False) -> Tensor:
         device = self.words.weight.device
         types = {"": 0}  # each distinct word of the batch is spelt out once; "" is the root
         places = padded([[0, *(types.setdefault(plain(w), len(types)) for w in words)] for words in sentences], device)
@@ -47,8 +48,17 @@ class WordEmbedding(nn.Module):
         words = known[places]
         if self.training:  # so that it learns what to do with words that it does not know
             words = words.masked_fill(torch.rand(words.shape, device=device) < self.dropout.p / 3, UNKNOWN)
-        vectors = (self.words(words), nn.functional.embedding(places, self.characters(spelt[None])[0]))
+        spellings = self._spellings(spelt) if matrix_units else self.characters(spelt[None])[0]
+        vectors = (self.words(words), nn.functional.embedding(places, spellings))
         return torch.cat(self.dropout(*(nn.functional.layer_norm(x, x.shape[-1:]) for x in vectors)), -1)
+
+    def _spellings(self, spelt: Tensor) -> Tensor:
+        """What `characters` gives, on matrix units."""
+        own, lengths = self.characters, (spelt != _PAD).sum(1)
+        states = both_ways(own.embed(spelt), Packing(lengths, spelt.shape[1]), own.lstm.all_weights)
+        first = 2 * spelt.shape[1] * torch.arange(len(spelt))
+        ends = torch.stack([first + 2 * (lengths - 1), first + 1], 1).flatten()
+        return own.projection(states.view(-1, own.lstm.hidden_size).index_select(0, ends).view(len(spelt), -1))
 
 
 class BiLstm(nn.Module):
@@ -68,8 +78,9 @@ class BiLstm(nn.Module):
         for name, weight in self.named_parameters():
             (nn.init.orthogonal_ if "weight" in name else nn.init.zeros_)(weight)
 
-    def forward(self, x: Tensor, lengths: Tensor) -> list[Tensor]:
+    def forward(self, x: Tensor, lengths: Tensor, *, matrix_units: bool = False) -> list[Tensor]:
         """The output of each layer; without layers, the input."""
+        packing = Packing(lengths, x.shape[1]) if matrix_units else None
         steps = torch.arange(x.shape[1], device=x.device)
         mirror = torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)[..., None]
 
@@ -78,7 +89,11 @@ class BiLstm(nn.Module):
 
         outputs = []
         for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
-            x = self.dropout(torch.cat([self._run(rightward, x), reverse(self._run(leftward, reverse(x)))], -1))
+            if packing:
+                x = both_ways(x, packing, [self._weights(rightward), self._weights(leftward)])
+            else:
+                x = torch.cat([self._run(rightward, x), reverse(self._run(leftward, reverse(x)))], -1)
+            x = self.dropout(x)
             outputs.append(x)
         return outputs or [self.dropout(x)]
 
@@ -86,7 +101,11 @@ class BiLstm(nn.Module):
         if not self.training:
             with mixed_precision(x.device):  # not in training, where cuDNN would need its gradients scaled
                 return lstm(x)[0].float()
-        weights: list[Tensor] = list(lstm.parameters())
-        weights[1] = nn.functional.dropout(weights[1], self.dropout.p)
+        weights = self._weights(lstm)
         start = x.new_zeros(1, len(x), weights[1].shape[1])
         return torch.lstm(x, (start, start), weights, True, 1, 0.0, True, False, True)[0]
+
+    def _weights(self, lstm: nn.Module) -> list[Tensor]:
+        weights: list[Tensor] = list(lstm.parameters())
+        weights[1] = nn.functional.dropout(weights[1], self.dropout.p, self.training)
+        return weights

@@ -2,24 +2,27 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import islice
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 
 from syntaxlab.errors import UserError
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.devices import mixed_precision
 from syntaxlab.models.encoders import Words, padded
+from syntaxlab.models.matrix_units import has_matrix_units
 from syntaxlab.models.modern import Moderniser
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import STROKES
 
 _PIECES = 16  # of one word
 _AVERAGED = 3  # layers of a frozen encoder
+_STEP = 8  # pieces. Matrix units compile a product anew for each shape, so rows are padded to a multiple of this
+_KEPT = 200_000  # words whose pieces are remembered
 _SAMPLE = 2000  # sentences
 
 
@@ -81,6 +84,7 @@ class Reader(nn.Module):
         self.pretrained.requires_grad_(settings.fine_tune)
         self._window = min(config.max_position_embeddings - 2, self._tokenizer.model_max_length) - 2
         self._modern = Moderniser(self._whole_words()) if settings.modern_spelling else None
+        self._pieces: dict[str, tuple[int, ...]] = {}
         self._to_quantize = settings.quantize and self.frozen
 
     def vectors(self, sentences: Words) -> list[Tensor]:
@@ -103,9 +107,11 @@ class Reader(nn.Module):
         return [word for word, ids in zip(words, split, strict=True) if len(ids) == 1]
 
     def _quantize(self) -> None:
-        """Multiply in 8-bit integers, where this PyTorch can. Otherwise the vectors are only slower to get."""
+        """Use bfloat16 throughout on matrix units, and else 8-bit integers, where this PyTorch can."""
         self._to_quantize = False
-        if "fbgemm" in torch.backends.quantized.supported_engines and self.pretrained.device.type == "cpu":
+        if has_matrix_units(self.pretrained.device):
+            self.pretrained.bfloat16()
+        elif "fbgemm" in torch.backends.quantized.supported_engines and self.pretrained.device.type == "cpu":
             with warnings.catch_warnings(), suppress(ImportError):
                 warnings.simplefilter("ignore")  # its successor, torchao, is only fast with a C++ compiler
                 from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
@@ -119,34 +125,45 @@ class Reader(nn.Module):
         if self._to_quantize:  # only now is the device known
             self._quantize()
         tokenizer, device = self._tokenizer, self.pretrained.device
-        split = tokenizer([self._printed(word) for words in sentences for word in words], add_special_tokens=False)
-        pieces = (ids[: min(_PIECES, self._window)] or [tokenizer.unk_token_id] for ids in split.input_ids)
-        windows = [window for words in sentences for window in self._windows(list(islice(pieces, len(words))))]
+        pieces = self._pieces_of(sentences)
+        windows = [window for words in sentences for window in self._windows([pieces[word] for word in words])]
         rows = [[tokenizer.cls_token_id, *(i for word in w for i in word), tokenizer.sep_token_id] for w in windows]
         self.pretrained.train(self.training and not self.frozen)
         # Sentences of equally many words differ in pieces, and on a CPU the padding is costly.
-        budget = 400 if device.type == "cpu" else 50_000
+        budget = 50_000 if device.type != "cpu" else 1000 if self.pretrained.dtype == torch.bfloat16 else 400
         flat = torch.cat(in_batches(self._states, rows, list(map(len, rows)), words=budget))
         sizes = torch.tensor([len(word) for window in windows for word in window], device=device)
         means = torch.segment_reduce(flat, "mean", lengths=sizes)
         return list(means.split([len(words) for words in sentences]))
 
+    def _pieces_of(self, sentences: Words) -> dict[str, tuple[int, ...]]:
+        """Those of these words, and of others that were met lately."""
+        if len(self._pieces) > _KEPT:
+            self._pieces.clear()
+        if new := list({word for words in sentences for word in words if word not in self._pieces}):
+            split = self._tokenizer(list(map(self._printed, new)), add_special_tokens=False).input_ids
+            longest, unknown = min(_PIECES, self._window), [self._tokenizer.unk_token_id]
+            self._pieces.update(zip(new, (tuple(ids[:longest] or unknown) for ids in split), strict=True))
+        return self._pieces
+
     def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
         """A vector for each piece between the first and the last."""
-        device = self.pretrained.device
-        with mixed_precision(device, transformer=True):
+        device, rounded = self.pretrained.device, self.pretrained.dtype == torch.bfloat16
+        longest, filler = max(map(len, rows)), self._tokenizer.pad_token_id
+        more = (0, -longest % _STEP if rounded and longest + _STEP <= self._window else 0)
+        with nullcontext() if rounded else mixed_precision(device, transformer=True):
             if self.frozen and device.type == "cpu" and torch.is_autocast_enabled("cpu"):
                 for layer in self.pretrained.modules():  # or each batch would round all the weights again
                     if isinstance(layer, nn.Linear):
                         layer.weight.data = layer.weight.data.bfloat16()
             layers = self.pretrained(
-                input_ids=padded(rows, device, self._tokenizer.pad_token_id),
-                attention_mask=padded([[1] * len(row) for row in rows], device),
+                input_ids=pad(padded(rows, device, filler), more, value=filler),
+                attention_mask=pad(padded([[1] * len(row) for row in rows], device), more),
                 output_hidden_states=True,
             ).hidden_states
         return [found[1 : len(row) - 1] for found, row in zip(self._pooled(layers), rows, strict=True)]
 
-    def _windows(self, words: Sequence[list[int]]) -> Iterator[Sequence[list[int]]]:
+    def _windows(self, words: Sequence[tuple[int, ...]]) -> Iterator[Sequence[tuple[int, ...]]]:
         """A sentence that is longer than the encoder's window is read in several."""
         start, size = 0, 0
         for end, word in enumerate(words):

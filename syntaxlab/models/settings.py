@@ -38,6 +38,7 @@ class Settings(BaseModel):
     noise: float = Field(0, ge=0, le=0.5)
     follow_dev: bool = False
     joined_share: float = Field(0.5, ge=0, le=1)
+    muon: bool = False
     tell_joined: bool = False
     repeat_rare: int = Field(1, gt=0)
     modern_spelling: bool = False
@@ -73,8 +74,8 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     CONSTITUENCY: {
         "cpu": {"epochs": 3, "checks_per_epoch": 3, "batch_words": 700, "learning_rate": 3e-3, "dropout": 0.12}
         | {"arc_width": 192, "encoder": "distilbert/distilbert-base-uncased", "encoder_layers": 6},
-        "strong": {"epochs": 3, "checks_per_epoch": 2, "batch_words": 1400, "learning_rate": 2.5e-3, "dropout": 0.15}
-        | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True}
+        "strong": {"epochs": 4, "checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
+        | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True, "muon": True}
         | {"encoder": "intfloat/e5-small-v2", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
         "gpu": _FULL
         | {"epochs": 15, "check_every": 1, "batch_words": 2500, "learning_rate": 1.5e-3, "dropout": 0.25, "layers": 2}

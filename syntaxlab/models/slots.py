@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
+from syntaxlab.models.matrix_units import Linear
 from syntaxlab.models.network import IGNORED
 from syntaxlab.models.vocabulary import Vocabulary, numbered
 from syntaxlab.penn.bracketing import Bracketing, Empty, category
@@ -61,7 +62,7 @@ class SlotFiller(nn.Module):
         self._traced = np.array([TRACE in text for text in self._fillings])
         self.family = nn.EmbeddingBag(5 * len(self._names), _WIDTH, mode="sum")
         self.sisters = nn.EmbeddingBag(2 * len(self._names), _WIDTH, mode="sum")
-        self.inside, self.phrase, self.gap = (nn.Linear(width, _WIDTH) for width in (phrase_width, _WIDTH, gap_width))
+        self.inside, self.phrase, self.gap = (Linear(width, _WIDTH) for width in (phrase_width, _WIDTH, gap_width))
         self.choice = nn.Linear(_WIDTH, len(self._fillings))
         for table in (self.family, self.sisters):
             nn.init.normal_(table.weight, std=0.2)

@@ -23,6 +23,7 @@ from syntaxlab.text.trained import save_tokenizer
 from syntaxlab.training.continuing import continued
 from syntaxlab.training.conventions import other_treebanks
 from syntaxlab.training.data import Data
+from syntaxlab.training.muon import Muon, Stack
 from syntaxlab.training.noise import noisy
 from syntaxlab.training.tokenizer import learn_tokenizer
 from syntaxlab.training.vectors import keep_vectors
@@ -32,14 +33,18 @@ _OF_VECTORS = {"encoder", "encoder_revision", "encoder_layers", "modern_spelling
 
 
 class Updater:
-    """Adam on the mean loss of a batch. A batch that does not fit is taken in halves, to the same effect."""
+    """Adam on the mean loss of a batch. A batch that does not fit is taken in halves, to the same effect.
 
-    def __init__(self, named: Iterable[tuple[str, torch.nn.Parameter]]) -> None:
+    The `inner` matrices get Muon in Adam's place.
+    """
+
+    def __init__(self, named: Iterable[tuple[str, torch.nn.Parameter]], inner: Sequence[Stack] = ()) -> None:
         groups: dict[float, list[torch.nn.Parameter]] = {}
         for name, weight in named:
-            if weight.requires_grad:
+            if weight.requires_grad and not any(weight is matrix for matrix, _ in inner):
                 groups.setdefault(_ENCODER_RATE if ".pretrained." in name else 1, []).append(weight)
-        self._weights = [weight for group in groups.values() for weight in group]
+        self._weights = [weight for group in groups.values() for weight in group] + [matrix for matrix, _ in inner]
+        self.muon = Muon(inner)
         self.optimizer = torch.optim.AdamW(
             [{"params": weights, "share": share} for share, weights in groups.items()],
             betas=(0.9, 0.95),
@@ -49,7 +54,8 @@ class Updater:
 
     def __call__(self, loss: Callable[[Any], torch.Tensor], batch: Sequence[Sized], rate: float) -> float:
         def gradients(size: int) -> float:
-            self.optimizer.zero_grad()
+            for weight in self._weights:
+                weight.grad = None
             total = 0.0
             for start in range(0, len(batch), size):
                 part = batch[start : start + size]
@@ -65,27 +71,36 @@ class Updater:
         for group in self.optimizer.param_groups:
             group["lr"] = rate * group["share"]
         self.optimizer.step()
+        self.muon.step(rate)
         return mean
 
 
 class TorchLearner:
     """Trains a `model` on `loss`. Checkpoints hold the weights that are trained, and the optimizer."""
 
-    def __init__(self, model: Any, loss: Callable[[Any], torch.Tensor]) -> None:
-        self._model, self._batch_loss, self._update = model, loss, Updater(model.named_parameters())
+    def __init__(self, model: Any, loss: Callable[[Any], torch.Tensor], inner: Sequence[Stack] = ()) -> None:
+        self._model, self._batch_loss, self._update = model, loss, Updater(model.named_parameters(), inner)
         self._weights = {name: weight.detach() for name, weight in model.named_parameters() if weight.requires_grad}
 
     def learn(self, batch: Sequence[Sized], rate: float) -> float:
         self._model.train()
-        return self._update(self._batch_loss, batch, rate)
+        # The optimizer's averages for rare words shrink to denormal numbers, on which a processor is very slow.
+        torch.set_flush_denormal(True)
+        try:
+            return self._update(self._batch_loss, batch, rate)
+        finally:
+            torch.set_flush_denormal(False)
 
     def state(self) -> dict[str, Any]:
-        return {"weights": self._weights, "optimizer": self._update.optimizer.state_dict()}
+        update = self._update
+        return {"weights": self._weights, "optimizer": update.optimizer.state_dict(), "muon": update.muon.averages}
 
     def restore(self, state: dict[str, Any]) -> None:
         for name, weight in self._weights.items():
             weight.copy_(state["weights"][name])
         self._update.optimizer.load_state_dict(state["optimizer"])
+        for average, saved in zip(self._update.muon.averages, state.get("muon", []), strict=True):
+            average.copy_(saved)
 
 
 class NetworkLearner(TorchLearner):
@@ -98,7 +113,7 @@ class NetworkLearner(TorchLearner):
             vocabulary["other_treebanks"] = other_treebanks(data.train, data.dev)
         network = continued(data.start, card, vocabulary, folder) if data.start else build(card, vocabulary, folder)
         self.network = network.to(device)
-        super().__init__(network, network.loss)
+        super().__init__(network, network.loss, network.inner() if self._bracketed and card.settings.muon else ())
         self._readers = [module for module in network.modules() if isinstance(module, Reader) and module.frozen]
         for reader in self._readers:
             reader.remember = True
