@@ -7,7 +7,10 @@ historical:
   exclude_verbs: [have]
 
   models:
-    # For a first try in half the time, and without an encoder to fetch, change the preset to cpu.
-    strong: {preset: strong, with_function_tags: all, with_empty_categories: true}
+    strong:
+      preset: strong  # or cpu, which is less accurate, but faster and needs no encoder from Hugging Face
+      with_function_tags: all
+      with_empty_categories: true
+      settings: {epochs: 3}  # without this line, it trains for the preset's 10 epochs
 
   scored_queries: queries/  # notebook 13 scores these too; name your own here

@@ -1,17 +1,14 @@
 """Trees with all function tags and empty categories: preparing, learning, marking, searching and scoring them."""
 
-import json
 import re
 import shutil
 
 import pytest
-import torch
 
 from syntaxlab import UserError, historical
 from syntaxlab.cli import main
 from syntaxlab.evaluation.bracket_empties import empty_scores
 from syntaxlab.models.folder import VECTORS, read_card
-from syntaxlab.models.loading import load_network, run
 from syntaxlab.models.modern import Moderniser
 from syntaxlab.models.pretrained import Reader
 from syntaxlab.models.slots import _linked, _phrases
@@ -28,7 +25,6 @@ from syntaxlab.stages.constituency.subjects import Subjects
 from syntaxlab.stages.constituency.treebank import as_rows, from_rows
 from syntaxlab.study import open_study
 from syntaxlab.training import loop
-from syntaxlab.training.continuing import continued
 from syntaxlab.training.span_data import span_data
 from tests.helpers import ROOT
 from tests.letters import TINY, trees, write_early_study
@@ -168,11 +164,11 @@ def test_a_file_with_both_marks_holds_only_what_both_do(tmp_path):
 
 @pytest.fixture(scope="module")
 def strong(tmp_path_factory):
-    """A strong model that goes on from a plain one, and was interrupted once."""
+    """A strong model that was interrupted once, and a plain one."""
     folder = tmp_path_factory.mktemp("rich")
     write_encoder(folder / "encoder")
     rich = {"with_function_tags": "all", "with_empty_categories": True, "settings": TINY | {"encoder": "./encoder"}}
-    models = {"plain": {"settings": TINY | {"epochs": 2}}, "strong": {"preset": "strong", "start": "plain"} | rich}
+    models = {"plain": {"settings": TINY | {"epochs": 2}}, "strong": {"preset": "strong"} | rich}
     params = write_early_study(folder, models=models, parser="strong", scored_queries="queries/")
     relative = "(N king) (CP-REL (WNP-2 0) (C 0) (IP-SUB (NP-OB1 *T*-2) (NP-SBJ (PRO we)) (VBD saw)))"
     for path in sorted((folder / "letters").iterdir()):
@@ -204,17 +200,6 @@ def test_vectors_are_computed_once_and_deleted_at_the_end(strong):
     _, study, kept, read = strong
     assert kept and not any(path.exists() for path in kept)
     assert sum(map(len, read)) <= read_card(study.folder / "models/strong").data["dev_words"]
-
-
-def test_a_model_that_starts_from_another_first_does_as_that_did(strong):
-    plain, folder = (strong[1].folder / "models" / name for name in ("plain", "strong"))
-    card, words = read_card(folder), [["we", "do", "not", "see", "the", "king", "we", "saw", "."]]
-    network = continued(plain, card, json.loads((folder / "vocabulary.json").read_text()))
-    old = load_network(plain, read_card(plain), "cpu")
-    with torch.no_grad():
-        scores = [one.eval()._encode(words, [False]) for one in (old, network)]
-    assert torch.allclose(scores[0].spans, scores[1].spans, atol=1e-4)
-    assert reduced(run(network, words)[0], read_card(plain).data["function_tags"]) == run(old, words)[0]
 
 
 def test_a_strong_model_is_scored_on_all_that_it_has_learnt(strong):
@@ -254,7 +239,6 @@ def test_a_reviewers_trees_count_with_what_the_parser_has_learnt(strong):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ({"historical.models.plain.start": "strong"}, "List that model above it"),
         ({"historical.models.strong.with_function_tags": "most"}, 'or the word "all"'),
         ({"historical.models.strong.with_empty_categories": "false"}, "was trained with"),
     ],

@@ -31,7 +31,7 @@ def has_matrix_units(device: torch.device) -> bool:
 
 
 class Packing:
-    """The items of padded sequences in the order of the steps: all first items, the longest sequence's first, and so on.
+    """The items of padded sequences, ordered by their step, and within a step from the longest sequence down.
 
     `places` has the items' rows among the padded ones, for reading rightwards and leftwards. `sizes` counts the items
     of each step.
@@ -94,10 +94,8 @@ class _Recurrence(torch.autograd.Function):
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         packed, inward, recurrent, before, gates, cells, packing = ctx.kept
         sizes, places, width = packing.sizes, packing.places, cells.shape[2]
-        outer, inner = (
-            gradients[0].contiguous().unflatten(1, (2, width)),
-            packed.new_zeros(*packed.shape[:2], 4 * width),
-        )
+        outer = gradients[0].contiguous().unflatten(1, (2, width))
+        inner = packed.new_zeros(*packed.shape[:2], 4 * width)
         of_cells, of_bias = np.zeros((2, sizes[0], width), _F), np.zeros((2, 4 * width), _F)
         kept = (outer.numpy(), places.numpy(), gates, cells, of_cells, of_bias, _bits(inner))
         carried, following = _bits(packed.new_zeros(2, 0, width)), 0
@@ -135,11 +133,8 @@ def _tanh(value: Any) -> Any:
     """Lambert's continued fraction, which is within 0.0001 and, unlike the library's, compiles to vector code."""
     x = min(max(value, _F(-4.97)), _F(4.97))
     s = x * x
-    return (
-        x
-        * (_F(135135) + s * (_F(17325) + s * (_F(378) + s)))
-        / (_F(135135) + s * (_F(62370) + s * (_F(3150) + s * _F(28))))
-    )
+    above = x * (_F(135135) + s * (_F(17325) + s * (_F(378) + s)))
+    return above / (_F(135135) + s * (_F(62370) + s * (_F(3150) + s * _F(28))))
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

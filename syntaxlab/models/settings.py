@@ -74,7 +74,7 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     CONSTITUENCY: {
         "cpu": {"epochs": 3, "checks_per_epoch": 3, "batch_words": 700, "learning_rate": 3e-3, "dropout": 0.12}
         | {"arc_width": 192, "encoder": "distilbert/distilbert-base-uncased", "encoder_layers": 6},
-        "strong": {"epochs": 4, "checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
+        "strong": {"epochs": 10, "checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
         | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True, "muon": True}
         | {"encoder": "intfloat/e5-small-v2", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
         "gpu": _FULL

@@ -80,7 +80,7 @@ class Bracketing:
 def reduced(sentence: Bracketing, keep: Collection[str], *, empties: bool = False) -> Bracketing:
     """With only the function tags to `keep`, and with its empty categories and indices only if asked."""
     kept = frozenset(keep)
-    spans = [Span(start, stop, with_only(label, kept)) for start, stop, label in sentence.spans]
+    spans = [Span(start, stop, _with_only(label, kept)) for start, stop, label in sentence.spans]
     if not empties:
         return replace(sentence, spans=spans, empties=(), indices=())
     own = tuple(Empty(parent, at, _in_text(text, kept)) for parent, at, text in sentence.empties)
@@ -88,14 +88,14 @@ def reduced(sentence: Bracketing, keep: Collection[str], *, empties: bool = Fals
 
 
 @lru_cache(maxsize=50_000)
-def with_only(label: str, kept: frozenset[str]) -> str:
+def _with_only(label: str, kept: frozenset[str]) -> str:
     """The label with only these function tags, and any index."""
     return "-".join([category(label), *(tag for tag in function_tags(label) if tag in kept or tag.isdigit())])
 
 
 @lru_cache(maxsize=50_000)
 def _in_text(text: str, kept: frozenset[str]) -> str:
-    return re.sub(r"(?<=\()[^ ]+", lambda label: with_only(label[0], kept), text)
+    return re.sub(r"(?<=\()[^ ]+", lambda label: _with_only(label[0], kept), text)
 
 
 def families(sentence: Bracketing, *, top: str) -> Iterator[tuple[str, list[str], list[str]]]:

@@ -18,7 +18,6 @@ class Constituency(Section):
     train_words: Positive | Literal["all"] = "all"
     with_function_tags: bool | Literal["all"] = True
     with_empty_categories: bool = False
-    start: str = ""
     settings: ModelSettings = {}
 
     @model_validator(mode="before")
@@ -103,9 +102,7 @@ class Historical(Section):
                 raise ValueError(f'"{key}" names the model {name}, which the study lacks. {cure}')
         if self.folds == 1 or (self.folds and not self.models):
             raise ValueError('"folds" needs a model to train, and is 0 or at least 2.')
-        for at, (name, model) in enumerate(self.models.items()):
-            if model.start and model.start not in list(self.models)[:at]:
-                raise ValueError(f'the model {name} has the "start" {model.start}. List that model above it.')
+        for name, model in self.models.items():
             if model.pretraining == "adapted" and not self.books:
                 raise ValueError(f'the model {name} is adapted to the study\'s "books". Name some.')
         if shared := set(self.imported) & set(self.models):

@@ -111,7 +111,7 @@ class NetworkLearner(TorchLearner):
         vocabulary = span_vocabulary(data.train) if self._bracketed else vocabulary_of(data.train)
         if card.settings.follow_dev and not self._bracketed:
             vocabulary["other_treebanks"] = other_treebanks(data.train, data.dev)
-        network = continued(data.start, card, vocabulary, folder) if data.start else build(card, vocabulary, folder)
+        network = continued(data.start, card, vocabulary) if data.start else build(card, vocabulary, folder)
         self.network = network.to(device)
         super().__init__(network, network.loss, network.inner() if self._bracketed and card.settings.muon else ())
         self._readers = [module for module in network.modules() if isinstance(module, Reader) and module.frozen]

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,23 +48,16 @@ def train_constituency(study: Study) -> pd.DataFrame:
         log.info("The study has no historical.models to train. params/early-english.yml shows how to add one.")
         return pd.DataFrame(columns=_CURVE)
     treebank = PreparedTreebank(study)
-    jobs: dict[str, Job] = {}
-    for name, wanted in section.models.items():
-        jobs[name] = _job(study, treebank, name, wanted, treebank.texts.part, jobs.get(wanted.start))
-    return train_all(study, list(jobs.values()), stage="constituency", columns=_CURVE)
+    jobs = [_job(study, treebank, name, wanted, treebank.texts.part) for name, wanted in section.models.items()]
+    return train_all(study, jobs, stage="constituency", columns=_CURVE)
 
 
 def train_fold(study: Study, treebank: PreparedTreebank, number: int) -> Path:
-    section, parts = section_of(study), fold_parts(study, treebank, number)
-
-    def trained(model: str) -> Job:
-        """A model to start from is trained for this fold too, so that it has not seen the fold's texts."""
-        wanted, name = section.models[model], f"{model}.fold-{number}-of-{section.folds}"
-        job = _job(study, treebank, name, wanted, parts, trained(wanted.start) if wanted.start else None)
-        train_one(study, job)
-        return job
-
-    return model_folder(study.folder, trained(section.fold_model or next(iter(section.models))).name)
+    section = section_of(study)
+    model = section.fold_model or next(iter(section.models))
+    name = f"{model}.fold-{number}-of-{section.folds}"
+    train_one(study, _job(study, treebank, name, section.models[model], fold_parts(study, treebank, number)))
+    return model_folder(study.folder, name)
 
 
 def describe_constituency(study: Study) -> pd.DataFrame:
@@ -74,9 +66,7 @@ def describe_constituency(study: Study) -> pd.DataFrame:
     return describe(study, section_of(study).models, columns)
 
 
-def _job(
-    study: Study, treebank: PreparedTreebank, name: str, wanted: Constituency, parts: pd.Series, start: Job | None
-) -> Job:
+def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituency, parts: pd.Series) -> Job:
     settings, rows = wanted.resolved, rows_of(treebank, "train", parts)
     tags = common_tags(treebank) if wanted.with_function_tags == "all" else section_of(study).function_tags
     contents = Contents(tags if wanted.with_function_tags else (), KINDS if wanted.with_empty_categories else ())
@@ -94,8 +84,6 @@ def _job(
         books = Books(study)
         facts["adapted_to"] = digest_value([settings.encoder, settings.adapt_words, seed, *sorted(books._digests)])[:16]
         period_text = partial(_period_text, books, settings.adapt_words, seed)
-    if start:
-        facts["start"], data = start.name, replace(data, start=model_folder(study.folder, start.name))
     card = Card(kind=CONSTITUENCY, language=EMODE, scheme="Penn", settings=settings, seed=seed, data=facts)
     once = list({id(one): one for one in data.train}.values()) if wanted.with_function_tags else []
     return Job(name, card, data, period_text, partial(_hits_in, study, once))
