@@ -4,47 +4,42 @@ historical:
   treebank: ${SYNTAXLAB_DATA:-../data}/pceec2
   models:
     plain:
-      train_words: 80000
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004}
+      train_words: 50000
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004}
     rich:
-      train_words: 80000
+      train_words: 50000
       with_function_tags: all
       with_empty_categories: true
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004}
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004}
     muon:
-      train_words: 80000
+      train_words: 50000
       with_function_tags: all
       with_empty_categories: true
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004, muon: true}
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true}
     told:
-      train_words: 80000
+      train_words: 50000
       with_function_tags: all
       with_empty_categories: true
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004, muon: true,
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true,
                  tell_joined: true, joined_share: 0.6}
     repeated:
-      train_words: 80000
+      train_words: 50000
       with_function_tags: all
       with_empty_categories: true
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004, muon: true, repeat_rare: 3}
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true,
+                 repeat_rare: 3}
     encoder:
-      train_words: 80000
+      train_words: 50000
       with_function_tags: all
       with_empty_categories: true
       pretraining: modern
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004, muon: true,
-                 encoder: intfloat/e5-small-v2, encoder_layers: 8, standardise: true}
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true,
+                 encoder: intfloat/e5-small-v2, encoder_layers: 8, standardise: true, quantize: true}
     respelt:
-      train_words: 80000
+      train_words: 50000
       with_function_tags: all
       with_empty_categories: true
       pretraining: modern
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004, muon: true,
-                 encoder: intfloat/e5-small-v2, encoder_layers: 8, standardise: true, modern_spelling: true}
-    roberta:
-      train_words: 80000
-      with_function_tags: all
-      with_empty_categories: true
-      pretraining: modern
-      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, learning_rate: 0.004, muon: true,
-                 encoder: FacebookAI/roberta-base, encoder_layers: 4, standardise: true, modern_spelling: true}
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true,
+                 encoder: intfloat/e5-small-v2, encoder_layers: 8, standardise: true, quantize: true,
+                 modern_spelling: true}
