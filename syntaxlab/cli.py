@@ -62,12 +62,20 @@ def _init(options: argparse.Namespace) -> None:
     print("  syntaxlab run params/quickstart.yml   # to run them as you have left them")
 
 
+def _corpus_settings(options: argparse.Namespace) -> list[str]:
+    return [*(f"{key}={value}" for key in _CORPUS_FLAGS if (value := getattr(options, key, None))), *options.set]
+
+
+def _inspect(options: argparse.Namespace) -> None:
+    from syntaxlab.commands.inspecting import inspect
+
+    print(inspect(options.paths, language=options.language, settings=_corpus_settings(options)))
+
+
 def _sentences(options: argparse.Namespace) -> None:
     from syntaxlab.stages.export import write_sentences
 
-    flags = {key: value for key in _CORPUS_FLAGS if (value := getattr(options, key))}
-    settings = [*(f"{key}={value}" for key, value in flags.items()), *options.set]
-    write_sentences(options.paths, options.out, language=options.language, settings=settings)
+    write_sentences(options.paths, options.out, language=options.language, settings=_corpus_settings(options))
 
 
 def _parse(options: argparse.Namespace) -> None:
@@ -89,6 +97,8 @@ def _measure(options: argparse.Namespace) -> None:
     from syntaxlab.metrics import measure
     from syntaxlab.saving import write_csv
 
+    if options.problems and options.problems.resolve() == options.out.resolve():
+        raise UserError(f"{options.out} is named for both --out and --problems. Give each table its own file.")
     for output in (options.out, options.problems):
         check_output(output, options.files)
     prefixes = {path: f"{path.name}:" if len(options.files) > 1 else "" for path in options.files}
@@ -115,7 +125,7 @@ def _rates(options: argparse.Namespace) -> None:
 def _search(options: argparse.Namespace) -> None:
     from syntaxlab.commands.searching import search
 
-    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser")}
+    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser", "keep_copies")}
     print(search(options.query, options.paths, **flags))
 
 
@@ -155,6 +165,14 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("init", _init, "Copy the notebooks, studies, constructions and the manual.")
     add("folder", type=Path, metavar="DIR", help="a new or an existing folder")
+
+    add = command("inspect", _inspect, "Show what is understood of a corpus. It needs no model.")
+    add("paths", nargs="+", metavar="PATH", help="files, folders, patterns, .gz or .zip; the format is detected")
+    add("--language", metavar="L", help="a code such as en or de, to check the text against and to read months in")
+    for key, purpose in _CORPUS_FLAGS.items():
+        if key != "spellings":
+            add(f"--{key.replace('_', '-')}", metavar="X", help=purpose)
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="such as keep=verse")
 
     add = command("sentences", _sentences, "Turn a corpus into a table of clean, dated sentences.")
     add("paths", nargs="+", metavar="PATH", help="files, folders, patterns, .gz or .zip; the format is detected")
@@ -225,4 +243,5 @@ def _parser() -> argparse.ArgumentParser:
     add("--metadata", type=Path, metavar="TABLE", help="year, author and more for each text")
     add("--cluster", action="append", default=[], metavar="KEY", help="count a request's matches by V.lemma, V#S#O...")
     add("--parser", metavar="NAME", help="search only this parser's trees in a run folder (default: all)")
+    add("--keep-copies", action="store_true", help="count a tree again if another file has it too")
     return parser

@@ -20,6 +20,8 @@ _LAST_YEAR = 2100  # a greater number is a spreadsheet's count of days, not a ye
 _TIME = re.compile(r"(?:t|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:z|utc|[+-]\d\d:?\d\d)?$")
 _YEAR_FIRST = re.compile(r"(\d{3,4})(?:\.0|[-/.](\d\d?)(?:[-/.](\d\d?))?)?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})")
+_TWO_YEARS = re.compile(r"(?<!\d)(1\d{3}|20\d\d) ?([/–-]) ?(\d{1,4})$")
+_LAST_OLD_STYLE = 1752  # until then, the English year began on 25 March
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 
 
@@ -44,6 +46,7 @@ def iso_date(written: str, *, source: str, place: str, order: DateOrder = "auto"
 def read_dates(places: Mapping[str, int | str], *, source: str, order: DateOrder, language: str) -> dict[str, str]:
     """The ISO form of each distinct date of one column, given with the row or place where it first stands."""
     cells = [(row, _TIME.sub("", " ".join(written.lower().split()))) for written, row in places.items()]
+    cells = _in_new_style(cells, source)
     day_first = order == "dmy" or (order == "auto" and _begins_with_day(cells, source))
     dates = {}
     for written, (row, cell) in zip(places, cells, strict=True):
@@ -51,8 +54,14 @@ def read_dates(places: Mapping[str, int | str], *, source: str, order: DateOrder
             dates[written] = "" if cell in MISSING else _iso(*_parts(cell, day_first, language))
         except ValueError:
             hint = " In a spreadsheet, format the column as dates." if cell.isdigit() else ""
+            if _is_julian_leap_day(cell, day_first, language):
+                raise UserError(
+                    f'{source}, {_place(row)}: "{written[:60]}" is a day in the Julian calendar only. After 1700, give '
+                    "it in the Gregorian calendar, or give only the month."
+                ) from None
             raise UserError(
-                f'{source}, {_place(row)}: "{written[:60]}" is not a date that can be read. Write it as '
+                f'{source}, {_place(row)}: "{written[:60]}" is not a date that can be read. Check that there '
+                "is such a day. Write it as "
                 f"1921-04-03, 1921-04 or 1921, with all the year's digits, or leave the cell empty.{hint}"
             ) from None
     return dates
@@ -68,7 +77,7 @@ def decimal_years(dates: pd.Series) -> pd.Series:
     def middle(date: str) -> float:
         year, month, day = (*map(int, date.split("-")), 0, 0)[:3]
         if day:
-            return year + (datetime.date(year, month, day).timetuple().tm_yday - 0.5) / 366
+            return year + (datetime.date(year, month, 1).timetuple().tm_yday + day - 1.5) / 366
         return year + ((month - 0.5) / 12 if month else 0.5)
 
     return dates.map({date: middle(date) for date in dates.unique()}).astype(float)
@@ -76,6 +85,34 @@ def decimal_years(dates: pd.Series) -> pd.Series:
 
 def _place(label: object) -> str:
     return label if isinstance(label, str) else f"row {label}"
+
+
+def _in_new_style(cells: list[tuple[int | str, str]], source: str) -> list[tuple[int | str, str]]:
+    """An Old Style year such as 1641/2 is the later one. It is a month if other cells are, as 1650/7 is."""
+    pairs = [(at, found) for at, (_, cell) in enumerate(cells) if (found := _TWO_YEARS.search(cell))]
+    duals = {at: found for at, found in pairs if str(int(found[1]) + 1).endswith(found[3])}
+    before_months = {found[2] for at, found in pairs if at not in duals and found.start() == 0}
+    cells = list(cells)
+    for at, found in duals.items():
+        (row, cell), (year, mark, rest) = cells[at], found.groups()
+        is_old, may_be_month = int(year) <= _LAST_OLD_STYLE, found.start() == 0 and 1 <= int(rest) <= 12
+        if may_be_month and (mark in before_months or (mark == "-" and (len(rest) == 2 or not is_old))):
+            continue
+        if may_be_month and (len(rest) == 2 or not is_old):
+            raise UserError(
+                f'{source}, {_place(row)}: "{cell}" could be a month of {year}, or the years {year} and '
+                f"{int(year) + 1}. Write {year}-{int(rest):02} for the month, or one year."
+            )
+        if is_old:
+            cells[at] = row, f"{cell[: found.start()]}{int(year) + 1}"
+    return cells
+
+
+def _is_julian_leap_day(cell: str, day_first: bool, language: str) -> bool:
+    try:
+        return _parts(cell, day_first, language) in ((1800, 2, 29), (1900, 2, 29))
+    except ValueError:
+        return False
 
 
 def _begins_with_day(cells: list[tuple[int | str, str]], source: str) -> bool:
@@ -121,6 +158,8 @@ def _iso(*parts: int) -> str:
     year, month, day = (*parts, 1, 1)[:3]
     if year > _LAST_YEAR:
         raise ValueError(year)
+    if (month, day) == (2, 29) and 0 < year <= _LAST_OLD_STYLE and year % 4 == 0:  # as in the Julian calendar
+        return f"{year:04}-02-29"
     return "-".join(datetime.date(year, month, day).isoformat().split("-")[: len(parts)])
 
 

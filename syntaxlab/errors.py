@@ -1,7 +1,7 @@
 """Our exceptions, and the phrases that their messages share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 class UserError(Exception):
@@ -48,6 +48,12 @@ def pointing(name: str, text: str, at: int, problem: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def some_of(names: Collection[str], most: int = 5) -> str:
+    """'a, b', or 'a, b, c, d, e and 12 more'."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(list(names)[:most]) + more
 
 
 def count_of(number: int, noun: str) -> str:

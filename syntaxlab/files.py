@@ -15,8 +15,25 @@ from typing import IO, Any, cast
 import webencodings
 
 from syntaxlab.errors import UserError
+from syntaxlab.logs import log
 
 GZIP = b"\x1f\x8b"
+
+_NOT_WRITTEN = (
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".feather",
+    ".rds",
+    ".sav",
+    ".dta",
+    ".zip",
+    ".docx",
+    ".pdf",
+)
+_OTHER_TEXT = (".tsv", ".tab", ".json", ".jsonl", ".xml", ".html", ".tex")
 
 #: A file on disk or inside a zip archive.
 File = Path | zipfile.Path
@@ -124,5 +141,14 @@ def atomic_text(path: Path, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
 
 
 def check_output(out: Path | None, inputs: Iterable[File | None]) -> None:
+    """Refuse to write over an input, or under a name that promises another format."""
+    ending = name_parts(out)[1] if out else ""
+    if ending in _NOT_WRITTEN:
+        raise UserError(
+            f"{out}: syntaxlab writes no {ending} files. Its tables are CSV, which spreadsheets open too, so end a "
+            "table's name in .csv."
+        )
+    if ending in _OTHER_TEXT:
+        log.warning(f"{out} will not be in the format that {ending} suggests. syntaxlab writes its tables as CSV.")
     if out and out.exists() and any(isinstance(path, Path) and path.exists() and out.samefile(path) for path in inputs):
         raise UserError(f"{out} is an input, and would be overwritten. Give the output another name.")

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from functools import cache
 
 from tqdm import tqdm
 
@@ -25,6 +26,12 @@ class _Console(logging.Handler):
 
 log.addHandler(_Console())
 log.setLevel(log.level or logging.INFO)
+
+
+@cache
+def warn_once(message: str) -> None:
+    """For a file that one step reads several times."""
+    log.warning(message)
 
 
 def progress_bar(label: str, total: int) -> tqdm:

@@ -89,6 +89,9 @@ FILTERS: Mapping[str, str] = MappingProxyType(
 
 #: Stands in `removed_by` for a sentence over the limit on words.
 TOO_LONG = "too_long"
+#: Two more reasons in `removed_by`, which few corpora have, with their names in figures.
+MASKED_WORDS, FORMULA = "masked", "formula"
+RARE_FILTERS = {MASKED_WORDS: "Words masked or illegible", FORMULA: "A formula that recurs"}
 
 INCREASING, DECREASING, NO_TREND = VERDICTS = ("increasing", "decreasing", "no trend")
 

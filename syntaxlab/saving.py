@@ -1,5 +1,6 @@
 """Writing tables as CSV and Parquet. Text that a spreadsheet would run gets a leading apostrophe."""
 
+import errno
 import pickle
 import re
 import tempfile
@@ -11,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+from syntaxlab.errors import UserError
 from syntaxlab.files import atomic, atomic_text
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
@@ -45,16 +47,34 @@ def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
             safe.to_csv(file, index=False, header=False, lineterminator="\n")
 
 
+def after_the_last(parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """The parts, of which the first comes only when all have been made. They wait on disk."""
+    try:
+        with tempfile.TemporaryFile() as kept:
+            count = 0
+            for part in parts:
+                pickle.dump(part, kept)
+                count += 1
+            kept.seek(0)
+            yield from (pickle.load(kept) for _ in range(count))
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise
+        raise UserError(
+            f"A scratch file in {tempfile.gettempdir()} cannot be written: {error.strerror}. Check the free space, or "
+            "name another folder in TMPDIR, and run again."
+        ) from None
+
+
 def with_all_columns(parts: Iterable[pd.DataFrame], *, last: Sequence[str] = ()) -> Iterator[pd.DataFrame]:
-    """The parts, each with the columns of all. The final one may bring a new column, so they wait on disk."""
-    with tempfile.TemporaryFile() as kept:
-        headers = []
-        for part in parts:
-            pickle.dump(part, kept)
-            headers.append(part.columns.drop(list(last)))
-        names = list(dict.fromkeys(name for header in headers for name in header))
-        kept.seek(0)
-        yield from (pickle.load(kept).reindex(columns=[*names, *last], fill_value="") for _ in headers)
+    """The parts, each with the columns of all. The final one may bring a new column."""
+    names: dict[str, None] = {}
+
+    def noted(part: pd.DataFrame) -> pd.DataFrame:
+        names.update(dict.fromkeys(part.columns.drop(list(last))))
+        return part
+
+    return (part.reindex(columns=[*names, *last], fill_value="") for part in after_the_last(map(noted, parts)))
 
 
 def as_cell(text: str) -> str:

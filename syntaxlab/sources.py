@@ -58,7 +58,12 @@ def _none_here(sources: Sequence[str], endings: Sequence[str]) -> UserError:
 
 def walk(paths: Sequence[Path], *, max_unpacked_mb: int, output: Path | None) -> Iterator[File]:
     """Each file, those in zip archives too. Our `output` is passed over."""
-    return _unpacked(_files(paths, {output.resolve()} if output else set()), max_unpacked_mb * _MB, 0)
+    return _unpacked(files_in(paths, output), max_unpacked_mb * _MB, 0)
+
+
+def files_in(paths: Sequence[Path], output: Path | None) -> Iterator[Path]:
+    """Each file on disk, but for our `output`."""
+    return _files(paths, {output.resolve()} if output else set())
 
 
 def _files(paths: Iterable[AnyFile], seen: set[Path]) -> Iterator[AnyFile]:

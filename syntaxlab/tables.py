@@ -6,20 +6,26 @@ import json
 import re
 import zipfile
 from collections import deque
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 import pandas as pd
 
-from syntaxlab.errors import NoHeader, UserError
+from syntaxlab.errors import NoHeader, UserError, some_of
 from syntaxlab.files import File, name_parts, open_bytes, open_text
+from syntaxlab.logs import warn_once
 
 Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and its cells
 Needs = Sequence[Sequence[str]]  # for each column that must be there, the names that it may have
 
 #: What spreadsheets, R and people write in a cell that has no value, in lower case.
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "–", "—", "?", "n.d.", "unknown")
+
+# What stands for an author, a speaker or a document without naming one. Nan and Nat are names.
+_NAMELESS = "|".join([*map(re.escape, MISSING), r"anon\.?|anonym(?:o?us)?|unnamed|unbekannt|n\. ?[an]\.|\?+|-+|_"])
+_NAMELESS_CELL = re.compile(rf"(?!(?:Nan?|Nat|Null)$)[\[(]?(?i:{_NAMELESS})[\])]?\.?")
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50
@@ -37,27 +43,29 @@ def first_of(names: Iterable[str], columns: Container[str]) -> str:
     return next((name for name in names if name in columns), "")
 
 
-def read_table(path: File, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+def read_table(path: File, *, needs: Needs, cure: str, sheet: str = "") -> Iterator[pd.DataFrame]:
     """Yield a table in chunks, indexed by row number, without its empty rows.
 
     The header is the first row that has all of `needs`; if none has, the error ends with `cure`.
-    Cells are stripped text, except in Parquet, which keeps its types.
+    Cells are stripped text, except in Parquet, which keeps its types. Of a workbook, the `sheet` is read, or else
+    the first that has the header, with a warning if others have it too.
     """
     with open_bytes(path) as file:
         magic = file.read(4)
     if magic == b"PAR1":
         yield from _parquet(path, needs, cure)
     elif magic == b"PK\x03\x04":
-        yield from _chunks(_sheet_rows(path, needs), path, needs, cure)
+        yield from _chunks(_sheet_rows(path, needs, sheet), path, needs, cure)
     elif name_parts(path)[1] in (".jsonl", ".ndjson"):
         yield from _chunks(_json_rows(path), path, needs, cure)
     else:
         yield from _chunks(_text_rows(path, needs), path, needs, cure)
 
 
-def read_cells(path: File, *, needs: Needs, cure: str) -> Iterator[pd.DataFrame]:
+def read_cells(path: File, *, needs: Needs, cure: str, sheet: str = "") -> Iterator[pd.DataFrame]:
     """`read_table` with all cells as text, and each column named by its `column_key`."""
-    return (chunk.rename(columns=column_key).apply(as_text) for chunk in read_table(path, needs=needs, cure=cure))
+    chunks = read_table(path, needs=needs, cure=cure, sheet=sheet)
+    return (chunk.rename(columns=column_key).apply(as_text) for chunk in chunks)
 
 
 def lacking_columns(cells: Iterable[str], needs: Needs) -> list[str]:
@@ -152,13 +160,32 @@ def delimited_rows(path: File, delimiter: str, *, quoted: bool) -> Iterator[Row]
     with open_text(path) as file:
         reader = csv.reader(file, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
         try:
+            line = 0
             for number, cells in enumerate(reader, 1):
+                if reader.line_num > line + 1 and _holds_rows(cells, delimiter):
+                    raise UserError(
+                        f"{path}, row {number}: a quotation mark opens a cell here, and the cell runs on over lines "
+                        'that look like rows. Put double quotes round each such text, and write its own twice (""). '
+                        "If the cell is right as it is, save the table as xlsx."
+                    )
+                line = reader.line_num
                 yield number, cells
         except csv.Error as error:
             raise UserError(
                 f"{path}, row {number + 1}: a quoted cell is not closed properly ({error}). Check that "
                 'the file is whole, and write a quotation mark inside a cell twice ("").'
             ) from None
+
+
+def _holds_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether each line of a row is a row by itself. Prose has commas too, so then each line must have its date."""
+    lines = [line.split(delimiter) for line in delimiter.join(cells).split("\n") if line.strip()]
+    if len(cells) < 2 or len(lines) < 2 or any(len(line) < len(cells) for line in lines):
+        return False
+    opened = next((at for at, cell in enumerate(cells) if "\n" in cell), 0)
+    places = [*range(opened), *range(opened + 1 - len(cells), 0)]
+    dated = (all(re.fullmatch(r".{0,20}\d{4}.{0,16}", line[at]) for line in lines) for at in places)
+    return delimiter == "\t" or any(dated)
 
 
 def _json_rows(path: File) -> Iterator[Row]:
@@ -183,7 +210,8 @@ def _json_rows(path: File) -> Iterator[Row]:
         yield number, [text(record.get(name)) for name in names]
 
 
-def _sheet_rows(path: File, needs: Needs) -> Iterator[Row]:
+@contextmanager
+def _worksheets(path: File) -> Iterator[list[Any]]:
     import openpyxl
 
     with open_bytes(path) as file:
@@ -191,9 +219,40 @@ def _sheet_rows(path: File, needs: Needs) -> Iterator[Row]:
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
             for sheet in sheets:
                 sheet.reset_dimensions()
-            yield from enumerate(cells_of(best_sheet(sheets, needs)), 1)
+            yield sheets
         except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError):  # XML's errors are SyntaxErrors
             raise UserError(f"{path} is not a whole xlsx workbook. Unpack it, or save it again as xlsx.") from None
+
+
+def _sheet_rows(path: File, needs: Needs, title: str) -> Iterator[Row]:
+    with _worksheets(path) as sheets:
+        sheet = best_sheet([sheet for sheet in sheets if title in ("", sheet.title)], needs)
+        others = [f'"{one.title}"' for one in sheets if not title and one is not sheet and _has_header(one, needs)]
+        if others:
+            warn_once(
+                f'{path}: only the sheet "{sheet.title}" is read, and not {some_of(others)}. To use all their rows, '
+                "put them on one sheet."
+            )
+        yield from enumerate(cells_of(sheet), 1)
+
+
+def _has_header(sheet: Any, needs: Needs) -> bool:
+    return not _header_fit(filter(any, cells_of(sheet)), needs)
+
+
+def sheets_of(path: File, needs: Needs) -> tuple[dict[str, str], list[str]]:
+    """The sheets that have the header, each with its name in messages; and the other sheets that are not empty.
+
+    A table that is no workbook has the one sheet "".
+    """
+    with open_bytes(path) as file:
+        if file.read(4) != b"PK\x03\x04":
+            return {"": str(path)}, []
+    with _worksheets(path) as sheets:
+        fitting = [sheet.title for sheet in sheets if _has_header(sheet, needs)]
+        others = [sheet.title for sheet in sheets if sheet.title not in fitting and any(map(any, cells_of(sheet)))]
+    named = {title: f"{path}, sheet {title}" if fitting[1:] else str(path) for title in fitting}
+    return named or {"": str(path)}, others
 
 
 def best_sheet(sheets: Sequence[Any], needs: Needs) -> Any:
@@ -250,6 +309,33 @@ def typed(rows: Sequence[Any], kinds: Mapping[str, Any]) -> pd.DataFrame:
 def as_text(column: pd.Series) -> pd.Series:
     """A column of any type as text, with "" for a missing value."""
     return column.convert_dtypes().astype("string").fillna("").astype(str)
+
+
+def is_nameless(cell: str) -> bool:
+    """Whether a cell such as NA or Anon. leaves open who or what is meant, so that two such cells are not one unit."""
+    return _NAMELESS_CELL.fullmatch(cell.strip()) is not None
+
+
+def as_names(column: pd.Series) -> pd.Series:
+    """`as_text` for a column of authors, speakers or documents, with "" where a cell names none."""
+    text = as_text(column)
+    return text.mask(text.isin(list(filter(is_nameless, text.unique()))), "")
+
+
+def free_names(names: Collection[str], taken: Collection[str]) -> dict[str, str]:
+    """For each of the `names` that is `taken`, one that is free: source_length for length."""
+    free: dict[str, str] = {}
+    for name in (name for name in names if name in taken):
+        new = f"source_{name}"
+        while new in names or new in taken or new in free.values():
+            new = f"source_{new}"
+        free[name] = new
+    return free
+
+
+def apart_from(table: pd.DataFrame, taken: Iterable[str]) -> pd.DataFrame:
+    """A table of metadata, with `free_names` for the columns whose names are `taken`."""
+    return table.rename(columns=free_names(list(table), set(taken)))
 
 
 def as_numbers(column: pd.Series, *, source: str) -> pd.Series:

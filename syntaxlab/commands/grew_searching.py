@@ -37,6 +37,7 @@ def search_dependencies(
     metadata: Path | None,
     cluster: Sequence[str],
     parser: str | None,
+    keep_copies: bool = False,
 ) -> str:
     """Write the matches to `out` or to the terminal, and return matches/sentences/total."""
     search, overrides = _Search(read_request(query), cluster), read_overrides(metadata)
@@ -47,7 +48,7 @@ def search_dependencies(
     if parser is not None and not runs:
         raise UserError("--parser chooses among the parsers of a run folder, and no PATH is one. Leave it out.")
     inputs = [Path(query) if is_file(query) else None, metadata, *(on_disk(files, ENDINGS) if files else ())]
-    streams = [(False, read_described(files, overrides))] if files else []
+    streams = [(False, read_described(files, overrides, keep_copies=keep_copies))] if files else []
     for folder in runs:
         from syntaxlab.commands.run_trees import RunTrees  # a study is slow to import
 

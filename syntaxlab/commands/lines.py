@@ -43,7 +43,7 @@ def parse_file(
     path: Path, out: Path, *, parser: str, language: str, model: str, tokenized: bool, device: str, probabilities: bool
 ) -> None:
     """Write .psd with a constituency model, and else CoNLL-U. Empty lines are counted and skipped."""
-    check_output(out, [path])
+    check_output(out, [path, Path(parser.partition(":")[2]), *Path(parser).glob("*"), *Path(model).glob("*")])
     counts: Counter[str] = Counter()
     if is_model(Path(parser)) and read_card(Path(parser)).kind == CONSTITUENCY:
         brackets = ConstituencyParser(parser, device=device)

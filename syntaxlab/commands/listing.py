@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -10,18 +10,17 @@ import numpy as np
 
 from syntaxlab.commands.hit_output import report
 from syntaxlab.files import atomic_text
-from syntaxlab.penn.comments import Comments
-from syntaxlab.penn.reading import stream_forests
+from syntaxlab.penn.forest import Forest
 from syntaxlab.query.corpussearch.listing import Lexicon, only
 from syntaxlab.query.corpussearch.model import Listing, Query
 from syntaxlab.query.corpussearch.printing import as_file, reformatted
 
 
-def list_files(query: Query, listing: Listing, sources: Sequence[str], out: Path | None) -> str:
+def list_files(query: Query, listing: Listing, forests: Iterable[Forest], out: Path | None) -> str:
     """Write to `out` or the terminal. Returns the number of lines, words or trees, of their trees, and of all trees."""
     counts, lexicon = Counter[str](), Lexicon(listing)
     with atomic_text(out) if out else nullcontext(sys.stdout) as file:
-        for forest in stream_forests(sources, Comments(query.corpus_comments)):
+        for forest in forests:
             if listing.job == "make_lexicon":
                 nodes = lexicon.add(forest)
             elif listing.job == "print_only":

@@ -17,6 +17,7 @@ from syntaxlab.files import atomic_text, check_output, name_parts
 from syntaxlab.metadata import read_overrides
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
 from syntaxlab.penn.comments import Comments
+from syntaxlab.penn.copies import without_copies
 from syntaxlab.penn.forest import Symbols
 from syntaxlab.penn.metadata import Register
 from syntaxlab.penn.reading import psd_paths, stream_forests
@@ -44,6 +45,7 @@ def search(
     metadata: Path | None,
     cluster: Sequence[str],
     parser: str | None,
+    keep_copies: bool = False,
 ) -> str:
     """Search with the engine whose language the query is in, and return the last line to print."""
     if is_request(query):
@@ -52,7 +54,9 @@ def search(
                 f"{', '.join(sources)}: these are bracketed trees, and a Grew request searches dependency trees. "
                 "Name CoNLL-U files or a run folder, or write a CorpusSearch query (.q)."
             )
-        return search_dependencies(query, sources, out=out, metadata=metadata, cluster=cluster, parser=parser)
+        return search_dependencies(
+            query, sources, out=out, metadata=metadata, cluster=cluster, parser=parser, keep_copies=keep_copies
+        )
     if Path(query).is_file() and _kinds(sources) == {"dependency"}:
         raise UserError(
             f"{', '.join(sources)}: these are dependency trees, and {query} is no Grew request. Write one, such as "
@@ -60,7 +64,7 @@ def search(
         )
     if Path(query).is_file() and (cluster or parser is not None):
         raise UserError(f"--cluster and --parser need a Grew request, and {query} is none. Leave them out.")
-    return search_files(Path(query), sources, out=out, metadata=metadata)
+    return search_files(Path(query), sources, out=out, metadata=metadata, keep_copies=keep_copies)
 
 
 def _kinds(sources: Sequence[str]) -> set[str]:
@@ -71,15 +75,20 @@ def _kinds(sources: Sequence[str]) -> set[str]:
     return kinds | {"bracketed"} if endings & {*BRACKETED, ".mrg", ".ptb"} or len(named) < len(sources) else kinds
 
 
-def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None) -> str:
+def search_files(
+    path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None, keep_copies: bool = False
+) -> str:
     """Run a CorpusSearch query. Write the hits to `out` or to the terminal, and return hits/tokens/total."""
     query, overrides = read_query(path), read_overrides(metadata)
     _check_ending(query, out)
     rest = out.with_name(f"{name_parts(out)[0]}.cmp") if out and query.print_complement else None
     for target in (out, rest):
-        check_output(target, [path, metadata, *psd_paths(sources)])
+        check_output(target, [path, metadata, *query._files, *psd_paths(sources)])
+    forests = stream_forests(sources, Comments(query.corpus_comments))
+    rewrites = query.copy_corpus or (query.listing and query.listing.job == "reformat_corpus")
+    forests = forests if keep_copies or rewrites else without_copies(forests)
     if query.listing:
-        return list_files(query, query.listing, sources, out)
+        return list_files(query, query.listing, forests, out)
 
     warnings = dict.fromkeys(query.warnings)
     if query.print_complement and not out:
@@ -94,7 +103,7 @@ def search_files(path: Path, sources: Sequence[str], *, out: Path | None, metada
     def tables(trees: IO[str] | None, others: IO[str] | None) -> Iterator[pd.DataFrame]:
         """The hits, in parts. The `trees` with a hit, and the `others`, are written on the way."""
         waiting, register = list[Columns](), Register(overrides)
-        for forest in stream_forests(sources, Comments(query.corpus_comments)):
+        for forest in forests:
             warnings.update(dict.fromkeys(check_answerable(query, forest)))
             if len(symbols) < 2 and not any(own is forest.symbols for own in symbols):
                 symbols.append(forest.symbols)

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
 
 import pandas as pd
 
-from syntaxlab.errors import UserError, count_of
+from syntaxlab.errors import UserError, count_of, some_of
 from syntaxlab.files import check_output
 from syntaxlab.names import PAPER_BIN_WIDTH, PAPER_BINS, POOLED, STANDARD_COLUMNS, VERDICTS
 from syntaxlab.query.tokens import metadata_columns
@@ -16,6 +17,8 @@ from syntaxlab.trends.engine.series import MOST_VALUES
 from syntaxlab.trends.pooled import Pooled
 from syntaxlab.trends.reading import read_metrics, read_tokens, summary
 from syntaxlab.trends.rows import group_column
+
+_FEWEST_VALUES = 3  # of a metric in a document; fewer may agree by chance
 
 
 def trends(options: argparse.Namespace) -> None:
@@ -36,7 +39,7 @@ def trends(options: argparse.Namespace) -> None:
     asked = {"periods": sorted(set(options.periods)) or None, "adjust": options.adjust, "compare": options.compare}
     results = find_trends(table, method=options.method, **test, **asked)
     write_csv(results, options.out)
-    lines = [summary(table, results, bins), *_twins(table, options)]
+    lines = [summary(table, results, bins), *_twins(table, options), *_copies(table, results.metric.unique())]
     if pooled and (columns := [name for name in table.select_dtypes(exclude="number") if name not in STANDARD_COLUMNS]):
         lines += _cautions(PooledMetrics(table, **test), columns, options)
     print("\n".join(lines), file=sys.stderr)
@@ -73,6 +76,23 @@ def _twins(table: pd.DataFrame, options: argparse.Namespace) -> list[str]:
             first, second = values[keys == keys[keys.duplicated()].iloc[0]].iloc[:2]
             lines.append(f'Take care: {name} has "{first}" and "{second}", which count as two. Spell them alike.')
     return lines
+
+
+def _copies(table: pd.DataFrame, metrics: Iterable[str]) -> list[str]:
+    """A line if two documents have the same numbers, row for row. The random tree differs even between copies."""
+    values = table[["length", *(name for name in metrics if name != "random_tree_distance")]]
+    keys = [table[name] for name in table.filter(["corpus", "parser", "document"])]
+    rows = pd.util.hash_pandas_object(values, index=False).groupby(keys, sort=False).agg(["sum"])
+    rows = rows.assign(varies=values.iloc[:, 1:].groupby(keys, sort=False).nunique().max(axis=1)).reset_index()
+    rows = rows[rows.varies >= _FEWEST_VALUES]
+    first = rows.groupby([*rows.filter(["corpus", "parser"]), "sum"]).document.transform("first")
+    pairs = (rows.document + " and " + first)[rows.document != first].unique()
+    if not len(pairs):
+        return []
+    return [
+        f"Take care: these documents have the same numbers, row for row: {some_of(pairs)}. Copies make false "
+        "trends, so keep one of each."
+    ]
 
 
 def _cautions(test: Pooled, columns: list[str], options: argparse.Namespace) -> list[str]:

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator
 
+from syntaxlab.corpora.floor import Floor
 from syntaxlab.corpora.markup import PARAGRAPH, Element, elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.dates import calendar_words
@@ -12,69 +13,67 @@ from syntaxlab.files import File
 _CHAMBERS = {"houselords": "Lords", "housecommons": "Commons", "westminsterhall": "Westminster Hall"}
 _CHAMBERS |= {"grandcommitteereport": "Grand Committee"}
 _WRITTEN_TITLE = re.compile(r"\W*(written (answers|statements)|questions and answers circulated)", re.IGNORECASE)
-# How the clerks' record begins. It ends a speech, which may otherwise run on through plain paragraphs.
-_PROCEDURAL = re.compile(
-    r"\W*(?:(?:Amendments?|Motion|Question|Bill|Clauses?|Schedules?|Orders?|Resolutions?|Report|Committee|Debate)\b"
-    r"|On [Qq]uestion|Moved\b|Resolved\b|Ordered\b|Read\b|Adjourned|House\b|Main Question|Original Question"
-    r"|The (?:House|Committee) (?:divided|adjourned|resumed|met|sat|proceeded)|Their Lordships divided|It being\b"
-    r"|\d+\. That\b|.{0,40} acquainted,? the House)|\[|[^a-z]*$"
-)
+_HEADING = re.compile(r"\[([^\]]*)\]?[\s.:—–-]*(.*)")  # early volumes put it before the first speaker's name
+_REST_OF_NAME = re.compile(r"[A-Z (),.'\n-]{1,120}(?<=[A-Z)]) ?:\s*")
 _TWFY_ID = re.compile(r"publicwhip/(\w+)/(\d{4}-\d\d-\d\d)")
 _TWFY_CHAMBERS = {"debate": "Commons", "lords": "Lords", "westminhall": "Westminster Hall"}
 
 
 def read_archive(path: File, context: Context) -> Iterator[Passage]:
     """Every spoken contribution, within a <debates> element or not."""
-    date, speaker, number = "", "", 0
+    date, floor, number = "", Floor(), 0
     for element, ancestors in elements(path, ("date", "title", "p", "table")):
         tags = [ancestor.tag for ancestor in ancestors]
         chamber = next((_CHAMBERS[tag] for tag in reversed(tags) if tag in _CHAMBERS), "")
         if element.tag == "date":
-            date, speaker = _sitting_date(element, path, context) if chamber else "", ""
+            date, floor = _sitting_date(element, path, context) if chamber else "", Floor()
             continue
         if element.tag == "title":
             ancestors[-1].set("title", line_of(element))
-            speaker = ""
+            floor = Floor()
             continue
         number += 1
-        titles = [ancestor.get("title", "") for ancestor in ancestors]
         left_out = ""
-        if any(tag.startswith("written") for tag in tags) or any(map(_WRITTEN_TITLE.match, titles)):
+        if any(tag.startswith("written") for tag in tags) or any(
+            _WRITTEN_TITLE.match(ancestor.get("title", "")) for ancestor in ancestors
+        ):
             left_out = "written answer or statement"
         elif not chamber or "index" in tags:
             left_out = "front matter, appendix or index"
         elif element.tag == "table" or "division" in tags:
             left_out = "table"
-        text, named = _contribution(element)
-        if named and named.startswith("["):  # early volumes put a debate's heading in the first speaker's place
-            ancestors[-1].set("title", topic := named.strip("[]. "))
-            speaker, titles[-1] = "" if "MINUTES" in topic else "unnamed", topic
-        elif named is not None:
-            speaker = named or speaker or "unnamed"
-        elif element.get("align") == "center" or element.get("class") == "procedural" or _PROCEDURAL.match(text):
-            speaker = "" if element.tag == "p" else speaker
-        yield Passage(
-            document=f"{chamber} {date}",
-            date=date,
-            text=text,
-            place=f"{path}, paragraph {number}",
-            metadata={"speaker": speaker, "chamber": chamber, "topic": titles[-1].rstrip(".")},
-            left_out=left_out or ("" if speaker else "procedural text"),
-        )
+        record, text, name = _contribution(element)
+        is_speech = element.find(".//membercontribution") is not None
+        is_record = element.get("align") == "center" or element.get("class") == "procedural"
+        if name and (heading := _HEADING.match(name)):
+            ancestors[-1].set("title", heading[1].strip())
+            floor, is_record = Floor(), "MINUTES" in heading[1]
+            name = None if is_record else heading[2]
+        parts = [("", text)] if left_out else floor.parts(text, name, is_speech=is_speech, is_record=is_record)
+        for speaker, part in [("", record), *parts] if record else parts:
+            yield Passage(
+                document=f"{chamber} {date}",
+                date=date,
+                text=part,
+                place=f"{path}, paragraph {number}",
+                metadata={"speaker": speaker, "chamber": chamber, "topic": ancestors[-1].get("title", "").rstrip(".")},
+                left_out=left_out or ("" if speaker else "procedural text"),
+            )
 
 
-def _contribution(paragraph: Element) -> tuple[str, str | None]:
-    """A paragraph's text, and its speaker if it begins a speech."""
+def _contribution(paragraph: Element) -> tuple[str, str, str | None]:
+    """What a paragraph has beside its marked speech; its text; and the name of the member who opens it, if one does."""
     contributions, member = paragraph.findall(".//membercontribution"), paragraph.find("member")
     name = line_of(member).strip(" *:,.—")
+    rest = text_of(paragraph, lambda child: " " if child is member or child in contributions else _render(child))
     if contributions:
         text = "\n\n".join(text_of(part, _render) for part in contributions)
-        return re.sub(r"^[\s:;.,—–-]+", "", text), name
-    text = text_of(paragraph, lambda child: " " if child is member else _render(child))
-    opens = member is not None and not (paragraph.text or "").strip(" \n*")
-    if opens and (mark := re.match(r"[\s*]*[:.]?[\s:—]*", text)) and text[mark.end() :][:1].isupper():
-        return text[mark.end() :], name
-    return text_of(paragraph, _render), None
+        return rest if len(rest.split()) > 4 else "", re.sub(r"^[\s:;.,—–-]+", "", text), name
+    if member is None or (paragraph.text or "").strip(" \n*"):
+        return "", text_of(paragraph, _render), None
+    if more := _REST_OF_NAME.match(rest):
+        return "", rest[more.end() :], " ".join(f"{name} {more[0]}".split()).strip(" :")
+    return "", re.sub(r"^[\s*:.,—]+", "", rest), name
 
 
 def _render(element: Element) -> str | None:

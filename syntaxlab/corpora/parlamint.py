@@ -1,20 +1,71 @@
-"""ParlaMint's TEI, in its plain-text form, for any parliament."""
+"""ParlaMint's plain TEI and its plain text, and the tables that describe its speeches, for any parliament."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from syntaxlab.corpora.catalogue import TABLE, About, Catalogue
 from syntaxlab.corpora.markup import PARAGRAPH, Element, elements, line_of, text_of
 from syntaxlab.corpora.passages import Context, Passage
-from syntaxlab.dates import iso_date
+from syntaxlab.dates import iso_date, iso_dates
 from syntaxlab.errors import UnknownFormat
-from syntaxlab.files import File, name_parts
+from syntaxlab.files import File, name_parts, open_bytes, open_text
+from syntaxlab.tables import read_cells
 
 People = dict[str, tuple[str, list[tuple[str, str, str]]]]  # by id: the name, and each party with its from and to
 
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _CHAMBERS = {"#parla.lower": "lower house", "#parla.upper": "upper house", "#parla.uni": "parliament"}
 _ASIDES = ("kinesic", "vocal", "incident", "note")
+_COLUMNS = {"speaker_name": "speaker", "speaker_party": "party", "body": "chamber", "speaker_id": "person_id"}
+_COLUMNS |= {"speaker_role": "role"}
+_TABLES = ("-meta.tsv", "-meta.tsv.gz", "-meta-en.tsv", "-meta-en.tsv.gz")
+_COMMENT = re.compile(r" ?\[\[(.*?)\]\]")
+#: How a line of the plain text begins.
+UTTERANCE = re.compile(r"(ParlaMint\S*|\S+\.u\d+)\t")
+
+
+def has_utterances(path: File) -> bool:
+    """Whether a TEI file is a sitting, and no book."""
+    with open_bytes(path) as file:
+        return re.search(rb"<(\w+:)?u[\s>]", file.read(300_000).replace(b"\0", b"")) is not None
+
+
+def is_table_of_speeches(path: File) -> bool:
+    if not path.name.endswith(_TABLES):
+        return False
+    with open_text(path) as file:
+        header = set(re.findall(r"\w+", file.read(2000).lower()))
+    return {"id", "date"} <= header and any(name.startswith("speaker_") for name in header)
+
+
+def speeches_beside(path: File) -> dict[str, About]:
+    """By the id of each speech, what the table beside this file says of it."""
+    stem, speeches = name_parts(path)[0], {}
+    tables = (path.parent / f"{stem}{ending}" for ending in _TABLES)
+    table = next((one for one in tables if one.exists() and is_table_of_speeches(one)), None)
+    for cells in read_cells(table, needs=[["id"], ["date"]], cure="Download it again.") if table else ():
+        dates = iso_dates(cells.pop("date"), source=str(table))
+        cells = cells.drop(columns=["text_id", "title"], errors="ignore").rename(columns=_COLUMNS).replace("-", "")
+        for date, row in zip(dates, cells.to_dict("records"), strict=True):
+            name = row.pop("id")
+            speeches[name] = About(stem, date, TABLE, row)
+    return speeches
+
+
+def read_plain(path: File, catalogue: Catalogue, context: Context) -> Iterator[Passage]:
+    """A speech a line, after its id. The transcribers' comments are in double square brackets."""
+    speeches = speeches_beside(path)
+    about = of_file = catalogue.about(path)
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            if found := UTTERANCE.match(line):
+                about, line = speeches.get(found[1], of_file), line[found.end() :]
+            if line.strip():
+                yield about.passage(_COMMENT.sub("", line), f"{path}, line {number}")
+            if comments := _COMMENT.findall(line):
+                yield about.passage(" ".join(comments), f"{path}, line {number}", left_out="transcribers' comments")
 
 
 def read_parlamint(path: File, context: Context) -> Iterator[Passage]:
@@ -45,11 +96,14 @@ def read_parlamint(path: File, context: Context) -> Iterator[Passage]:
             }
             place, announced = f"{path}, utterance {utterances}", ""
             text = text_of(element, _render)
-            yield Passage(document=name_parts(path)[0], date=date, text=text, place=place, metadata=metadata)
-    if not utterances:
-        raise UnknownFormat(
-            f"{path} is TEI without utterances (<u>), so no ParlaMint sitting. Export its text as .txt."
-        )
+            yield Passage(
+                document=name_parts(path)[0],
+                date=date,
+                text=text,
+                place=place,
+                metadata=metadata,
+                dated_by="the file's header",
+            )
 
 
 def _render(element: Element) -> str | None:

@@ -1,12 +1,14 @@
 """The passages that every reader yields, and the settings that it reads with."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from syntaxlab.dates import DateOrder
 from syntaxlab.dependency.trees import Tree
+from syntaxlab.names import AUTHORS
+from syntaxlab.tables import is_nameless
 
 
 @dataclass(kw_only=True, slots=True)
@@ -24,6 +26,10 @@ class Passage:
     metadata: dict[str, str] = field(default_factory=dict)
     left_out: str = ""
     tree: Tree | None = None
+    dated_by: str = "the markup"
+    file: str = ""  # with the sheet, of a workbook that has several
+    is_book: bool = False  # so a name and a colon at the start of a line bring no speaker
+    is_unique: bool = False  # another passage of the document with this text and metadata would be a copy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +40,17 @@ class Context:
     columns: dict[str, str]  # the name of the text, date and document column, or "auto"
     date_order: DateOrder
     note: Callable[[str], None]
+    warn: Callable[[str, str], None]  # a doubt, and one of the things that it concerns
+    keep: Sequence[str]  # what is otherwise left out
     metadata: str  # the path of the table that dates text files, or "auto"
     max_unpacked_mb: int
     output: Path | None  # where results go, which may lie inside a source folder
     roles: dict[str, str] = field(default_factory=dict)  # filled in: what each of a table's columns was taken for
+
+
+def named_people(metadata: dict[str, str]) -> dict[str, str]:
+    """The metadata with "" for an author or a speaker who is NA, unknown or anonymous."""
+    return metadata | {key: "" for key in AUTHORS if key in metadata and is_nameless(metadata[key])}
 
 
 def speaker_and_party(name: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from syntaxlab.cells import LengthBins
 from syntaxlab.corpora.sampling import CELL, draw_order
-from syntaxlab.names import FILTERS, TOO_LONG
+from syntaxlab.names import FILTERS, FORMULA, MASKED_WORDS, RARE_FILTERS, TOO_LONG
 from syntaxlab.tables import in_corpus_order
 
 _HISTOGRAM_STEP = 5
@@ -20,8 +20,10 @@ def count_filtered(sentences: pd.DataFrame) -> pd.DataFrame:
     that were tagged. Sentences from before the first period are counted under a missing period.
     """
     reached, parts = pd.Series(True, index=sentences.index), []
-    for name in (TOO_LONG, *FILTERS):
+    for name in (TOO_LONG, MASKED_WORDS, *list(FILTERS)[:-1], FORMULA, "verb"):
         removed = sentences.removed_by == name
+        if name in RARE_FILTERS and not removed.any():
+            continue
         checked = reached & sentences.tagged if name == "verb" else reached
         parts.append(sentences[["corpus", "period"]].assign(filter=name, checked=checked, removed=removed))
         reached = reached & ~removed

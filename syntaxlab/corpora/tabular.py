@@ -2,14 +2,28 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
-from syntaxlab.corpora.passages import Context, Passage
+from syntaxlab.corpora.copies import SAME_DATE
+from syntaxlab.corpora.passages import Context, Passage, named_people
+from syntaxlab.corpora.wrappers import unwrapped, wrapper_of
 from syntaxlab.dates import read_dates
 from syntaxlab.errors import UserError
 from syntaxlab.files import File
-from syntaxlab.tables import Needs, as_text, column_key, first_of, lacking_columns, read_table
+from syntaxlab.tables import (
+    MISSING,
+    Needs,
+    as_text,
+    column_key,
+    first_of,
+    is_nameless,
+    lacking_columns,
+    read_table,
+    sheets_of,
+)
 
 USUAL_NAMES = {
     "text": ("text", "speech", "content", "body", "speech_text", "tekst", "texte", "rede", "sentence", "paragraph"),
@@ -21,13 +35,27 @@ _CURE = "Give the table a header row, and name its columns with text_column, dat
 
 
 def read_file(path: File, context: Context) -> Iterator[Passage]:
-    return _passages(lambda: read_table(path, needs=_needs(context), cure=_CURE), str(path), context)
+    """Of a workbook, each sheet that has the header."""
+    sheets, others = sheets_of(path, needs := _needs(context))
+    has_rows = False
+    for sheet, source in sheets.items():
+        for passage in _passages(partial(read_table, path, needs=needs, cure=_CURE, sheet=sheet), source, context):
+            has_rows = True
+            yield passage
+    if not has_rows:
+        raise UserError(f"{path} has a header but no rows. Check that it is whole.")
+    for sheet in others:
+        context.warn(
+            "These sheets are not read, since they have no header with the text and the date", f"{sheet} in {path.name}"
+        )
 
 
 def read_frame(table: pd.DataFrame, context: Context, *, source: str = "The DataFrame") -> Iterator[Passage]:
     table = table.rename(columns=str).set_axis(range(1, len(table) + 1))
     if lacking := lacking_columns(table.columns, _needs(context)):
         raise UserError(f'{source} has no "{lacking[0]}" column; it has: {", ".join(table.columns)}. {_CURE}')
+    if table.empty:
+        raise UserError(f"{source} has a header but no rows. Check that it is whole.")
     return _passages(lambda: [table], source, context)
 
 
@@ -64,8 +92,6 @@ def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context
         found = {role: first_of(column_names(context, role), chunk) for role in USUAL_NAMES}
         for row, written in as_text(chunk[found["date"]]).drop_duplicates().items():
             first_rows.setdefault(written, row)
-    if not first_rows:
-        raise UserError(f"{source} has a header but no rows. Check that it is whole.")
     dates = read_dates(first_rows, source=source, order=context.date_order, language=context.language)
     context.roles.update({name: role for role, name in found.items() if name})
     rows_of_year: Counter[str] = Counter()
@@ -74,8 +100,9 @@ def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context
         cells = chunk.rename(columns=column_key).apply(as_text)
         for row, values in zip(cells.index, cells.to_dict("records"), strict=True):
             date, text = dates[values[found["date"]]], values[found["text"]]
-            document = values.get(found["document"]) or date
-            if not values.get(found["document"]) and len(date) == 4 and found["text"] not in _PARTS:
+            named = "" if is_nameless(name := values.get(found["document"], "")) else name
+            document, text = named or date, "" if len(text) < 10 and text.lower() in MISSING else text
+            if not named and len(date) == 4 and found["text"] not in _PARTS:
                 rows_of_year[date] += 1
                 document = date if rows_of_year[date] == 1 else f"{date}, row {row}"
             used = {found["text"], *(role for role, name in found.items() if name == role)}
@@ -84,5 +111,20 @@ def _passages(chunks: Callable[[], Iterable[pd.DataFrame]], source: str, context
             if "speech_class" in values and "speakername" in values:  # Odell's Hansard
                 metadata.setdefault("speaker", values["speakername"])
                 left_out = "" if values["speech_class"].lower() == "speech" else "procedural text"
-            place = f"{source}, row {row}"
-            yield Passage(document=document, date=date, text=text, place=place, metadata=metadata, left_out=left_out)
+            passage = Passage(
+                document=document,
+                date=date,
+                text=text,
+                place=f"{source}, row {row}",
+                metadata=named_people(metadata),
+                left_out=left_out,
+                dated_by=f"the column {found['date']}",
+                file=source,
+                is_unique=found["text"] != "sentence" and len(text.split(maxsplit=SAME_DATE)) >= SAME_DATE,
+            )
+            if wrapper_of(text):
+                yield from (
+                    replace(passage, text=part, left_out=why, is_book=True) for part, why in unwrapped(text).parts
+                )
+            else:
+                yield passage

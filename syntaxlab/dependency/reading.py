@@ -10,9 +10,11 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
+from syntaxlab.dependency.blanks import may_have_blanks, renumbered, words_among
 from syntaxlab.dependency.trees import NO_HEAD, Parsed, Row, Tree
-from syntaxlab.errors import UserError
+from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import File, open_text
+from syntaxlab.logs import warn_once
 
 _NOT_A_WORD = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")  # multiword ranges and empty nodes
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -59,12 +61,17 @@ def trees_in(
     lines: Iterable[str], source: str, *, id_prefix: str = "", only: Container[str] | None = None, strict: bool = True
 ) -> Iterator[Tree]:
     """The trees in lines of CoNLL-U. Messages name the `source`."""
-    count = 0
+    count, blanks = 0, list[int]()
     for count, (comment_lines, rows, numbers, others) in enumerate(_sentences(lines, source), 1):
         comments = dict(map(comment_of, comment_lines))
         if only is not None and comments.get("sent_id") not in only:
             continue
-        _, forms, lemmas, tags, xpos, features, written, relations, deps, misc = zip(*rows, strict=True)
+        columns = list(zip(*rows, strict=True))
+        if may_have_blanks(columns[1], columns[3]) and 0 < len(kept := words_among(rows)) < len(rows):
+            blanks += sorted(set(numbers) - {numbers[at] for at in kept})
+            (rows, others), numbers = renumbered(rows, others, kept), [numbers[at] for at in kept]
+            columns = list(zip(*rows, strict=True))
+        _, forms, lemmas, tags, xpos, features, written, relations, deps, misc = columns
         heads = list(map(_SMALL_NUMBERS.get, written, repeat(NO_HEAD)))
         if min(heads) < 0 or max(heads) > len(heads):
             places = (f"{source}, line {number}" for number in numbers)
@@ -92,6 +99,11 @@ def trees_in(
             empty_nodes=[row for row in others if "." in row[0]] if others else (),
             _comment_lines=comment_lines,
             _multiword_rows=ranges,
+        )
+    if blanks:
+        warn_once(
+            f"{source}, line {blanks[0]}: this token is only white space, as spaCy writes it, and no word. "
+            f"Left out: {count_of(len(blanks), 'such token')}."
         )
     if not count:
         raise UserError(f"{source} holds no sentences. Check that it is the parser's CoNLL-U output.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
@@ -12,9 +13,10 @@ from syntaxlab.names import NOT_REJECTED
 from syntaxlab.query.corpussearch.definitions import QUERIES, Definitions
 from syntaxlab.query.corpussearch.patterns import Pattern
 from syntaxlab.saving import from_cell
-from syntaxlab.tables import read_cells
+from syntaxlab.tables import as_text, read_cells
 
 _BY_VERB = "verb: "
+_OF_THE_TREE = ["sentence", "corpus", "year", "author", "text", "path"]
 _CURE = "Save the table of hits with its columns sent_id and node, and mark hits in its column `rejected`."
 
 
@@ -57,21 +59,34 @@ def _not_found(path: str | Path, rows: list[int]) -> str:
 
 def _marked(hits: pd.DataFrame, path: str | Path) -> tuple[pd.DataFrame, list[int]]:
     """The hits with the table's marks, and the rows of the marks that belong to none."""
-    marks: dict[tuple[str, int], str] = {}
-    keys = list(zip(hits.sent_id, hits.node, strict=True))
-    known, strays = set(keys), []
+    places = hits.reset_index(drop=True).groupby(["sent_id", "node"]).indices
+    marks, strays = hits.rejected.tolist(), []
+    trees = hits.filter(_OF_THE_TREE).apply(as_text)
     for table in read_cells(Path(path), needs=[["sent_id"], ["node"], ["rejected"]], cure=_CURE):
         for row, name, node, mark in table[["sent_id", "node", "rejected"]].itertuples():
             if not by_hand(mark):
                 continue
             if not re.fullmatch(r"\d+([.,]0+)?", node):
                 raise UserError(f'{path}, row {row}: the node is "{node}". Restore the number that the table had.')
-            key = (from_cell(name), int(re.split("[.,]", node)[0]))
-            marks[key] = from_cell(mark)
-            if key not in known:
+            own = places.get((from_cell(name), int(re.split("[.,]", node)[0])), ())
+            if not len(own):
                 strays.append(row)
-    found = [marks.get(key, old) for key, old in zip(keys, hits.rejected, strict=True)]
-    return hits.assign(rejected=pd.array(found, str)), strays
+            for at in _meant(trees, own, table.loc[row], f"{path}, row {row}") if len(own) > 1 else own:
+                marks[at] = from_cell(mark)
+    return hits.assign(rejected=pd.array(marks, str)), strays
+
+
+def _meant(trees: pd.DataFrame, places: np.ndarray, row: pd.Series, place: str) -> np.ndarray:
+    """Where trees share an ID, the row's other cells say which is meant."""
+    for name in trees.columns.intersection(row.index):
+        same = trees[name].iloc[places].to_numpy() == from_cell(row[name])
+        places = places[same] if same.any() else places
+    if len(trees.iloc[places].drop_duplicates()) > 1:
+        log.warning(
+            f'{place}: several trees have the ID "{row.sent_id}", and this mark rejects a hit in each. Keep the '
+            "table's columns sentence and year, or give each tree its own ID."
+        )
+    return places
 
 
 def exclude_verbs(hits: pd.DataFrame, verbs: str | Iterable[str]) -> pd.DataFrame:

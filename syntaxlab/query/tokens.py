@@ -11,7 +11,7 @@ import pandas as pd
 
 from syntaxlab.dependency.trees import DOUBTFUL, Tree
 from syntaxlab.names import AUTHORS
-from syntaxlab.tables import as_text, column_key
+from syntaxlab.tables import apart_from, as_names, as_text, column_key
 
 #: Where a token is in its sentence. Words are counted from 0, and `node` is a word's ID or a bracket's number.
 POSITION = ("node", "word", "word_at", "start", "stop", "verb", "verb_at", "clause", "sentence", "matched_nodes")
@@ -36,9 +36,9 @@ def authors_of(metadata: pd.DataFrame, cluster: pd.Series | str) -> pd.Series:
     authors = pd.Series("", metadata.index, dtype=str)
     for name in reversed(AUTHORS):
         if name in metadata:
-            authors = as_text(metadata[name]).replace("", None).fillna(authors)
+            authors = as_names(metadata[name]).replace("", None).fillna(authors)
     for name in (set(named) & set(metadata)) - {"document"}:
-        authors = authors.mask(named == name, as_text(metadata[name]))
+        authors = authors.mask(named == name, as_names(metadata[name]))
     return authors.astype(str)
 
 
@@ -80,7 +80,7 @@ def with_metadata(tokens: pd.DataFrame, metadata: pd.DataFrame) -> pd.DataFrame:
     """The tokens with their ids, `COLUMNS` first and their metadata last. A name that is taken gets a prefix."""
     tokens = tokens.assign(token_id=token_ids(tokens), rejected="")
     tokens = tokens[[*COLUMNS, *tokens.columns.drop(list(COLUMNS))]]
-    return tokens.join(metadata.rename(columns={name: f"source_{name}" for name in (*tokens, *DOUBT)}))
+    return tokens.join(apart_from(metadata, (*tokens, *DOUBT)))
 
 
 def metadata_columns(tokens: pd.DataFrame) -> list[str]:

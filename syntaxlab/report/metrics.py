@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.errors import count_of
-from syntaxlab.names import FILTERS, TOO_LONG, UNITS
+from syntaxlab.names import FILTERS, RARE_FILTERS, TOO_LONG, UNITS
 from syntaxlab.report.embedding import downloads, figures
 from syntaxlab.report.findings import comparisons, confound_rows, direction, interval, rounded
 from syntaxlab.report.meanings import DEFINITIONS, MEANINGS
@@ -128,7 +128,7 @@ def _about(summary: Summary, name: str) -> str:
 
 def _corpus(summary: Summary, name: str) -> dict[str, Any]:
     study, cells = summary.study, summary.cells[summary.cells.corpus == name]
-    filters = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS}
+    filters = {TOO_LONG: f"Over {study.params.max_words} words", **FILTERS, **RARE_FILTERS}
     fates = {key: f"Filtered out: {label.lower()}" for key, label in filters.items()} | _FATES
     return {
         "name": name,

@@ -63,6 +63,9 @@ def _write(study: Study, counts: Counts | None) -> Path:
     page = {name: joined(name) for name in ("about", "findings", "cards", "comparisons", "splits", "downloads")}
     columns = {(row["corpus"], row["column"]): row for row in joined("confounds")}
     page |= {"warnings": list(dict.fromkeys(joined("warnings"))), "confounds": list(columns.values())}
+    read = folder.facts("reading") if parts.keys() - {"searches"} else {}
+    page["warnings"] = [*read.get("warnings", ()), *page["warnings"]]
+    page["formulas"] = read.get("formulas", [])
     page["accuracy"] = list(dict.fromkeys(joined("accuracy")))
     page |= {"methods": methods, "references": references(" ".join(methods))}
     values = {name: parts[name].values if name in parts else None for name in ("metrics", "constructions", "searches")}

@@ -47,7 +47,7 @@ def searches_part(counts: Counts) -> Part:
         about=[card.about for card in cards],
         findings=[finding for card in cards for finding in card.findings],
         cards=cards,
-        warnings=reviews.problems(),
+        warnings=[*counts._copies, *reviews.problems()],
         confounds=confound_rows(counts.pooled.confounds),
         comparisons=comparisons(differences, differences.context, ["log-odds"] * len(differences)),
         downloads=downloads(study, [*counts.pooled.save(study, "rate_"), *tables, *reviews.save("rate_")]),

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.files import open_text
+from syntaxlab.files import check_output, open_text
 from syntaxlab.logs import log
 from syntaxlab.names import EMODE, STANDARD_COLUMNS
 from syntaxlab.saving import with_all_columns, write_csv
@@ -47,6 +47,8 @@ def write_sentences(sources: Sequence[str], out: Path, *, language: str, setting
         inside = out.is_file() and out.resolve().is_relative_to(path.resolve())
         if inside and (path.is_file() or not _is_our_table(out)):
             raise UserError(f"{out} is part of the input, and would be overwritten. Write the table somewhere else.")
+    corpus = parameters_for(sources, language="en", settings=settings).corpora["corpus"]
+    check_output(out, map(Path, filter(None, (corpus.metadata, corpus.spellings, corpus.normalised))))
     with redirect_stdout(sys.stderr):
         parts = chain([pd.DataFrame(columns=_COLUMNS)], _kept(sources, None, language, settings, out))
         write_csv(with_all_columns(parts), out)
@@ -65,6 +67,8 @@ def _kept(
         return
     params = parameters_for(sources, language=language, settings=settings)
     corpus = Extraction(params, "corpus", frame, out)
+    for warning in corpus.survey.warnings:
+        log.warning(warning)
     fates: Counter[str] = Counter()
     for table in corpus.tables(label="Reading"):
         if params.filters.verb and corpus.pipeline:
@@ -77,7 +81,7 @@ def _kept(
     def listed(counts: Counter[str]) -> str:
         return ", ".join(f"{key} {number:,}" for key, number in counts.most_common() if key) or "none"
 
-    for line in (*corpus.survey.notes, *corpus.survey.report()):
+    for line in filter(None, (*corpus.survey.notes, *corpus.survey.report(), corpus.on_formulas())):
         log.info(line)
     log.info(f"Cleaning rules that acted: {listed(corpus.cleaner.counts)}.")
     log.info(f"Kept {fates['']:,} of {count_of(fates.total(), 'sentence')}. Removed by filters: {listed(fates)}.")

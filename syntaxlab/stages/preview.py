@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,14 +9,19 @@ import pandas as pd
 import yaml
 
 from syntaxlab.cells import periods_from, periods_of
+from syntaxlab.corpora.tally import MOST_VALUES
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import atomic_text, read_text
 from syntaxlab.names import AUTHORS, STARTER_LANGUAGES, STARTERS
 from syntaxlab.stages.survey import Survey
+from syntaxlab.study import Study
 from syntaxlab.study.parameters import parameters_for
+from syntaxlab.study.schema import Corpus, Parameters
 from syntaxlab.trends.regression import FEWEST_AUTHORS
 
-_SHOWN, _COUNTED = 3, 1000  # of a column's values
+_SHOWN = 3  # of a column's values
+#: The code of a language that is not known.
+UNSTATED = "und"
 _USUAL = {"en": ["be-passive", "progressive", "shall", "that-vs-which"], "de": ["werden-passive", "perfect", "welcher"]}
 
 
@@ -32,22 +36,27 @@ class Preview:
     def __init__(self, source: str | Path, *, language: str, options: Mapping[str, str] | None = None) -> None:
         if not str(source).strip():
             raise UserError("Name a file or a folder, such as letters.csv.")
-        self._options = {key: value for key, value in (options or {}).items() if value.strip()}
+        own = {key: value for key, value in (options or {}).items() if value.strip()}
         source = str(source).strip().strip("\"'")  # as a file manager copies a path
-        params = parameters_for([source], language=language, settings=self._options | {"source": source})
-        self._corpus, survey = params.corpora["corpus"], Survey(params, "corpus")
-        words: Counter[tuple[str, str]] = Counter()
-        values: dict[str, dict[str, None]] = defaultdict(dict)
-        for passage in survey:
-            words[passage.date, passage.document] += len(passage.text.split())
-            own = {
-                "text": " ".join(passage.text[:200].split()[:8]) + " …",
-                "date": passage.date,
-                "document": passage.document,
-            }
-            for name, value in (passage.metadata | own).items():
-                if value and len(values[name]) < _COUNTED:
-                    values[name][value] = None
+        params = parameters_for([source], language=language, settings=own | {"source": source})
+        self._describe(params.corpora["corpus"], Survey(params, "corpus"), own)
+
+    @classmethod
+    def of(cls, study: Study) -> dict[str, "Preview"]:
+        """By name, each corpus of a study, but for those that are DataFrames."""
+        names = [name for name, corpus in study.params.corpora.items() if corpus.source not in ([], ["dataframe"])]
+        return {name: cls._of(study.params, name, study.folder) for name in names}
+
+    @classmethod
+    def _of(cls, params: Parameters, name: str, output: Path | None) -> "Preview":
+        preview = cls.__new__(cls)
+        preview._describe(params.corpora[name], Survey(params, name, output=output), {})
+        return preview
+
+    def _describe(self, corpus: Corpus, survey: Survey, options: dict[str, str]) -> None:
+        self._corpus, self._survey, self._options, values = corpus, survey, options, survey.tally.values
+        formats = (f"{name} ({count_of(files, 'file')})" for name, files in survey.formats.items())
+        self._kind = f"Format: {', '.join(formats)}. Language: {survey.languages.main() or 'not recognised'}."
         named = {role: name for name, role in survey.roles.items()}
         unit = next((name for name in AUTHORS if len(values.get(name, ())) > 1), "document")
         roles = {"text": "the text", "date": "the date", unit: "the author", "document": "the document"}
@@ -62,24 +71,44 @@ class Preview:
             if name not in survey.roles or name in ("text", "date", "document")
         ]
         self.columns = pd.DataFrame(rows, columns=["column", "taken for", "values", "for example"])
-        self.columns["values"] = [f"{count:,}{'+' * (count == _COUNTED)}" for count in self.columns["values"]]
-        table = pd.DataFrame([(*key, count) for key, count in words.items()], columns=["date", "document", "words"])
+        self.columns["values"] = [f"{count:,}{'+' * (count == MOST_VALUES)}" for count in self.columns["values"]]
+        table = survey.tally.documents()
         periods = table.groupby(periods_of(table.date, periods_from(table.date)).rename("period from"))
         self.periods = periods.agg(documents=("document", "nunique"), words=("words", "sum")).reset_index()
         self._about = f"{count_of(table.document.nunique(), 'document')} with {count_of(table.words.sum(), 'word')}"
         self._about += f", dated {table.date.min()} to {table.date.max()}"
         self._needs_parser = not survey.parsed and self._corpus.language not in STARTER_LANGUAGES
-        self._parsed, self.notes = survey.parsed, [*survey.report(), *survey.notes]
+        self._parsed, self.notes = survey.parsed, [*survey.warnings, *survey.report(), *survey.notes]
+        if survey.markup:
+            examples = " ".join(survey.markup_examples)
+            self.notes.append(
+                f"Taken out of the text: {count_of(survey.markup, 'piece')} of markup, such as {examples}"
+            )
         if len(values[unit]) < FEWEST_AUTHORS:
             self.notes.append(
                 f"A trend needs texts by at least {FEWEST_AUTHORS} authors or documents, and there are "
                 f"{len(values[unit])}. If a column tells the texts apart, name it as the document's."
             )
-        if self._needs_parser:
+        if self._needs_parser and corpus.language != UNSTATED:
             self.notes.append("No parser for this language comes with syntaxlab. docs/parsers.md says how to add one.")
 
     def __repr__(self) -> str:
         return self._about
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """All that there is to show, under its heading."""
+        documents, copies = self._survey.tally.documents(), self._survey.copies
+        sizes = {"documents": ("document", "nunique"), "words": ("words", "sum")}
+        examples = documents.assign(example=documents.document + ": " + documents.date)
+        dates = examples.groupby("dated_by", sort=False).agg(documents=sizes["documents"], example=("example", "first"))
+        tables = {
+            "By decade": documents.groupby((documents.date.str[:3] + "0s").rename("decade")).agg(**sizes).reset_index(),
+            "Where the dates come from": dates.rename_axis("dated by").reset_index(),
+            "Columns and metadata": self.columns[self.columns.column != "(none)"],
+            "Copies": copies.drop(columns=["file", "file_of_original"]).head(10),
+            "Samples of what is read, before cleaning, and of what is left out": self._survey.tally.samples(),
+        }
+        return {title: table for title, table in tables.items() if len(table)}
 
     def write_study(self, path: str | Path) -> Path:
         """Write a study file for these texts. A file that is there, and says something else, is not overwritten."""

@@ -1,24 +1,29 @@
 """A first, quick pass over a corpus: it finds damaged files before the long work, and counts what is left out."""
 
-import hashlib
-import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from syntaxlab.corpora import tabular
+from syntaxlab.corpora.copies import COPY, Copies
 from syntaxlab.corpora.formats import Source
+from syntaxlab.corpora.language_check import LanguageCheck
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.corpora.sittings import Sittings
-from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.corpora.tally import READ, Tally
+from syntaxlab.errors import UserError, count_of, some_of, suggest
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.study.schema import Parameters
 from syntaxlab.tables import column_key
+from syntaxlab.text.remnants import without_markup
 
-_READ = "read"
 _SUGGESTIONS = 50
+_EXAMPLES = 5
+_LONGEST_DOCUMENT = 50  # years
 
 
 class Survey:
@@ -32,12 +37,18 @@ class Survey:
         self._where = {column_key(key): [value.lower() for value in values] for key, values in corpus.where.items()}
         #: What the readers changed or passed over, in order and each once.
         self.notes: dict[str, None] = {}
+        self._doubts: dict[str, dict[str, None]] = defaultdict(dict)
+        self._removes_markup, self._is_copy = params.cleaning.markup, np.zeros(0, bool)
+        #: How many pieces of markup were taken out of the text, and the first of them.
+        self.markup, self.markup_examples = 0, list[str]()
         columns = {"text": corpus.text_column, "date": corpus.date_column, "document": corpus.document_column}
         self._context = Context(
             language=corpus.language,
             columns=columns,
             date_order=corpus.date_order,
             note=self.notes.setdefault,
+            warn=lambda doubt, what: self._doubts[doubt].setdefault(what),
+            keep=corpus.keep,
             metadata=corpus.metadata,
             max_unpacked_mb=params.max_unpacked_mb,
             output=output,
@@ -49,60 +60,95 @@ class Survey:
             )
         self._files = Source(corpus.source, self._context) if frame is None and corpus.source != ["sotu"] else None
         self.parsed = bool(self._files and self._files.parsed)
+        self.formats = dict(self._files.formats) if self._files else {"table": 1}
         self._count()
         #: For a table, the columns that were taken for the text, the date and the document.
         self.roles = self._context.roles
 
     def __iter__(self) -> Iterator[Passage]:
-        return (passage for passage in self._passages() if self._fate(passage) == _READ)
+        return (passage for passage, fate in self._with_fates() if fate == READ)
 
     def _passages(self) -> Iterable[Passage]:
         if self._frame is not None:
             return tabular.read_frame(self._frame, self._context)
         return self._files or tabular.read_sotu(self._context)
 
+    def _with_fates(self) -> Iterator[tuple[Passage, str]]:
+        self.markup, numbers = 0, count()
+        for passage in self._passages():
+            if self._removes_markup and not passage.tree and not passage.left_out:
+                passage.text = without_markup(passage.text, self._removed)
+            fate = self._fate(passage)
+            is_copy = fate == READ and (number := next(numbers)) < len(self._is_copy) and self._is_copy[number]
+            yield passage, COPY if is_copy else fate
+
+    def _removed(self, markup: str) -> None:
+        self.markup += 1
+        if (
+            len(self.markup_examples) < _EXAMPLES
+            and (shown := " ".join(markup.split())[:40]) not in self.markup_examples
+        ):
+            self.markup_examples.append(shown)
+
     def _fate(self, passage: Passage) -> str:
         if passage.left_out:
             return passage.left_out
         if any(_value(passage, key) not in values for key, values in self._where.items()):
             return "not chosen by where"
-        return "no text" if not passage.text.strip() else "no date" if not passage.date else _READ
+        return "no text" if not passage.text.strip() else "no date" if not passage.date else READ
 
     def _count(self) -> None:
-        passages: Counter[str] = Counter()
-        words: Counter[str] = Counter()
-        places: dict[str, str] = {}
-        relations: set[str] = set()
-        columns, digest = {"document", "date"}, hashlib.sha256()
-        seen: dict[str, set[str]] = {key: set() for key in self._where}
-        sittings, self.characters = Sittings(), 0
-        for passage in self._passages():
-            fate = self._fate(passage)
-            passages[fate] += 1
-            words[fate] += len(passage.text.split())
-            places.setdefault(fate, passage.place)
+        """Copies show only at the end, so a corpus that has some is counted a second time."""
+        overlaps = self._read_through(copies := Copies())
+        is_copy, self.copies, of_copies = copies.settle()
+        if "copies" in self._context.keep:
+            self.copies["left_out"] = False
+            of_copies = [warning.replace("Left out as copies", "Kept, though they are copies") for warning in of_copies]
+        elif is_copy.any():
+            self._is_copy = is_copy
+            overlaps = self._read_through(None)
+        self.fates, self.characters = self.tally.fates(), self.tally.characters
+        self.sha256, self.scheme = self.tally.digest.hexdigest(), scheme_of(self.tally.relations)
+        self._check_spans()
+        #: What may make a study of this corpus wrong.
+        self.warnings = [*of_copies, *overlaps, *self.languages.warnings()]
+        self.warnings += [f"{doubt}: {some_of(things)}." for doubt, things in self._doubts.items()]
+        if not (fates := set(self.fates.fate)) & {READ}:
+            cure = "Check text_column, date_column and where."
+            if "no date" in fates:
+                cure = (
+                    "Put a date in each file's name, or give a metadata.csv with the columns file and date. "
+                    f"A number such as that of pg1764.txt is no date. {cure}"
+                )
+            elif "verse" in fates:
+                cure = "To study verse, set the corpus's key `keep` to verse."
+            lines = [*self.notes, *self.warnings, *self.report()]
+            raise UserError("\n".join([*lines, f"{self._label}: no text can be used. {cure}"]))
+
+    def _read_through(self, copies: Copies | None) -> list[str]:
+        """Make the `tally`, and return the warnings of sittings that two sources hold."""
+        self.tally, self.languages, sittings = Tally(), LanguageCheck(self._context.language), Sittings()
+        columns, seen = {"document", "date"}, {key: set[str]() for key in self._where}
+        for passage, fate in self._with_fates():
+            self.tally.add(passage, fate, words := len(passage.text.split()))
             columns |= passage.metadata.keys()
             for key, values in seen.items():
                 if (value := _value(passage, key)) in self._where[key] or len(values) < _SUGGESTIONS:
                     values.add(value)
-            if fate == _READ:
+            if fate == READ:
                 sittings.add(passage)
-                self.characters += len(passage.text)
-                tree = (passage.tree.heads, passage.tree.relations) if passage.tree else ((), ())
-                relations.update(tree[1])
-                content = [passage.document, passage.date, passage.text, passage.metadata, tree]
-                digest.update(json.dumps(content).encode())
+                self.languages.add(passage, words)
+                if copies:
+                    copies.add(passage, words)
         self._check_where(columns, seen)
-        self.overlaps = sittings.overlaps()
-        self.notes.update(dict.fromkeys(self.overlaps))
-        rows = [(fate, passages[fate], words[fate], places[fate]) for fate in sorted(places, key=_READ.__ne__)]
-        self.fates = pd.DataFrame(rows, columns=["fate", "passages", "words", "first"])
-        self.sha256, self.scheme = digest.hexdigest(), scheme_of(relations)
-        if not passages[_READ]:
-            cure = "Check text_column, date_column and where."
-            if passages["no date"]:
-                cure = "Put a date in each file's name, or give a metadata.csv with the columns file and date. " + cure
-            raise UserError("\n".join([*self.notes, *self.report(), f"{self._label}: no text can be used. {cure}"]))
+        return sittings.overlaps()
+
+    def _check_spans(self) -> None:
+        documents = self.tally.documents()
+        years = documents.date.astype(str).str[:4].astype(int).groupby(documents.document).agg(["min", "max"])
+        for name, first, last in years[years["max"] - years["min"] >= _LONGEST_DOCUMENT].itertuples():
+            doubt = "These documents have dates far apart. If each is really several, give those their own names"
+            self._context.warn(doubt, f"{name} ({first} to {last})")
 
     def _check_where(self, columns: set[str], seen: dict[str, set[str]]) -> None:
         for key, values in self._where.items():
@@ -118,7 +164,7 @@ class Survey:
             f"Left out, {row.fate}: {count_of(row.passages, 'passage')} with {count_of(row.words, 'word')}; "
             f"the first is {row.first}."
             for row in self.fates.itertuples()
-            if row.fate != _READ
+            if row.fate != READ
         ]
 
 

@@ -35,7 +35,9 @@ def open_study(params: str | Path | None = None, *, out: str | Path | None = Non
 def open_run(folder: str | Path) -> Study:
     """Open a run folder with the parameters that it was last run with. It needs neither the corpus nor the models."""
     folder = Path(folder).expanduser().absolute()
-    return Study(stored_parameters(folder), folder)
+    study = Study(stored_parameters(folder), folder)
+    study._is_archive = True
+    return study
 
 
 def _injected() -> dict[str, Any]:

@@ -13,7 +13,9 @@ from syntaxlab import __version__
 from syntaxlab.errors import UserError, check_format, suggest
 from syntaxlab.files import atomic_text
 from syntaxlab.hashing import digest_files
+from syntaxlab.logs import warn_once
 from syntaxlab.saving import write_parquet
+from syntaxlab.study.inputs import changed
 from syntaxlab.study.schema import Parameters
 
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
@@ -64,6 +66,7 @@ class RunFolder:
 
     def __init__(self, study: Run) -> None:
         self._params, self._folder = study.params, study.folder
+        self._is_archive = getattr(study, "_is_archive", False)
 
     def open(self) -> None:
         """Check the manifest, or write the first one. A folder that a run would damage is refused."""
@@ -85,6 +88,8 @@ class RunFolder:
         """Note that the stage has run, with these facts, today's parameters and versions, and its source's checksum."""
         if stage in _STAGES and (source := _STAGES[stage].source):
             facts["made_from"] = self.facts(source).get("sha256")
+        if stage == "sample":
+            facts["read_from"] = self.facts("reading").get("files", {})
         versions = {"syntaxlab": __version__, "python": platform.python_version()}
         versions |= {library: metadata.version(library) for library in _LIBRARIES}
         about = {"parameters": self._params.model_dump(mode="json"), "versions": versions}
@@ -113,6 +118,7 @@ class RunFolder:
             raise UserError(f"{path} is not there yet. Run notebook {notebook} first, with the same `out`.")
         if problem := self._outdated(name):
             raise UserError(f"{path} {problem}")
+        self._check_corpora()
         if digest_files([path]) != facts["sha256"]:
             raise UserError(f"{path} is out of date. It has been changed since. Run notebook {notebook} again.")
         table = pd.read_parquet(path, columns=columns)
@@ -139,6 +145,17 @@ class RunFolder:
             if path.stem in old and path.suffix in (".png", ".pdf", ".csv", ".txt"):
                 path.unlink()
         self._write(manifest | {"figures": sorted(set(manifest["figures"]) - old)})
+
+    def _check_corpora(self) -> None:
+        """A folder that was opened only to look at its results may outlive its corpus."""
+        for name in changed(self._params, self._folder, self.facts("sample").get("read_from", {})):
+            problem = (
+                f"The files of the corpus {name} have changed since notebook 01 read them, so the results in "
+                f"{self._folder} are out of date. Run notebook 01_prepare_corpus again, and then the later ones."
+            )
+            if not self._is_archive:
+                raise UserError(problem)
+            warn_once(problem)
 
     def _outdated(self, stage: str) -> str:
         """Why the stage's result is out of date, and what to do; or ""."""

@@ -59,6 +59,7 @@ class Cleaning(Section):
     list_markers: bool = True
     speaker_prefixes: bool = True
     false_breaks: bool = True
+    markup: bool = True
 
 
 class Filters(Section):
@@ -67,6 +68,8 @@ class Filters(Section):
     quotes: bool = True
     brackets: bool = True
     verb: bool = True
+    masked: bool = True
+    formula: bool = False
 
 
 class Corpus(Section):
@@ -80,6 +83,7 @@ class Corpus(Section):
     document_column: str = "auto"
     date_order: DateOrder = "auto"
     metadata: str = "auto"
+    keep: Annotated[list[Annotated[str, one_of("choice", ("copies", "verse"))]], BeforeValidator(sections.listed)] = []
     spellings: str = ""
     normalised: str = ""
     sheets: Values = []

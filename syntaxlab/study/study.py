@@ -26,6 +26,8 @@ class Study:
     Get one from `open_study` or `run_study`.
     """
 
+    _is_archive = False  # opened by `open_run`, to look at what was found
+
     def __init__(self, params: Parameters, folder: Path) -> None:
         self.params, self.folder = params, folder
         RunFolder(self).open()

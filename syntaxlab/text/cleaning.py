@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from syntaxlab.text.brackets import in_place_of
 from syntaxlab.text.languages import false_break, language_of
 from syntaxlab.text.speakers import is_heading, speaker_prefix
 from syntaxlab.text.spellings import new_spelling
@@ -20,7 +21,10 @@ _LINE_END = re.compile(r"_x000D_\n?|\r\n?|[\x0b\x0c\x85\u2028]")  # the first is
 _CONTROLS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
 
 _PAGE_LINE = r"(?:[\[(–— -]{0,4}\d{1,5}[\])–— -]{0,4}|\[\w{1,8}|(?i:page|seite|col\.|column) \d{1,5})"
-_NOTE = re.compile(r" ?(?<!\w)\[(?:[^\[\]\n]|\n(?!\n)){0,300}\](?!\w)\*?")
+_NOTE = re.compile(r"( ?)(?<!\w)\[(\[?(?:[^\[\]\n]|\n(?!\n)){0,300})\]\]?(?!\w)\*?")
+# Tokenizers take quadratic time over such runs.
+_MANY_MARKS = re.compile(r"([^\w\s]{3})[^\w\s]{17,}")
+_LONG_RUN = re.compile(rf"{_MANY_MARKS.pattern}|(?<![!-~])[!-~]{{300,}}")
 _INSIDE = r"(?:[^()]|\([^()]{0,60}\)){0,600}"  # of round brackets, which may hold a pair more
 _LIST_MARKER = re.compile(r"(?:(?<=\n\n)|(?<=[.!?:]\n)|\A)(?:[•▪◦] ?|[*–-] |--+ ?|—+ ?)")
 _TURN_MARKER = re.compile(r"(?<=[a-zäöüß][.!?]) ?[–—] ?(?=[A-ZÄÖÜ])")  # a dash between two sentences
@@ -54,12 +58,12 @@ class Cleaner:
 
     def clean(self, passage: str, *, has_author: bool = False) -> list[Paragraph]:
         """`has_author` says that the source names the passage's author."""
-        text = _normalized(passage)
+        text = _LONG_RUN.sub(self._shortened, _normalized(passage))
         steps: dict[str, Callable[[str], str]] = {
             "running_heads": self._without_running_heads,
             "page_numbers": lambda text: self._without("page_numbers", self._page_number, text),
             "interjections": lambda text: self._without("interjections", self._interjection, text),
-            "bracketed_notes": lambda text: self._without("bracketed_notes", _NOTE, text),
+            "bracketed_notes": self._without_notes,
             "hyphens": self._without_hyphens,
             "list_markers": lambda text: self._without(
                 "list_markers", _TURN_MARKER, self._without("list_markers", _LIST_MARKER, text), by=" "
@@ -101,6 +105,22 @@ class Cleaner:
             return by
 
         cleaned = pattern.sub(replace, text)
+        return text if cleaned == text else _tidied(cleaned)
+
+    def _shortened(self, run: re.Match[str]) -> str:
+        self._did("long_runs", run[0][:20])
+        return re.sub(r"(.{100})(?=.)", r"\1 ", _MANY_MARKS.sub(r"\1", run[0]))
+
+    def _without_notes(self, text: str) -> str:
+        def replace(found: re.Match[str]) -> str:
+            before, after = text[max(0, found.start() - _CONTEXT) : found.end(1)], text[found.end() : found.end() + 5]
+            words = in_place_of(before, found[2], after)
+            if words is None:
+                return found[0]
+            self._did("supplied_words" if words else "bracketed_notes", found[0])
+            return words and found[1] + words
+
+        cleaned = _NOTE.sub(replace, text)
         return text if cleaned == text else _tidied(cleaned)
 
     def _without_running_heads(self, text: str) -> str:
@@ -147,7 +167,7 @@ class Cleaner:
             if opens and (found := speaker_prefix(line, self._language)):
                 self._did("speaker_prefixes", found[0])
                 yield speaker, "\n".join(lines)
-                if not is_heading(found[0], text, self._language, has_author=has_author):
+                if not is_heading(*found, text, self._language, has_author=has_author):
                     speaker = found[0]
                 line, lines = found[1], []
             lines.append(last := line)

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Collection, Iterable
 
 from syntaxlab.dependency.sentences import Sentence
+from syntaxlab.names import MASKED_WORDS
+from syntaxlab.text.brackets import MASK
 
 _DOUBLE_QUOTES = '"“”„‟«»'
 
-#: The four filters that need only the text, each true of a sentence that passes.
+#: The filters that need only the text, each true of a sentence that passes.
 TEXT_FILTERS: dict[str, Callable[[str], bool]] = {
+    MASKED_WORDS: lambda text: ("@" not in text and "[" not in text) or not MASK.search(text),
     "capital": lambda text: text[0].isupper(),
     "ending": lambda text: text.endswith((".", "?", "!")),
     "quotes": lambda text: sum(map(text.count, _DOUBLE_QUOTES)) % 2 == 0,

@@ -24,6 +24,8 @@ class Language:
     speaker_with_stop: str = _NEVER  # a speaker's name that a full stop follows, not a colon
     abbreviation: str = r"Dr|Prof|[Nn]r|vs|ca|cf|e\. ?g|i\. ?e"  # those that never end a sentence
     short_form: str = r"etc|&c"  # those that end a sentence only where a capital follows
+    before_number: str = r"[Nn]o|pp?|[Vv]ol|[Ff]ol|[Aa]rt|[Cc]ap"  # those that a number follows
+    before_noun: str = _NEVER  # those that end a sentence only where a word such as "The" follows
     before_ordinal: str = _NEVER  # words after which "27." is an ordinal
     conjunction: str = r"and|or|und|oder|en|of|et|ou|og|och|eller"  # "pre- and post-war" keeps its hyphen
     keeps_hyphen: str = _NEVER  # first parts of compounds
@@ -60,8 +62,16 @@ _LANGUAGES = {
         salutation=r"(?i:Members of|Fellow|Gentlemen|^To |, M(?:r|adam)\b)",
         address=r"My Lords|Mr\.? Speaker|Madam",
         speaker_with_stop=r"(?:The (?:Vice )?President|Audience [Mm]embers?)",
-        abbreviation=r"Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|[Hh]on|[Rr]t|Lieut|Capt|viz|vs|cf|e\. ?g|i\. ?e",
-        short_form=r"etc|&c|cent|gent|[Ee]sq|[Bb]art|lbs?|Co|Ltd|inst|ult",
+        abbreviation=r"Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|[Hh]on|[Rr]t|Lieut|Capt|viz|vs|cf|e\. ?g|i\. ?e"
+        r"|Revd|Hon(?:ble|d)|Lt|Col|Genl?|Maj|Ser[gj]t?|Sgt|Adm|Gov|Brig|Ald|Ab?p|Bp|Ld|Sr(?=\.\0[A-Z][a-z]+ [A-Z])"
+        r"|Mme|Mlle|Mons|Wm|Chas|Thos|Jas|Jno|Robt|Benj|Saml|Richd|Edwd",
+        before_number=r"(?i:c|cc|caps?|ch|chap|sects?|sec|ss?|stat|sess|vols?|nos|pp?|arts?|fol|fig|tit|lib|bk|par|para"
+        r"|ver|vv?|cl|sched|col|ibid|jan|feb|apr|aug|sept?|oct|nov|dec|matth?|cor|rom|ps|psal|exod|deut|isa|jer|heb"
+        r"|eph|gal|pet|prov|eccles|thess|ann?|anno|viz)|No|Mar|Tim|Sam|Hen|Edw?|Rich?|Eliz|Jac|Car|Cha|Will?|Gul|Geo|Vict?",
+        before_noun=r"St|Mt|Ft|Geo|Edw|Hen|Eliz|Vict|Sen|Rep|Hon|Sec|Att|Sol|Dep|Gent|v|[A-HJ-Z]",
+        short_form=r"etc|&c|cent|gent|[Ee]sq|[Bb]art|lbs?|Co|Ltd|inst|ult|[Jj]unr?|[Ss]enr?|[JS]r|[Kk]nt|cwts?|qrs?|oz|dwts?"
+        r"|yds?|ft|gals?|hhds?|doz|ann|[Ll]i|Ma[jt]y|Lord?sh?p|Lp|[Pp]arl|[Gg]ovt|[Dd]ept|[Rr]egt?|wch|Jan|Feb|Aug|Sept|Oct"
+        r"|Nov|Dec",
         conjunction=r"and|or|nor|to",
         keeps_hyphen=r"(?i:self|well|ill|non|half|anti|so|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)",
     ),
@@ -80,8 +90,16 @@ _LANGUAGES = {
         not_a_name=frozenset(("herr", "frau", "liebe", "lieber", "nächster", "nächste", "letzter", "letzte")),
         address=r"Herr|Frau|Meine|Sehr (?:ge|ver)ehrte|Liebe|Verehrte|Hohes Haus|Vielen Dank",
         abbreviation=r"z\. ?B|d\. ?h|u\. ?a|u\. ?U|z\. ?T|[zd]|Dr|vr|Prof|Nr|Abs|Abg|Ziff|Parl|[Vv]gl|bzw|bezw"
-        r"|Art(?=\.\0\d)|resp|ca|sog|gem|inkl|evtl|ggf|Hr|Frhr|St|v|h\. ?c|Bd",
-        short_form=r"etc|usw|usf|rc|dgl|Mio|Mrd|Mk|Pf|Thlr",
+        r"|Art(?=\.\0\d)|resp|ca|sog|gem|inkl|evtl|ggf|Hr|Frhr|St|v|h\. ?c|Bd"
+        r"|Se|Sr|Ew|Ihro?|Geh|Hrn|Hrrn|Frl|Frh|Freih|Kgl|Königl|Kais|Kaiserl|Großh|Großherzogl|Herzogl|Fürstl|Wirkl"
+        r"|k|k\. ?k|k\. ?u\. ?k|u|kais|Ing|Dipl|Dipl\.-(?:Ing|Kfm|Vw)|Dkfm|M?Mag|DDr|Univ\.-Prof|Hptm|Oberstl|Lieut"
+        r"|Bgm|Präs|Erzh|Hochw|hl|Hl|ehem|sogen|betr|bzgl|gez|Ges|Allg|Preuß|preuß|bayer|österr|ungar|sächs|württ",
+        before_number=r"S|No|Nro|Kap|Tit|Pos|Lit|lit|Anl|Anm|Aufl|Jg|Jahrg|Drucks|Z|Zl|[A-Z]?[a-z]?GBl|Jan|Febr?|Aug|Sept"
+        r"|Okt|Oct|Nov|De[zc]|Thlr|Rthlr|Sgr|Gr|Mk?|fl|Fl|kr|Kr",
+        before_noun=r"Mill|Mia|Mio|Mrd|Milld|Tsd|R?[Tt]h?lr|Rthl|Sgr|Gr|Mk|Pfd?|Pfg|[CZ]tn?r|[Ff]l|[Kk]r|Fr|Frcs|Proz|pCt"
+        r"|Maj|Ex[cz]|Durchl|Hoh|Reg|Gen|Min|Sekr|Dir|Komm|Kfm|Jh|Jahrh|jun|sen|[A-HJ-UW-Z]"
+        r"|[a-zäöü]{2,}(?:[bdfgknstzß]|er|ch)l",
+        short_form=r"etc|usw|usf|rc|dgl|Mio|Mrd|Mk|Pf|Thlr|u\. ?s\. ?w|u\. ?s\. ?f|ö\. ?W|Ew|Mts|Js|Ges|Bl",
         before_ordinal=r"(?i:am|im|vom|zum|zur|beim|de[mnrs]|die|das|(?:ihr|sein|unser|dies|jed|mein)e[mnrs]?)",
         conjunction=r"und|oder|bis|sowie|bzw|bezw|beziehungsweise|wie|als|noch|aber|sondern|u|resp|respektive|zu[mr]?"
         r"|auf|in|nach|gegen|statt|auch|über|vo[mn]|mit|für|ja|nicht",
@@ -107,8 +125,12 @@ def false_break(code: str) -> re.Pattern[str]:
     language = language_of(code)
     months = "|".join(re.escape(name) for name in calendar_words(code)[0] if len(name) > 3 or name == "mai")
     dotted_dates = "" if code == "en" else rf"|(?<![\d.,])\d\d?\.\0(?i:{months})\b"
+    openers = "|".join(sorted(re.escape(word.capitalize()) for word in language.stop_words)) or _NEVER
     return re.compile(
         rf"(?<![\w.-])(?:(?:{language.abbreviation})|(?:{language.before_ordinal})\s(?:\d{{1,3}}|[IVXL]{{1,6}}))\.\0"
         rf"|(?<![\w.])[a-z]\.\0[A-Za-z]\.{dotted_dates}"
-        rf"|(?<!\w)(?:{language.short_form}|\d+[lsd]|(?<![.,])\d\d?|[^\W\d_])\.\0[a-zäöü]"
+        rf"|(?<!\w)(?:{language.short_form}|\d+[lsd]|(?<![.,])\d\d?|[^\W\d_]|[IVXL]{{2,6}})\.\0(?:[a-zäöü]|& ?[A-Z\d])"
+        rf"|(?<![\w'’])(?:{language.before_number})\.\0(?:\d|[IVXLC]{{2,7}}\b|[IVXivx]\.|[ivxlc]{{2,7}}\b)"
+        rf"|(?<![\w.])(?:\d+ ?(?:[lsd]|li|cwt|qrs?|lbs?|oz|ft)|[IVXL]{{1,6}}(?=\.\0\d+[.,]))\.\0\d"
+        rf"|(?<![\w.'’&/-])(?:{language.before_noun})\.\0(?!(?:{openers}|Mrs?|Herr|Frau)\b(?!\.))\w"
     )

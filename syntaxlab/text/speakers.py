@@ -7,6 +7,18 @@ from syntaxlab.text.languages import Language
 _PREFIX = re.compile(r"\*?([^\W\d_](?:[^:!?\"„“;]){1,140}?) ?:(?: |$)")
 _OFFICE = r"\w*(?:präsidentin|Präsidentin|inisterin|ekretärin|anzlerin)|Kollegin|Abgeordnete"
 _BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+_LABEL = re.compile(
+    r"(?:\w+ ){0,2}(?:date|updated?|title|author|editor|translator|language|encoding|source|subject|notes?|contents"
+    r"|preface|introduction|publisher|publication|copyright|credits|summary|abstract|postscript|memorandum|edition"
+    r"|titel|datum|quelle|verfasser|betreff|anmerkung|inhalt)|(?:chapter|book|part|section|act|scene|letter|volume"
+    r"|article|appendix|kapitel|teil|theil|band)\b.*|p\.? ?s\.?|n\.? ?b\.?",
+    re.IGNORECASE,
+)
+_IMPRINT = re.compile(
+    r"(?:(?:re-?|im)?printed|published|sold) (?:for|by|and|at|in)\b|gedruckt\b|(?:im |druck und )?verlag\b"
+    r"|(?-i:[A-Z][^.]{0,60}(?:(?:&|and) (?:Co|Sons?)\b|Press\b[.,]))",
+    re.IGNORECASE,
+)
 
 
 def speaker_prefix(line: str, language: Language) -> tuple[str, str] | None:
@@ -41,12 +53,14 @@ def speaker_prefix(line: str, language: Language) -> tuple[str, str] | None:
     return (name, rest) if is_name else None
 
 
-def is_heading(name: str, passage: str, language: Language, *, has_author: bool) -> bool:
+def is_heading(name: str, rest: str, passage: str, language: Language, *, has_author: bool) -> bool:
     """Whether a prefix that looks like a name is a heading, as "Labor Accord:" is.
 
-    One with a title or a party never is. Any other is if the source says who wrote the passage, if it has a digit, or
-    if the passage has all its words in lower case too.
+    A label, and the place in an imprint, always is. One with a title or a party never is. Any other is if the source
+    says who wrote the passage, if it has a digit, or if the passage has all its words in lower case too.
     """
+    if _LABEL.fullmatch(name) or _IMPRINT.match(rest):
+        return True
     words = re.findall(r"\w+", name)
     titled = re.fullmatch(language.speaker_with_stop, name) or any(re.fullmatch(language.title, word) for word in words)
     if titled or name.endswith(")"):

@@ -17,7 +17,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
-from syntaxlab.tables import as_text
+from syntaxlab.tables import as_names
 
 Floats = NDArray[np.float64]
 
@@ -32,7 +32,7 @@ def units_of(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
     """Each row's unit: its value in the first of these columns that has one. Without any, the row is its own unit."""
     units = pd.Series(np.arange(len(table)), table.index).astype(str)
     for name in reversed([name for name in columns if name in table]):
-        values = as_text(table[name])
+        values = as_names(table[name])
         units = (f"{name}\t" + values).where(values != "", units)
     return units
 

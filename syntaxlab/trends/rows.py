@@ -9,7 +9,7 @@ from syntaxlab.cells import LengthBins, periods_from, periods_of
 from syntaxlab.dates import decimal_years, iso_dates
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.names import AUTHORS, BASELINES, STANDARD_COLUMNS
-from syntaxlab.tables import as_text, column_key
+from syntaxlab.tables import as_names, as_text, column_key
 from syntaxlab.trends.regression import units_of
 
 _NO_GROUPS = ("sent_id", "text", "position", "length", "length_bin", "words", "tags", "heads", "relations")
@@ -41,7 +41,9 @@ def author_column(table: pd.DataFrame, cluster: str) -> str:
     """The column `cluster`; but in the place of "document", the one that names several authors, if there is one."""
     column = group_column(table, cluster, "to cluster by")
     named = [own for name in AUTHORS for own in table if column_key(str(own)) == name and column == "document"]
-    return next((own for own in named if as_text(table[own].drop_duplicates()).replace("", None).nunique() > 1), column)
+    return next(
+        (own for own in named if as_names(table[own].drop_duplicates()).replace("", None).nunique() > 1), column
+    )
 
 
 def chosen_metrics(table: pd.DataFrame, metrics: Sequence[str] | None, unit: str) -> list[str]:

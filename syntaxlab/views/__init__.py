@@ -6,7 +6,7 @@ from syntaxlab.views.chart import Chart
 from syntaxlab.views.comparison import comparison_by, comparison_overall
 from syntaxlab.views.constituency import bracket_scores, fold_spread, query_scores, treebank_parts
 from syntaxlab.views.constructions import construction_curves
-from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution
+from syntaxlab.views.corpus import cell_counts, filter_counts, length_distribution, previews
 from syntaxlab.views.discovery import discoveries, explanation
 from syntaxlab.views.evaluation import attack_effects, metric_bias, metric_sensitivity, parser_scores
 from syntaxlab.views.explorer import explorer
@@ -61,6 +61,7 @@ __all__ = [
     "mistakes",
     "parser_scores",
     "pooled_slopes",
+    "previews",
     "query_scores",
     "rate_curves",
     "review_form",

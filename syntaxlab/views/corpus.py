@@ -1,28 +1,44 @@
-"""Figures of the prepared corpus: what the filters removed, the sample's cells, sentence lengths."""
+"""A corpus in notebook 01: what is understood of it, what the filters removed, the sample's cells, sentence lengths."""
+
+from collections.abc import Mapping
 
 import pandas as pd
 import seaborn as sns
+from IPython.display import HTML
 from matplotlib.colors import ListedColormap
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.names import FILTERS, TOO_LONG
+from syntaxlab.names import FILTERS, RARE_FILTERS, TOO_LONG
+from syntaxlab.stages.preview import Preview
 from syntaxlab.views.chart import Chart, grid, nothing_to_draw, page, styled
+from syntaxlab.views.html import as_html, table_html
 from syntaxlab.views.style import ORANGE, PALE
 
 _PERIOD_AXIS = "Period (first year)"
 
 
+def previews(corpora: Mapping[str, Preview]) -> HTML:
+    """What is understood of each corpus, from `stages.Preview.of(study)`."""
+    parts = []
+    for name, preview in corpora.items():
+        parts.append(f"<p><b>{as_html(name)}: {as_html(repr(preview))}.</b> {as_html(preview._kind)}</p>")
+        parts += [f"<p>{as_html(note)}</p>" for note in preview.notes[:20]]
+        parts += [f"<p><i>{as_html(title)}</i></p>{table_html(table)}" for title, table in preview._tables().items()]
+    return HTML("".join(parts))
+
+
 @styled
 def filter_counts(counts: pd.DataFrame) -> Chart:
     """`corpora.count_filtered`'s table."""
-    names = {TOO_LONG: "Over the limit on words"} | dict(FILTERS)
+    names = {TOO_LONG: "Over the limit on words"} | dict(FILTERS) | RARE_FILTERS
+    names = {name: names[name] for name in counts["filter"].unique()}
     corpora = counts.groupby("corpus", sort=False)
     figure, panels = page(
         "Sentences that each filter removed",
         "The filters apply from top to bottom, and each checks what those above it left. The verb filter checks "
         "only the sentences that sampling reached. Darker cells lost a greater share.",
         panels=len(corpora),
-        size=(2.2 + 0.68 * counts.period.nunique(dropna=False), 3.2),
+        size=(2.2 + 0.68 * counts.period.nunique(dropna=False), 0.8 + 0.4 * len(names)),
     )
     for axes, (corpus, rows) in zip(panels, corpora, strict=True):
         labels = [f"{row.removed:,}\nof {row.checked:,}" for row in rows.itertuples()]

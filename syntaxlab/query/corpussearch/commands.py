@@ -60,6 +60,7 @@ def _query(source: str, place: str, name: str, folder: Path, preferences: list[P
         revisions=read_revisions(text, expression),
         listing=listing,
         corpus_comments=tuple(settings.comments),
+        _files=(*settings.definitions.paths, *preferences),
         **settings.switches,
     )
     first_places: dict[str, int] = {}

@@ -36,7 +36,8 @@ class Definitions:
         self._values: dict[str, str] = {}
         self._doubts: dict[str, str] = {}
         self.warnings: list[str] = []
-        for path in paths:
+        self.paths = list(paths)
+        for path in self.paths:
             self._read(Text(read_text(path), str(path)))
 
     def __contains__(self, name: str) -> bool:

@@ -12,6 +12,7 @@ from syntaxlab.penn.surface import surface_of
 from syntaxlab.query.corpussearch.matching import NO_CODE, Hits
 from syntaxlab.query.corpussearch.model import Query, Variable, calls
 from syntaxlab.query.corpussearch.rows import Rows
+from syntaxlab.tables import apart_from
 
 Columns = dict[str, Any]
 
@@ -66,8 +67,7 @@ def table_of(query: Query, parts: Sequence[Columns], about: pd.DataFrame) -> pd.
             own[name] = np.concatenate([np.empty(0, np.int64), *(part[name] for part in parts)])
         else:
             own[name] = pd.array([cell for part in parts for cell in part[name]], str)
-    taken = {name: f"source_{name}" for name in (*names, "rejected", "query")}
-    about = about.reset_index(drop=True).rename(columns=taken)
+    about = apart_from(about.reset_index(drop=True), (*names, "rejected", "query"))
     table = pd.DataFrame({"sent_id": about.pop("sent_id"), "rejected": "", "query": query.name} | own)
     return pd.concat([table.drop(columns="matched_nodes"), about, table.matched_nodes], axis=1)
 

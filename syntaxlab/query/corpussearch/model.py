@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from syntaxlab.query.corpussearch.patterns import Pattern
@@ -159,6 +160,7 @@ class Query:
     revisions: tuple[Revision, ...] = ()
     listing: Listing | None = None
     corpus_comments: tuple[tuple[str, str], ...] = ()
+    _files: tuple[Path, ...] = field(default=(), compare=False)  # its definitions and preferences
 
     def __repr__(self) -> str:
         return self.text.strip()

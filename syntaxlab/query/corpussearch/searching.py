@@ -10,6 +10,7 @@ import pandas as pd
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.logs import log
 from syntaxlab.metadata import Overrides, read_overrides
+from syntaxlab.penn.copies import without_copies
 from syntaxlab.penn.forest import Forest, Symbols
 from syntaxlab.penn.metadata import describe
 from syntaxlab.penn.reading import Sources, psd_files, read_forests
@@ -65,12 +66,14 @@ def _as_trees(forest: Forest, found: Printed, *, comments: bool) -> Iterator[Pen
 class Treebank:
     """Files, folders or patterns of bracketed trees, or "pceec2". `metadata` names a table that overrides theirs.
 
-    `table` has a row for each tree: `sent_id, text, year, author`, and whatever else is known of it.
+    `table` has a row for each tree: `sent_id, text, year, author`, and whatever else is known of it. A tree that
+    several files have is held once, with a warning.
     """
 
     def __init__(self, sources: Sources, *, metadata: str | Path | None = None) -> None:
         overrides, symbols = read_overrides(metadata), Symbols()
-        self._hold([forest for file in psd_files(sources) for forest in read_forests(file, symbols)], overrides)
+        forests = (forest for file in psd_files(sources) for forest in read_forests(file, symbols))
+        self._hold(list(without_copies(forests)), overrides)
 
     @classmethod
     def _of(cls, forests: list[Forest]) -> "Treebank":

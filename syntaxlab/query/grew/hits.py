@@ -13,6 +13,7 @@ from syntaxlab.query.grew.columns import Numbers
 from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.grew.model import SENTENCE, Feature, Request
 from syntaxlab.query.grew.reading import Described
+from syntaxlab.tables import apart_from
 
 _FORM = Feature("node", ("form",))
 
@@ -63,7 +64,7 @@ class Concordance:
         for name, ends in {"left": (anchors + 1, first), "span": (first, stop), "right": (stop, end)}.items():
             columns[name] = self._words(*ends)
         about = self.about.take(trees).reset_index(drop=True)
-        about = about.rename(columns={name: f"source_{name}" for name in columns})
+        about = apart_from(about, columns)
         leading = [name for name in ("corpus", "parser", "sent_id") if name in about]
         return pd.concat(
             [about[leading], pd.DataFrame(columns, index=about.index), about.drop(columns=leading)], axis=1

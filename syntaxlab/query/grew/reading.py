@@ -1,25 +1,36 @@
 """From CoNLL-U files to trees with their metadata."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from syntaxlab.dependency.comments import DATE_KEYS, comment_key
 from syntaxlab.dependency.reading import read_conllu
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.files import File, name_parts
 from syntaxlab.metadata import Overrides, text_key, year_of
+from syntaxlab.repeats import RepeatedTrees, name_key
 from syntaxlab.sources import on_disk, opened
-from syntaxlab.tables import first_of
+from syntaxlab.tables import first_of, free_names
 
 #: A tree, and what is known of it, under the names of columns.
 Described = tuple[Tree, dict[str, str]]
 
 ENDINGS = (".conllu", ".conll")
+_COMPARED = 500  # trees at a time
 _STRUCTURE = ("sent_id", "text", "newdoc", "newdoc_id", "newpar", "newpar_id", "newpar_block")
 
 
-def read_described(sources: Sequence[str], overrides: Overrides) -> Iterator[Described]:
+def read_described(sources: Sequence[str], overrides: Overrides, *, keep_copies: bool = False) -> Iterator[Described]:
+    """A tree that several files have comes once, with a warning."""
+    repeats = RepeatedTrees()
     for file in opened(on_disk(sources, ENDINGS), ENDINGS, sources=sources):
-        yield from described(read_conllu(file, id_prefix=f"{name_parts(file)[0]}:"), overrides, file)
+        pairs = described(read_conllu(file, id_prefix=f"{name_parts(file)[0]}:"), overrides, file)
+        while block := list(islice(pairs, _COMPARED)):
+            contents = [hash((*tree.forms, *tree.heads, *tree.relations, about.get("year"))) for tree, about in block]
+            names = [name_key(tree.comments.get("sent_id", "")) for tree, _ in block]
+            copies = [False] * len(block) if keep_copies else repeats.copies(str(file), contents, names)
+            yield from (pair for pair, is_copy in zip(block, copies, strict=True) if not is_copy)
+    repeats.warn()
 
 
 def described(trees: Iterable[Tree], overrides: Overrides, file: File | None = None) -> Iterator[Described]:
@@ -42,7 +53,8 @@ def described(trees: Iterable[Tree], overrides: Overrides, file: File | None = N
         shared = shared | {name: own[name] for name in map(comment_key, lasting) if name in own}
         about = {"document": document} | shared | own | listed
         if "file" in about:
-            about["source_file"] = about.pop("file")
+            about[free_names(list(about), ["file"])["file"]] = about["file"]
+            del about["file"]
         yield tree, source | {name: value for name, value in about.items() if name not in _STRUCTURE}
 
 

@@ -14,6 +14,7 @@ from syntaxlab.penn.reading import forests_of
 from syntaxlab.query import QUERIES, Query, Treebank, read_query
 from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.study import Study
+from syntaxlab.tables import apart_from
 
 #: For each context its queries, of which the last two find the new and the old variant.
 Contexts = dict[str, list[Query]]
@@ -50,7 +51,7 @@ def classified(treebank: Treebank, contexts: Contexts) -> pd.DataFrame:
     for name, queries in contexts.items():
         table = treebank._classify(queries, quiet=True)
         roles = {queries[-2].name: "new", queries[-1].name: "old"}
-        table = table.rename(columns={key: f"source_{key}" for key in ("corpus", "context", "variant", "new")})
+        table = apart_from(table, ("corpus", "context", "variant", "new"))
         table.insert(2, "context", name)
         table.insert(3, "variant", pd.array([roles.get(query, "set aside") for query in table["query"]], str))
         tables.append(table)

@@ -16,6 +16,7 @@ from syntaxlab.names import GIVEN
 from syntaxlab.penn.reading import psd_paths
 from syntaxlab.penn.trees import PennTree
 from syntaxlab.query import Treebank, exclude_verbs
+from syntaxlab.query.copies import hits_once
 from syntaxlab.query.reviewing import by_hand, still_rejected, unused_marks
 from syntaxlab.query.tokens import token_ids
 from syntaxlab.saving import from_cell, write_csv, write_parquet
@@ -61,7 +62,8 @@ class Counts(Rates):
                 table.insert(2, "corpus", corpus)
                 tables.append(table)
         parser = {TREEBANK: GIVEN, BOOKS: RunFolder(study).facts("parsed").get("parser", "")}
-        hits = _as_tokens(joined_hits(tables), parser)
+        hits, self._copies = hits_once(joined_hits(tables))
+        hits = _as_tokens(hits, parser)
         if not study.params.corpora:
             check_columns(study.params, hits)
         for path in section.rejected:

@@ -46,6 +46,7 @@ class PreparedTreebank:
         if table.empty or (table.reason != "").all():
             raise UserError(f"{', '.join(section.treebank)}: no tree has words. Name the files of a parsed corpus.")
         table = table.fillna(dict.fromkeys(table.columns.drop("year"), ""))
+        table.loc[(table.reason == "") & table.duplicated(["sent_id", "year", "words", "spans"]), "reason"] = "a copy"
         self.left_out = table.loc[table.reason != "", ["place", "reason"]].reset_index(drop=True)
         self.table = table = table[table.reason == ""].drop(columns="reason").reset_index(drop=True)
         # A file is a text; but a treebank that was joined into few files still names its texts in the IDs.

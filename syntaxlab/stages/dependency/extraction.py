@@ -7,18 +7,22 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from syntaxlab.corpora.formulas import Formulas
 from syntaxlab.corpora.passages import Passage, speaker_and_party
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell, multiword_cell
 from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.logs import progress_bar
-from syntaxlab.names import GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
+from syntaxlab.names import FORMULA, GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
+from syntaxlab.saving import after_the_last
 from syntaxlab.stages.dependency.models import text_pipeline
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.shards import Stored
 from syntaxlab.study.workers import WithModel
+from syntaxlab.tables import free_names
 from syntaxlab.text.cleaning import Cleaner, Paragraph
 from syntaxlab.text.filters import first_failed, has_verb, rejoin
 from syntaxlab.text.protocol import TextPipeline
@@ -28,6 +32,7 @@ Shard = list[tuple[Passage, Paragraph]]
 
 _SHARD_CHARACTERS = 300_000
 _SHARD_PARAGRAPHS = 5000
+_TAKEN = {*STANDARD_COLUMNS, *METRICS}
 
 
 class Extraction:
@@ -44,9 +49,30 @@ class Extraction:
         self.survey = Survey(params, name, frame, output)
         self.pipeline = None if self.survey.parsed else text_pipeline(params, name, output)
         self.cleaner = Cleaner(language=corpus.language, rules=params.cleaning.switched_on(), spellings=spellings)
+        self.formulas = Formulas()
+        if self.survey.markup:
+            self.cleaner.counts["markup"], self.cleaner.examples["markup"] = (
+                self.survey.markup,
+                self.survey.markup_examples,
+            )
 
     def tables(self, *, label: str, id_prefix: str = "", store: Path | None = None) -> Iterator[pd.DataFrame]:
         """Every sentence, with the filter that removes it, or "", in `removed_by`. `tokens` has tabs between words."""
+        tables = map(self._with_formulas_counted, self._tables(label, id_prefix, store))
+        for table in after_the_last(tables) if FORMULA in self._filters else tables:
+            if FORMULA in self._filters:
+                table.loc[(table.removed_by == "") & np.array(self.formulas.among(table)), "removed_by"] = FORMULA
+            yield table
+
+    def on_formulas(self) -> str:
+        """What to tell of the sentences that recur, once all have been read."""
+        return self.formulas.summary(left_out=FORMULA in self._filters)
+
+    def _with_formulas_counted(self, table: pd.DataFrame) -> pd.DataFrame:
+        self.formulas.add(table[table.removed_by == ""])
+        return table
+
+    def _tables(self, label: str, id_prefix: str, store: Path | None) -> Iterator[pd.DataFrame]:
         shards = self._shards(label)
         if not self.pipeline:
             found = (((passage, "", _given(passage)) for passage, _ in shard) for shard in shards)
@@ -121,10 +147,10 @@ class Extraction:
             given = (tree.tags, map(str, tree.heads), tree.relations, [as_conllu(tree)])
             row |= zip(GIVEN_COLUMNS, map("\t".join, given), strict=True)
         metadata = passage.metadata
-        if speaker:  # what the source states goes before what a prefix in the text suggests
+        if speaker and not passage.is_book:  # what the source states goes before what a prefix in the text suggests
             metadata = metadata | {key: metadata.get(key) or value for key, value in speaker_and_party(speaker).items()}
-        taken = (*STANDARD_COLUMNS, *METRICS)
-        return row | {f"source_{key}" if key in taken else key: value for key, value in metadata.items()}
+        free = free_names(metadata, _TAKEN)
+        return row | {free.get(key, key): value for key, value in metadata.items()}
 
 
 def _given(passage: Passage) -> Sentence:

@@ -14,6 +14,7 @@ from syntaxlab.names import BASELINES, METRICS, MORE_METRICS
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.shards import map_shards, split
+from syntaxlab.tables import apart_from
 
 _TREE = ["words", "tags", "heads", "relations"]
 _SHARD_WORDS = {"numba": 200_000, "zss": 5_000}
@@ -28,7 +29,7 @@ def measure(study: Study, parses: pd.DataFrame, *, extra: Sequence[Metric] = ())
     params, parts = study.params, []
     names = [*METRICS, *([*MORE_METRICS, *BASELINES] if params.more_metrics else [])]
     check_names(extra, taken=[*parses.columns, *names])
-    parses = parses.rename(columns={name: f"source_{name}" for name in names})  # metadata that has such a name
+    parses = apart_from(parses, names)  # metadata that has such a name
     options = {"seed": params.seed, "engine": params.tree_distance_engine, "max_words": params.max_words}
     options["more"] = params.more_metrics
     parses = parses.reset_index(drop=True)

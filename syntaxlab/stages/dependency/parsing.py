@@ -22,6 +22,7 @@ from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.shards import map_shards, split
 from syntaxlab.study.workers import WithModel
+from syntaxlab.tables import apart_from
 
 
 def describe_parsers(panel: Panel) -> pd.DataFrame:
@@ -68,7 +69,7 @@ def parsed_tables(
     """
     annotator = Annotator(study, corpus, came_parsed="given_heads" in rows and rows.given_heads.notna().any())
     about = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore")
-    about = about.rename(columns={name: f"source_{name}" for name in PARSED})  # metadata that has such a name
+    about = apart_from(about, PARSED)  # metadata that has such a name
     for parser in parsers:
         with closing(parser):
             given = isinstance(parser, Given)

@@ -1,7 +1,7 @@
 """From a study's corpora to sentences: read, clean, segment, and apply the filters that need only text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from syntaxlab.stages.dependency.extraction import Extraction
 from syntaxlab.stages.dependency.models import check_parsers
 from syntaxlab.stages.estimates import check_columns
 from syntaxlab.study import Study
+from syntaxlab.study.inputs import fingerprints
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.tables import stacked
 from syntaxlab.trends.rows import group_column
@@ -22,14 +23,16 @@ class Reading:
 
     `sentences` has every sentence, with the filter that removed it, or "", in `removed_by`. `passages`
     counts the sources' speeches, rows or files by what became of them. `notes` lists the dates that were
-    corrected, the files that were not read and the sittings that two sources hold, and `cleaned` what each
-    cleaning rule did.
+    corrected, the files that were not read and each warning, and `cleaned` what each cleaning rule did. `copies`
+    has the documents whose text another has too, and `formulas` the sentences that recur in several.
     """
 
     sentences: pd.DataFrame
     passages: pd.DataFrame
     notes: pd.DataFrame
     cleaned: pd.DataFrame
+    copies: pd.DataFrame = field(default_factory=pd.DataFrame)
+    formulas: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = None) -> Reading:
@@ -44,13 +47,14 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         raise UserError(f"The corpus {lacking[0]} has no `source`. Name its files, or run only notebook 04.")
     if unknown := [name for name in tables if name not in params.corpora]:
         raise UserError(f'The study has no corpus "{unknown[0]}". {suggest(unknown[0], params.corpora)}')
+    files = fingerprints(params, study.folder)
     # Every file and model is opened before the long work begins, so that a mistake shows at once.
     corpora = {name: Extraction(params, name, tables.get(name), study.folder) for name in params.corpora}
     given = {name: corpus.survey.scheme for name, corpus in corpora.items() if corpus.survey.parsed}
     check_parsers(study, given=given)
     for name, corpus in corpora.items():
-        for overlap in corpus.survey.overlaps:
-            log.warning(f"{name}: {overlap}")
+        for warning in corpus.survey.warnings:
+            log.warning(f"{name}: {warning}")
 
     sentences = {}
     for name, corpus in corpora.items():
@@ -59,7 +63,12 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         if not parts:
             raise UserError(f"Cleaning leaves no text of the corpus {name}. Check text_column and `cleaning`.")
         sentences[name] = pd.concat(parts)
-        log.info("\n".join([f"{name}: {count_of(len(sentences[name]), 'sentence')}.", *corpus.survey.report()]))
+        lines = [
+            f"{name}: {count_of(len(sentences[name]), 'sentence')}.",
+            *corpus.survey.report(),
+            corpus.on_formulas(),
+        ]
+        log.info("\n".join(filter(None, lines)))
         if found := corpus.survey.notes:
             log.info(f"tables/notes.csv has {count_of(len(found), 'note')} on the sources.")
 
@@ -70,10 +79,18 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
 
     inputs = {name: corpus.survey.sha256 for name, corpus in corpora.items()}
     models = {name: corpus.pipeline.fingerprint for name, corpus in corpora.items() if corpus.pipeline}
-    RunFolder(study).record("reading", inputs=inputs, models=models, given=given)
+    warnings = [f"{name}: {warning}" for name, corpus in corpora.items() for warning in corpus.survey.warnings]
+    formulas = [f"{name}: {said}" for name, corpus in corpora.items() if (said := corpus.on_formulas())]
+    told = {"warnings": warnings, "formulas": formulas}
+    RunFolder(study).record("reading", inputs=inputs, files=files, models=models, given=given, **told)
     about = {
         "passages": {name: corpus.survey.fates for name, corpus in corpora.items()},
-        "notes": {name: pd.DataFrame(list(corpus.survey.notes), columns=["note"]) for name, corpus in corpora.items()},
+        "notes": {
+            name: pd.DataFrame([*corpus.survey.warnings, *corpus.survey.notes], columns=["note"])
+            for name, corpus in corpora.items()
+        },
+        "copies": {name: corpus.survey.copies for name, corpus in corpora.items()},
+        "formulas": {name: corpus.formulas.table() for name, corpus in corpora.items()},
         "cleaned": {name: corpus.cleaned() for name, corpus in corpora.items()},
     }
     saved = {key: study.save_table(key, stacked(parts, "corpus")) for key, parts in about.items()}

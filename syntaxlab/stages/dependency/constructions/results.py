@@ -17,7 +17,7 @@ from syntaxlab.stages.reviewing import TokenReview
 from syntaxlab.stages.reviews import Reviews
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
-from syntaxlab.tables import stacked, typed
+from syntaxlab.tables import apart_from, stacked, typed
 from syntaxlab.trends.frequencies import frequencies
 
 FOLDER = "constructions"
@@ -40,7 +40,7 @@ class Constructions(Rates):
         sums = sizes.groupby(_PERIOD)[["candidate_words", "parsed_words"]].sum()
         weights = (sums.candidate_words / sums.parsed_words).rename("weight")
         facts = RunFolder(study).facts("tokens")
-        self._hold(hits.rename(columns={"weight": "source_weight"}).join(weights, on=_PERIOD), sizes, facts)
+        self._hold(apart_from(hits, ["weight"]).join(weights, on=_PERIOD), sizes, facts)
 
     def _hold(self, hits: pd.DataFrame, sizes: pd.DataFrame, facts: dict[str, Any]) -> None:
         self.hits, self._sizes, self._facts = hits, sizes, facts
@@ -195,7 +195,7 @@ def write_tables(found: Constructions) -> list[str]:
         unused = [key for key in tokens if key.startswith(("match ", "lemma ")) and not tokens[key].astype(bool).any()]
         table = tokens.drop(columns=unused).astype({"new": int}).join(answers, on="token_id")
         table["author"] = _authors(table)
-        table = table.rename(columns={"centuries": "source_centuries"})
+        table = apart_from(table, ["centuries"])
         table.insert(table.columns.get_loc("year") + 1, "centuries", (table.year - table.year.mean()).round() / 100)
         table.columns = table.columns.astype(str).str.replace(r"\W", "_", regex=True)
         write_csv(table, found.study.folder / FOLDER / f"{name}.csv")

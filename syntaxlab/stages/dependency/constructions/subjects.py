@@ -24,6 +24,7 @@ from syntaxlab.stages.dependency.constructions.choosing import candidates_of, co
 from syntaxlab.stages.dependency.normalising import normalised_trees
 from syntaxlab.stages.reviewing import OWN_COLUMNS, Oracle, Subject, oracle_of, tokens_by_sentence
 from syntaxlab.study import Study
+from syntaxlab.tables import apart_from
 
 _PERIODS = 3  # with more, 400 sentences would leave too few for each
 
@@ -79,7 +80,7 @@ class Subjects:
             cues=rows.sent_id.map(self._cues_of(corpus, parser)).fillna(rows.tokens.str.replace("\t", " ")),
             doubtful=rows.sent_id.isin(hits.sent_id),
         )
-        return table.rename(columns={key: f"source_{key}" for key in OWN_COLUMNS}).set_axis(pd.Index(rows.sent_id))
+        return apart_from(table, OWN_COLUMNS).set_axis(pd.Index(rows.sent_id))
 
     def _cues_of(self, corpus: str, parser: str) -> dict[str, str]:
         """Each sentence's lemmas and tags. Its arcs are no cues, since a miss is where they are wrong."""
