@@ -5,7 +5,8 @@ import pytest
 
 from syntaxlab import UserError
 from syntaxlab.cli import main
-from syntaxlab.corpora.eebo import read_book, year_of_imprint
+from syntaxlab.corpora.eebo import read_book
+from syntaxlab.corpora.tei_header import year_of_imprint
 from syntaxlab.evaluation.tokenizing import tokenizer_agreement
 from syntaxlab.historical import Books
 from syntaxlab.penn.reading import forests_of
