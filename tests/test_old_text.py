@@ -46,19 +46,28 @@ def pupil(tmp_path_factory):
         "taught": "taught.conllu",
         "settings": {"epochs": 1, "learning_rate": 1e-4, "noise": 0.1},
     }
-    return trained(folder, {"first": {}, "second": second})
+    third = {"start": "second", "settings": {"epochs": 1, "learning_rate": 1e-4}}
+    return trained(folder, {"first": {}, "second": second, "third": third})
 
 
 def test_a_pupil_keeps_what_it_knew_and_learns_its_teachers_words(pupil):
     study, curves = pupil
     first, second = (study.folder / "models" / name for name in ("first", "second"))
-    assert curves.las.iloc[-1] > 85  # one epoch at this rate teaches nothing by itself
+    assert curves.las[curves.model == "second"].iloc[-1] > 85  # one epoch at this rate teaches nothing by itself
     old, new = (json.loads((folder / "vocabulary.json").read_text())["words"] for folder in (first, second))
     assert new == [*old, "tithe"]
     data = json.loads((second / "model.json").read_text())["data"]
     assert (data["start"], data["taught"]) == ("first", ["taught.conllu"])
     assert 0 < data["taught_words"] < data["train_words"]
     assert "also among the sentences that are held out" in (study.folder / "tables/training_left_out.csv").read_text()
+
+
+def test_a_model_that_goes_on_from_a_pupil_counts_as_taught(pupil):
+    first, third = (
+        json.loads((pupil[0].folder / "models" / name / "model.json").read_text())["data"]
+        for name in ("first", "third")
+    )
+    assert ("taught" in first, third["taught"], third["start"]) == (False, ["taught.conllu"], "second")
 
 
 @pytest.mark.parametrize(

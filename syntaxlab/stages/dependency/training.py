@@ -1,5 +1,6 @@
 """The models under a study's `train`, and the treebanks that they learn from."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,10 @@ def train(study: Study) -> pd.DataFrame:
     if not study.params.train:
         log.info("The study has nothing under `train`. params/train.yml shows how to add a model.")
         return pd.DataFrame(columns=_CURVE)
-    jobs = [_job(study, name, wanted) for name, wanted in study.params.train.items()]
-    return train_all(study, jobs, stage="training", columns=_CURVE)
+    jobs: dict[str, Job] = {}
+    for name, wanted in study.params.train.items():
+        jobs[name] = _job(study, name, wanted, jobs)
+    return train_all(study, list(jobs.values()), stage="training", columns=_CURVE)
 
 
 def describe_models(study: Study) -> pd.DataFrame:
@@ -54,12 +57,13 @@ def _start(study: Study, name: str, wanted: Training) -> Path:
     return Path(wanted.start)
 
 
-def _job(study: Study, name: str, wanted: Training) -> Job:
+def _job(study: Study, name: str, wanted: Training, earlier: Mapping[str, Job]) -> Job:
     data = read_data(wanted.treebank, wanted.dev, hyphens=wanted.split_hyphens, taught=wanted.taught)
     if wanted.start:
         start = _start(study, name, wanted)
         # A model that goes on from a taught one has that teacher's mistakes too.
-        taught = {key: value for key, value in read_card(start).data.items() if key == "taught"}
+        before = earlier[wanted.start].card if wanted.start in earlier else read_card(start)
+        taught = {key: value for key, value in before.data.items() if key == "taught"}
         data = replace(data, start=start, facts=taught | data.facts | {"start": Path(wanted.start).name})
     if wanted.kind == "text" and {tag for tree in data.train for tag in tree.tags} == {"_"}:
         raise UserError(f"{', '.join(wanted.treebank)}: there are no tags (field 4) for {name} to learn. Add them.")
