@@ -16,6 +16,7 @@ from syntaxlab.metadata import year_in_name
 Flags = NDArray[np.bool_]
 
 _MERE_NUMBER = re.compile(r"(?i:s|sent|sentence)?[-_.]?\d*")
+_AS_A_COPY = re.compile(r"(?i)^copy of |[-_ ]+(?:copy|kopie|backup)(?: ?\d+)?| ?\(\d+\)")
 _FEWEST_RENAMED = 5  # trees that must agree, in order, for a file to be a copy though its IDs differ
 
 
@@ -67,7 +68,11 @@ class RepeatedTrees:
             self._file, self._own = file, Seen()
         contents, names = np.asarray(contents, np.int64), np.asarray(names, np.int64)
         keys, named = contents ^ names, names != 0
-        block = hash(((keys if len(keys) < _FEWEST_RENAMED else contents).tobytes(), year_in_name(PurePath(file).name)))
+        name = PurePath(file).name
+        if len(keys) < _FEWEST_RENAMED:  # so few may agree by chance, unless the files' names agree too
+            block = hash((keys.tobytes(), _AS_A_COPY.sub("", name.partition(".")[0]).casefold()))
+        else:
+            block = hash((contents.tobytes(), year_in_name(name)))
         copies = (self._earlier.has(keys) & named) | (self._blocks.setdefault(block, file) != file)
         self._copies[file] += int(copies.sum())
         self._twice[file] += int(self._own.add(keys[named & ~copies]).sum())

@@ -27,7 +27,7 @@ RULES = {"corpora.Mine.model": "rules", "filters.verb": False, "parsers": ["conl
 def project(tmp_path, monkeypatch):
     """As `syntaxlab init` leaves it, seen from its notebooks, with a table of three letters a year."""
     assert main(["init", str(tmp_path)]) == 0
-    rows = [(year, f"Writer {year % 7}", "A a a ran a a a a a .") for year in range(1918, 2000, 3) for _ in range(3)]
+    rows = [(year, f"Writer {year % 7}", f"A a a ran a a a a {a} .") for year in range(1918, 2000, 3) for a in "abc"]
     pd.DataFrame(rows, columns=["Year", "Author", "Letter <b>"]).to_csv(tmp_path / "my.csv", index=False)
     monkeypatch.chdir(tmp_path / "notebooks")
     return tmp_path

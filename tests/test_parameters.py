@@ -39,7 +39,7 @@ def test_settings_win(tmp_path):
     settings = ["per_cell=all", "filters.verb=false", "length_bins=[5, 20]", "periods=1900,1950"]
     params = load(tmp_path, "per_cell: 5\nfilters: {quotes: off}\n", settings)
     assert (params.per_cell, params.length_bins, params.periods) == ("all", [5, 20], [1900, 1950])
-    assert [name for name, on in params.filters if not on] == ["quotes", "verb"]
+    assert [name for name, on in params.filters if not on] == ["quotes", "verb", "formula"]
 
 
 def test_paths_are_relative_to_where_they_were_written(tmp_path, monkeypatch):

@@ -341,9 +341,9 @@ def test_broken_xml_is_never_read_in_part(read, content, message):
     ],
 )
 def test_a_sitting_in_two_sources_is_announced(read, capsys, files, warned):
-    files = files | {"19490907-bt.txt": "Wir stellen den Antrag.", "01002.xml": FLAT, "01003.xml": FLAT}
+    files = files | {"19490907-bt.txt": "Wir stellen einen Antrag.", "01002.xml": FLAT, "01003.xml": FLAT}
     read(files, "text", language="de")
-    printed = capsys.readouterr().out
+    printed = capsys.readouterr().err
     assert printed.count("both have a sitting") == warned
     assert ('"Bundestag, flat" and "text" both have a sitting on 1 day, first on 1949-09-07' in printed) == warned
 

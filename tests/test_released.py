@@ -59,4 +59,6 @@ def test_commands_and_flags_stay(then):
 
 def test_parameter_keys_and_defaults_stay(then):
     now = released.parameters()
-    assert {key: now.get(key, "gone") for key in then["parameters"]} == then["parameters"]
+    for key, old in then["parameters"].items():
+        assert key in now
+        assert now[key] == (now[key] | old if isinstance(old, dict) and old else old), key  # a section may gain keys

@@ -64,7 +64,7 @@ def test_a_missing_folder_is_not_taken_for_a_name(name, message):
 
 def test_folders_date_and_name_their_texts():
     settings = {"columns": {}, "date_order": "auto", "metadata": "auto", "max_unpacked_mb": 1, "output": None}
-    catalogue = Catalogue(Context(language="en", note=print, **settings))
+    catalogue = Catalogue(Context(language="en", note=print, warn=print, keep=[], **settings))
 
     class OnWindows(str):
         name = "sermon.txt"
@@ -72,5 +72,4 @@ def test_folders_date_and_name_their_texts():
     paths = [OnWindows(rf"C:\texts\{year}\sermon.txt") for year in (1650, 1700)]
     for path in paths:
         catalogue.add_file(path)
-    catalogue.settle()
     assert [catalogue.about(path)[:2] for path in paths] == [("1650/sermon", "1650"), ("1700/sermon", "1700")]

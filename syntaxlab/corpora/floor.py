@@ -15,7 +15,11 @@ _PROCEDURAL = re.compile(
 _SPOKEN = re.compile(
     r"(?<!Part )(?<!Schedule )(?<!Class )\bI\s+(?:am|was|have|had|do|did|shall|should|will|would|can|cannot|could|may"
     r"|must|think|beg|hope|believe|want|wish|know|say|ask|venture|need|come|understand|propose|desire)\b"
-    r"|\b[Mm]y\s+(?:Lords|noble|hon|right\s+hon)\b|\byour\s+Lordships\b"
+    r"|\b[Mm]y\s+(?:Lords|noble|hon|right\s+hon)\b|\b[Yy]our\s+Lordships\b"
+)
+# How a mover's speech begins where it is reported in the third person
+_IN_THIRD_PERSON = re.compile(
+    r"(?:^He|\bThe\s+noble\s+\w+)\s+(?:believed|thought|hoped|wished|moved|explained|pointed\s+out|did\s+not)\b"
 )
 _MOVES = re.compile(
     r"[\s,]*(?:(?:then|next|also|thereupon|formally|who),?\s+)?(?:rose|moved|had|in\s+(?:moving|rising)|asked\s+leave"
@@ -24,7 +28,7 @@ _MOVES = re.compile(
 _NOBLE = r"The\s+(?:noble|most|right|hon|learned|gallant|rev)[\w\s.\[]{0,50}?|The\s+(?:Lord|Earl|Duke)"
 _SAID = r"\s+said(?:\s*:[\s—]*|[\s,;.—]+(?=My\s+Lords|Mr\.?\s+Speaker|Sir\b|I\s))"
 _THE_MOVER_SAID = re.compile(rf"(?:{_NOBLE}){_SAID}")
-_HE_SAID = re.compile(rf"(?:{_NOBLE}|He|She){_SAID}")
+_HE_SAID = re.compile(rf'(?:{_NOBLE}|He|She|(?<=[,"”])){_SAID}')
 _IN_CAPITALS = re.compile(
     r"\*?((?:THE |LORD |EARL |VISCOUNT |M[Rr]\.? |SIR )[A-Z .,'()\n-]{3,120}?[A-Z)])"
     r"(?: ?:\s+(?=[A-Z][a-z ])|(?=,? [a-z]))"
@@ -43,6 +47,12 @@ class Floor:
         self._speaker = self._last = ""
         self._is_moving = False  # a motion has been announced, and "The noble Lord said:" is yet to come
 
+    def after_heading(self) -> "Floor":
+        """The floor under a new heading, which may stand inside a long speech."""
+        floor = Floor()
+        floor._last = self._speaker
+        return floor
+
     def parts(self, text: str, name: str | None, *, is_speech: bool, is_record: bool) -> list[tuple[str, str]]:
         """The paragraph's parts, each with its speaker, or "" for the clerks' record.
 
@@ -58,7 +68,8 @@ class Floor:
             self._speaker, self._is_moving = self._last or UNNAMED, False
             return [("", text[: said.end()]), (self._speaker, text[said.end() :])]
         if name is None:
-            if not is_record and _SPOKEN.search(text) and not re.match(r'\W*(?:Moved|")', text):
+            is_spoken = _SPOKEN.search(text) or (self._is_moving and _IN_THIRD_PERSON.search(text))
+            if not is_record and is_spoken and not re.match(r'\W*(?:Moved|")', text):
                 self._speaker, self._is_moving = self._speaker or self._last, False
             elif is_record or _PROCEDURAL.match(text):
                 self._speaker = ""

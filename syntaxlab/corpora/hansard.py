@@ -30,7 +30,7 @@ def read_archive(path: File, context: Context) -> Iterator[Passage]:
             continue
         if element.tag == "title":
             ancestors[-1].set("title", line_of(element))
-            floor = Floor()
+            floor = floor.after_heading()
             continue
         number += 1
         left_out = ""
