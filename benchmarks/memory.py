@@ -32,6 +32,7 @@ def measure(source: Path, language: str, lay_out: Callable[[Path, Path, int], No
         corpus.mkdir()
         lay_out(source, corpus, copies)
         options = ["--language", language, "--out", f"{scratch}/out.csv", "--set", "filters.verb=false"]
+        options += ["--set", "keep=copies"]  # or nine of the ten would not be read
         seconds, peak = run_syntaxlab("sentences", corpus, *options)
     return f"{peak:,.0f} MB, {seconds:.0f} s"
 

@@ -29,3 +29,19 @@ def reference(data):
 def tiny(tmp_path):
     """The parameter file of a tiny study of one corpus."""
     return write_study(tmp_path)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Write these files, and read the folder without a trained model."""
+    from syntaxlab.stages import extract_sentences
+
+    def write_and_read(files, *columns, source="", language="en", **settings):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        settings |= {"model": "rules", "filters.verb": False}
+        table = extract_sentences(tmp_path / source, language=language, settings=settings)
+        return table[list(columns)].values.tolist()
+
+    return write_and_read

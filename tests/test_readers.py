@@ -68,21 +68,6 @@ PEOPLE = """<listPerson xmlns="http://www.tei-c.org/ns/1.0"><person xml:id="p1">
 TABLE = pd.DataFrame({"Year": [1650, 1921], "Speech": ['We said "no".', "They left."], "Party": ["Whig", "Tory"]})
 
 
-@pytest.fixture
-def read(tmp_path):
-    """Write these files, and read the folder without a trained model."""
-
-    def write_and_read(files, *columns, source="", language="en", **settings):
-        for name, content in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        settings |= {"model": "rules", "filters.verb": False}
-        table = extract_sentences(tmp_path / source, language=language, settings=settings)
-        return table[list(columns)].values.tolist()
-
-    return write_and_read
-
-
 def test_hansard_archive(read, capsys):
     assert read({"v.xml": HANSARD}, "document", "speaker", "text") == [
         ["Lords 1909-02-16", "LORD ONE", "We meet outside the debates."],
