@@ -19,9 +19,8 @@ def conllu_of(text, comments=""):
     return f"{comments}{''.join(rows)}\n"
 
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
+def test_the_running_text_of_tei(read):
+    cases = [
         ("We <choice><sic>teh</sic><corr>then</corr></choice> left.", "We then left."),
         ("We <choice><abbr>cd</abbr><expan>could</expan></choice> go.", "We could go."),
         ("We <choice><reg>went</reg><orig>wente</orig></choice> home.", "We wente home."),
@@ -37,10 +36,9 @@ def conllu_of(text, comments=""):
         ("We <stage>He bows.</stage> thank <hi>y</hi>ou.", "We thank you."),
         ("Wir ſind muͤde.", "Wir sind müde."),
         ("<s><w>We</w><w>left</w><pc>.</pc></s>", "We left."),
-    ],
-)
-def test_the_running_text_of_tei(read, body, expected):
-    assert read({"book.xml": tei(f"<head>Chapter One.</head><p>{body}</p>")}, "date", "text") == [["1794", expected]]
+    ]
+    book = tei("<head>Chapter One.</head>" + "".join(f"<p>{body}</p>" for body, _ in cases))
+    assert read({"book.xml": book}, "date", "text") == [["1794", expected] for _, expected in cases]
 
 
 @pytest.mark.parametrize(
@@ -85,6 +83,16 @@ def test_a_play_has_speakers_and_its_verse_can_be_kept(read, capsys):
     printed = capsys.readouterr().out
     assert "verse: 1 passage with 5 words" in printed and "stage directions: 1 passage with 2 words" in printed
     assert read(files, "speaker", "text", keep="verse")[1] == ["Ann", "The night is very long."]
+
+
+def test_an_interview_is_no_sitting(read):
+    files = {"talk.xml": tei('<u who="#Ann">We left.</u><u who="#Ben">I know.</u>')}
+    assert read(files, "date", "speaker", "text") == [["1794", "Ann", "We left."], ["1794", "Ben", "I know."]]
+
+
+def test_tei_without_paragraphs_is_refused_with_the_cure(read):
+    with pytest.raises(UserError, match="Put the text into <p> elements"):
+        read({"letter.xml": tei("We left.")})
 
 
 def test_germaparl(read):

@@ -149,7 +149,16 @@ def test_inspect(tmp_path, capsys):
         assert expected in printed
 
 
-def test_inspect_shows_a_corpus_that_has_no_dates(tmp_path, capsys):
+def test_inspect_a_treebank(tmp_path, capsys):
+    for name, content in {"a-1612.psd": TREES, "b-1612.psd": TREES, "c.psd": "( (CODE <P_1>)) ( (IP (N a)))"}.items():
+        (tmp_path / name).write_text(content)
+    assert main(["inspect", str(tmp_path)]) == 0
+    printed = capsys.readouterr()
+    assert "2 texts with 3 trees and 5 words" in printed.out and "2 trees of" in printed.err
+    assert "1610s 1 2 4 no date 1 1 1" in " ".join(printed.out.split())
+
+
+def test_inspect_says_why_nothing_can_be_read(tmp_path, capsys):
     (tmp_path / "pg1764.txt").write_text(gutenberg("The miller came home.", 1764))
     assert main(["inspect", str(tmp_path)]) == 2
     assert "no date: 1 passage with 4 words" in capsys.readouterr().err

@@ -24,7 +24,7 @@ NEGATION = "node: IP*\nquery: (IP* iDoms NEG)\n"
     ("cells", "dates"),
     [
         (["1641/2", "1650"], ["1642", "1650"]),
-        (["1699/1700", "1641/42", "1689-90", "1709/10"], None),
+        (["1709/10"], None),
         (["12 Feb 1641/2", "1699/1700", "1641/42", "1689-90"], ["1642-02-12", "1700", "1642", "1690"]),
         (["1641/2", "1650/7"], ["1641-02", "1650-07"]),
         (["1641-02"], ["1641-02"]),
@@ -50,6 +50,11 @@ def test_a_serial_number_is_no_year(read, caplog):
 def test_a_name_that_contradicts_its_folder_is_refused(read):
     with pytest.raises(UserError, match=r"letter_1204\.txt: its name says 1204, but its folder says 1850"):
         read({"1850/letter_1204.txt": "We left."})
+
+
+def test_a_file_without_a_date_is_named_with_the_cure(read, caplog):
+    assert read({"a_1800.txt": "We came.", "pg1764.txt": "We left."}, "date") == [["1800"]]
+    assert "metadata.csv with the columns file and date: pg1764." in caplog.text
 
 
 def test_a_file_that_the_table_lacks_is_named(read, caplog):
@@ -92,9 +97,8 @@ def test_a_column_keeps_its_values_when_two_names_are_taken(read):
     assert read(files, "source_source_length", "source_length") == [["long", "7"]]
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
+def test_only_the_words_of_english_are_kept(read):
+    cases = [
         ("I said _nothing at\nall_ to him. _She_ left.", "I said nothing at all to him. ¦ She left."),
         ("The name file_name stays.", "The name file_name stays."),
         ("The caf&#x00E9; shut.&#x2014;Tom &amp;amp; I left.", "The café shut. ¦ Tom & I left."),
@@ -109,12 +113,14 @@ def test_a_column_keeps_its_values_when_two_names_are_taken(read):
         ("It was forbidden by 12 Geo. III. cap. 20 then.", None),
         ("It is in 5 Eliz. c. 4. sect. 2 and in Matt. v. 3 too.", None),
         ("He paid 4l. 2s. 6d. for it to Wm. Smith, Esq. and Col. Jones.", None),
-        ("He left in Jan. The rest stayed.", "He left in Jan. ¦ The rest stayed."),
-    ],
-    ids=range(15),
-)
-def test_only_the_words_of_english_are_kept(read, text, expected):
-    assert " ¦ ".join(row[0] for row in read({"a_1800.txt": text}, "text")) == (expected or text)
+        ("He spoke to Maj.-Gen. Smith. The rest stayed.", "He spoke to Maj.-Gen. Smith. ¦ The rest stayed."),
+        ("We|PRP dined|VBD early|RB .|.", "We dined early."),
+        ("<w PNP>We <w VVD>dined<c PUN>.", "We dined."),
+        ("He was ex=\nceeding glad.", "He was exceeding glad."),
+    ]
+    rows = read({f"a_{year}.txt": text for year, (text, _) in enumerate(cases, 1800)}, "date", "text")
+    found = pd.DataFrame(rows).groupby(0)[1].agg(" ¦ ".join)
+    assert list(found) == [expected or text for text, expected in cases]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +139,7 @@ GERMAN = "Wir haben den Antrag gestern nicht mehr beraten können, weil die Regi
 ENGLISH = "We could not debate the motion yesterday, because the government had given us no figures at all. "
 
 
-@pytest.mark.parametrize(("language", "named"), [("en", "German (de): 48 words, in a_1890"), ("de", "English (en)")])
+@pytest.mark.parametrize(("language", "named"), [("en", "German (de): 51 words, in a_1890"), ("de", "English (en)")])
 def test_text_in_another_language_is_named(read, caplog, language, named):
     read({"a_1890.txt": GERMAN * 3, "b_1890.txt": ENGLISH * 3}, language=language)
     assert caplog.text.count("does not look like") == 1 and named in caplog.text
@@ -176,7 +182,7 @@ def test_a_full_scratch_folder_is_named(monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
-    with pytest.raises(UserError, match="No space left on device. Check the free space"):
+    with pytest.raises(UserError, match=r"No space left on device\. Check the free space"):
         list(with_all_columns([pd.DataFrame()]))
 
 
@@ -184,7 +190,7 @@ def test_a_mark_rejects_only_its_own_hit_among_trees_with_one_id(tmp_path):
     (tmp_path / "t.psd").write_text("".join(f"( (IP (PRO {who}) (NEG not)) (ID A,1))\n" for who in ("I", "we")))
     (tmp_path / "m.csv").write_text("text,node,source_node\nA,x,y\n")
     (tmp_path / "n.q").write_text(NEGATION)
-    hits = Treebank(tmp_path / "t.psd", metadata=tmp_path / "m.csv").search(read_query(tmp_path / "n.q"))
+    hits = Treebank(tmp_path / "t.psd", metadata=tmp_path / "m.csv").search(read_query(tmp_path / "n.q")).table
     assert hits[["source_source_node", "source_node"]].values.tolist() == [["x", "y"]] * 2
     hits.assign(rejected="x")[1:].to_csv(tmp_path / "marked.csv")
     assert list(read_rejected(hits, tmp_path / "marked.csv").rejected) == ["", "x"]

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from syntaxlab import UserError, stages
-from syntaxlab.stages import extract_sentences
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study import open_study
 from syntaxlab.study.parameters import parameters_for

@@ -253,8 +253,9 @@ def test_the_form_confirms_changes_rejects_and_adds_and_saves_each_answer(tmp_pa
 
 
 def test_gold_trees_of_another_corpus_are_named(tmp_path):
-    found = counted(tmp_path, gold=True)
-    (tmp_path / "gold.conllu").write_text(block([("Go", "go", "VERB", 0, "root")], 1500, "X"))
+    (tmp_path / "other.conllu").write_text(block([("Go", "go", "VERB", 0, "root")], 1500, "X"))
+    corpus = {"source": "gold.conllu", "language": "en", "parsers": ["conllu:./unused"], "gold": ["other.conllu"]}
+    found = counted(tmp_path, corpora={"Texts": corpus})
     assert "They must be of this corpus" in found.reviews().problems()[0]
     with pytest.raises(UserError, match='Did you mean "order"'):
         found.reviews().of("ordr")

@@ -49,7 +49,7 @@ def search(
 ) -> str:
     """Search with the engine whose language the query is in, and return the last line to print."""
     if is_request(query):
-        if _kinds(sources) == {"bracketed"}:
+        if kinds_of_tree(sources) == {"bracketed"}:
             raise UserError(
                 f"{', '.join(sources)}: these are bracketed trees, and a Grew request searches dependency trees. "
                 "Name CoNLL-U files or a run folder, or write a CorpusSearch query (.q)."
@@ -57,7 +57,7 @@ def search(
         return search_dependencies(
             query, sources, out=out, metadata=metadata, cluster=cluster, parser=parser, keep_copies=keep_copies
         )
-    if Path(query).is_file() and _kinds(sources) == {"dependency"}:
+    if Path(query).is_file() and kinds_of_tree(sources) == {"dependency"}:
         raise UserError(
             f"{', '.join(sources)}: these are dependency trees, and {query} is no Grew request. Write one, such as "
             "pattern { V -[obj]-> O }, or name .psd files for a CorpusSearch query."
@@ -67,7 +67,7 @@ def search(
     return search_files(Path(query), sources, out=out, metadata=metadata, keep_copies=keep_copies)
 
 
-def _kinds(sources: Sequence[str]) -> set[str]:
+def kinds_of_tree(sources: Sequence[str]) -> set[str]:
     """The kinds of tree that the names of the files suggest."""
     named = [source for source in sources if source != PCEEC2 or Path(source).exists()]
     endings = {name_parts(file)[1] for file in walk(expand(named), max_unpacked_mb=MAX_UNPACKED_MB, output=None)}

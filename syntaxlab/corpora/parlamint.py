@@ -27,9 +27,10 @@ UTTERANCE = re.compile(r"(ParlaMint\S*|\S+\.u\d+)\t")
 
 
 def has_utterances(path: File) -> bool:
-    """Whether a TEI file is a sitting, and no book."""
+    """Whether a TEI file is a sitting in ParlaMint's manner, and no book or interview."""
     with open_bytes(path) as file:
-        return re.search(rb"<(\w+:)?u[\s>]", file.read(300_000).replace(b"\0", b"")) is not None
+        top = file.read(300_000).replace(b"\0", b"")
+    return bool(re.search(rb"<(\w+:)?u[\s>]", top) and re.search(rb"ParlaMint|#parla\.|settingDesc|listPerson", top))
 
 
 def is_table_of_speeches(path: File) -> bool:

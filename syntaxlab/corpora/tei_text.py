@@ -17,6 +17,7 @@ _NO_PROSE |= {"fw": "page heads", "figure": "notes", "table": "table", "formula"
 _APPARATUS = "title page, contents or index"
 _KINDS_OF_APPARATUS = re.compile(
     r"title.?page|half.?title|(?:table.of.)?contents|toc|index|imprint|colophon|errata|corrigenda|dramatis.personae"
+    r"|editors?.(?:introduction|preface|notes?)|publishers?.advertisement"
 )
 _BLOCKS = ("item", "label", "head", "cell", "row", "signed", "salute", "dateline", "bibl", "trailer", "l", "s", "space")
 _IN_WORDS = ("gap", "g", "expan", "abbr", "am", "ex", "seg", "choice")
@@ -81,7 +82,7 @@ class Body:
             self._walk(child, True, aside := list[str]())
             self._aside[reason].append(self._tidied("".join(aside)))
             self._put("" if tag in ("note", "del", "surplus") else _LINE if tag == "fw" else " ", out)
-        elif tag == "sp" and out is None and not self._every_paragraph:
+        elif tag in ("sp", "u") and out is None and not self._every_paragraph:
             outer = self._turns[-1][0]
             self._turns.append((child, []))
             self._walk(child, True, None)

@@ -10,11 +10,13 @@ import pandas as pd
 
 from syntaxlab.corpora import tabular
 from syntaxlab.corpora.copies import COPY, Copies
+from syntaxlab.corpora.file_names import FOLDER, NAME
 from syntaxlab.corpora.formats import Source
 from syntaxlab.corpora.language_check import LanguageCheck
 from syntaxlab.corpora.passages import Context, Passage
 from syntaxlab.corpora.sittings import Sittings
 from syntaxlab.corpora.tally import READ, Tally
+from syntaxlab.corpora.tei_text import OUTSIDE
 from syntaxlab.errors import UserError, count_of, some_of, suggest
 from syntaxlab.parsers.protocol import scheme_of
 from syntaxlab.study.schema import Parameters
@@ -24,6 +26,15 @@ from syntaxlab.text.remnants import without_markup
 _SUGGESTIONS = 50
 _EXAMPLES = 5
 _LONGEST_DOCUMENT = 50  # years
+_UNDATED = (
+    "These documents have no date, and are left out. A number such as that of pg1764.txt is none. Put a date in each "
+    "file's name, or give a metadata.csv with the columns file and date"
+)
+_CURES = {
+    "no date": "Give the texts dates, or check date_column.",
+    "verse": "To study verse, set the corpus's key `keep` to verse.",
+    OUTSIDE: "Put the text into <p> elements.",
+}
 
 
 class Survey:
@@ -114,14 +125,7 @@ class Survey:
         self.warnings = [*of_copies, *overlaps, *self.languages.warnings()]
         self.warnings += [f"{doubt}: {some_of(things)}." for doubt, things in self._doubts.items()]
         if not (fates := set(self.fates.fate)) & {READ}:
-            cure = "Check text_column, date_column and where."
-            if "no date" in fates:
-                cure = (
-                    "Put a date in each file's name, or give a metadata.csv with the columns file and date. "
-                    f"A number such as that of pg1764.txt is no date. {cure}"
-                )
-            elif "verse" in fates:
-                cure = "To study verse, set the corpus's key `keep` to verse."
+            cure = next((_CURES[fate] for fate in _CURES if fate in fates), "Check text_column, date_column and where.")
             lines = [*self.notes, *self.warnings, *self.report()]
             raise UserError("\n".join([*lines, f"{self._label}: no text can be used. {cure}"]))
 
@@ -135,6 +139,8 @@ class Survey:
             for key, values in seen.items():
                 if (value := _value(passage, key)) in self._where[key] or len(values) < _SUGGESTIONS:
                     values.add(value)
+            if fate == "no date" and passage.dated_by in (NAME, FOLDER):
+                self._context.warn(_UNDATED, passage.document)
             if fate == READ:
                 sittings.add(passage)
                 self.languages.add(passage, words)

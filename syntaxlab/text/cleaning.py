@@ -54,7 +54,7 @@ class Cleaner:
         self._page_number = re.compile(rf"(?m)^{_PAGE_LINE}$\n?| ?(?<!\S){found.margin_mark}(?!\S)")
         self._interjection = re.compile(rf"(?m)^\([A-ZÄÖÜ]{_INSIDE}\)\.?$\n?| ?\((?={found.interjection}){_INSIDE}\)")
         gap = r"(?:\n+| )" if found.joins_within_lines else r"\n+"
-        self._hyphen = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)([-¬⸗])({gap})(?=([^\W_]+))")
+        self._hyphen = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)([-¬⸗]|=(?=\n))({gap})(?=([^\W_]+))")
 
     def clean(self, passage: str, *, has_author: bool = False) -> list[Paragraph]:
         """`has_author` says that the source names the passage's author."""
@@ -143,7 +143,7 @@ class Cleaner:
         return self._without("running_heads", re.compile(rf"(?m)^(?:{'|'.join(heads)})$\n?"), text) if heads else text
 
     def _without_hyphens(self, text: str) -> str:
-        if not re.search(r"[-¬⸗]\s", text):
+        if not re.search(r"[-¬⸗=]\s", text):
             return text
         compounds = set(_COMPOUND.findall(text))
 

@@ -93,7 +93,7 @@ _LANGUAGES = {
         r"|Art(?=\.\0\d)|resp|ca|sog|gem|inkl|evtl|ggf|Hr|Frhr|St|v|h\. ?c|Bd"
         r"|Se|Sr|Ew|Ihro?|Geh|Hrn|Hrrn|Frl|Frh|Freih|Kgl|Königl|Kais|Kaiserl|Großh|Großherzogl|Herzogl|Fürstl|Wirkl"
         r"|k|k\. ?k|k\. ?u\. ?k|u|kais|Ing|Dipl|Dipl\.-(?:Ing|Kfm|Vw)|Dkfm|M?Mag|DDr|Univ\.-Prof|Hptm|Oberstl|Lieut"
-        r"|Bgm|Präs|Erzh|Hochw|hl|Hl|ehem|sogen|betr|bzgl|gez|Ges|Allg|Preuß|preuß|bayer|österr|ungar|sächs|württ",
+        r"|Hofr|(?:Regierungs|Justiz|Kommerzien|Staats)r|Bgm|Präs|Erzh|Hochw|hl|Hl|ehem|sogen|betr|bzgl|gez|Ges|Allg|Preuß|preuß|bayer|österr|ungar|sächs|württ",
         before_number=r"S|No|Nro|Kap|Tit|Pos|Lit|lit|Anl|Anm|Aufl|Jg|Jahrg|Drucks|Z|Zl|[A-Z]?[a-z]?GBl|Jan|Febr?|Aug|Sept"
         r"|Okt|Oct|Nov|De[zc]|Thlr|Rthlr|Sgr|Gr|Mk?|fl|Fl|kr|Kr",
         before_noun=r"Mill|Mia|Mio|Mrd|Milld|Tsd|R?[Tt]h?lr|Rthl|Sgr|Gr|Mk|Pfd?|Pfg|[CZ]tn?r|[Ff]l|[Kk]r|Fr|Frcs|Proz|pCt"
@@ -127,7 +127,7 @@ def false_break(code: str) -> re.Pattern[str]:
     dotted_dates = "" if code == "en" else rf"|(?<![\d.,])\d\d?\.\0(?i:{months})\b"
     openers = "|".join(sorted(re.escape(word.capitalize()) for word in language.stop_words)) or _NEVER
     return re.compile(
-        rf"(?<![\w.-])(?:(?:{language.abbreviation})|(?:{language.before_ordinal})\s(?:\d{{1,3}}|[IVXL]{{1,6}}))\.\0"
+        rf"(?:(?<![\w.-])|(?<=\.-))(?:(?:{language.abbreviation})|(?:{language.before_ordinal})\s(?:\d{{1,3}}|[IVXL]{{1,6}}))\.\0"
         rf"|(?<![\w.])[a-z]\.\0[A-Za-z]\.{dotted_dates}"
         rf"|(?<!\w)(?:{language.short_form}|\d+[lsd]|(?<![.,])\d\d?|[^\W\d_]|[IVXL]{{2,6}})\.\0(?:[a-zäöü]|& ?[A-Z\d])"
         rf"|(?<![\w'’])(?:{language.before_number})\.\0(?:\d|[IVXLC]{{2,7}}\b|[IVXivx]\.|[ivxlc]{{2,7}}\b)"

@@ -9,14 +9,16 @@ from syntaxlab.corpora.spacing import closed_up
 _BLOCKS = r"p|div\d?|h[1-6]|li|tr|blockquote|text|body|doc|sp|lg|ul|ol|hr"
 _INLINE = r"i|b|u|em|strong|sup|sub|span|font|html|s|hi|w"
 _TAG = re.compile(r"""<(/?)([A-Za-z][\w:.-]*)((?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*)\s*(/?)>""")
-# Elements whose text is not the author's prose, comments, and the references of the Helsinki Corpus, such as <P 12>
+# Elements whose text is not the author's prose, comments, the references of the Helsinki Corpus, such as <P 12>, and
+# the word classes of the British National Corpus, such as <w VVD>
 _WITH_CONTENT = re.compile(
     r"<(note|stage|fw|del|head|speaker|script|style)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1[\s>]).){0,20000}?</\1>"
-    r"|<!--(?:(?!<!--).){0,20000}?-->|<[?!][A-Za-z][^<>]*>|<(?-i:[A-Z]) [^<>=\n]{1,80}(?<![a-z])>",
+    r"|<!--(?:(?!<!--).){0,20000}?-->|<[?!][A-Za-z][^<>]*>|<(?-i:[A-Z]) [^<>=\n]{1,80}(?<![a-z])>"
+    r"|<(?-i:[wc] [A-Z][A-Z\d-]{1,6})>",
     re.DOTALL | re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,30};)")
-_WORD_CLASS = re.compile(r"""(?<=\S)[_/][A-Za-z$.,:;()'`"!?#*+-][A-Za-z\d$.,:+*'`|-]{0,11}(?:[_/]\S+)?(?!\S)""")
+_WORD_CLASS = re.compile(r"""(?<=\S)[_/|][A-Za-z$.,:;()'`"!?#*+-][A-Za-z\d$.,:+*'`|-]{0,11}(?:[_/|]\S+)?(?!\S)""")
 _STRESSED = r"(?=[^\s_*])((?:[^{0}\n]|\n(?!\n)){{1,3000}})(?<=\S)"
 _EMPHASIS = re.compile(
     rf"(?<![\w])(__?){_STRESSED.format('_')}\1(?!_)|(?<=[^\W_])(_)([^\W_]+)_(?!\w)"
@@ -45,7 +47,7 @@ def without_markup(text: str, did: Callable[[str], None]) -> str:
         text = _ENTITY.sub(entity, text)
     if "<" in text:
         text = _without_tags(_WITH_CONTENT.sub(removed, text), did)
-    if "_" in text or "/" in text:
+    if "_" in text or "/" in text or "|" in text:
         start = text[:1000].split()
         if len(start) >= 3 and sum(_WORD_CLASS.search(word) is not None for word in start) >= 0.8 * len(start):
             text = closed_up(_WORD_CLASS.sub(removed, text))
