@@ -167,7 +167,7 @@ def gutenberg(text, number=77):
 
 def test_gutenbergs_wrapper_is_left_out_and_counted(read, capsys):
     book = gutenberg("The miller came _home_.\n\n[Illustration: He comes.]\n\nShe saw[1] him.")
-    assert read({"mill_1871.txt": book.replace("\n", "\r\n")}, "date", "author", "text") == [
+    assert read({"mill_1871.txt": book.replace("\n", "\r\n").replace(" ", "\xa0")}, "date", "author", "text") == [
         ["1871", "Jane Doe", "The miller came home."],
         ["1871", "Jane Doe", "She saw him."],
     ]
@@ -208,7 +208,7 @@ SPEECHES = f"ID\tDate\tBody\tSpeaker_name\tSpeaker_party\n{NAME}.u1\t2011-05-18\
     ("ending", "content", "text"),
     [
         (".conllu", conllu_of("Wir gehen .", f"# newdoc id = {NAME}.u1\n"), "Wir gehen ."),
-        (".txt", f"{NAME}.u1\tWir [[Beifall]] gehen.\n", "Wir gehen."),
+        (".txt", f"Sitzung\n{NAME}.u1\tWir [[Beifall]] gehen.\n", "Wir gehen."),
     ],
     ids=["conllu", "text"],
 )

@@ -64,7 +64,7 @@ def _by_content(top: str, context: Context) -> str:
         return TABLE
     if _CONLLU.match(top):
         return PARSED
-    if parlamint.UTTERANCE.match(top.lstrip()):
+    if any(map(parlamint.UTTERANCE.match, top.split("\n"))):
         return "ParlaMint text"
     if wrapper := wrapper_of(top):
         return wrapper

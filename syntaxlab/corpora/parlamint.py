@@ -38,7 +38,7 @@ def is_table_of_speeches(path: File) -> bool:
         return False
     with open_text(path) as file:
         header = set(re.findall(r"\w+", file.read(2000).lower()))
-    return {"id", "date"} <= header and any(name.startswith("speaker_") for name in header)
+    return {"id", "date"} <= header and any(name.startswith("speaker") for name in header)
 
 
 def speeches_beside(path: File) -> dict[str, About]:

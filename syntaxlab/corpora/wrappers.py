@@ -12,7 +12,8 @@ _START = r"\*{3}\s?START OF [^*]{0,30}PROJECT GUTENBERG[^*]{0,400}\*{3}|\*END\*?
 _END = (
     r"\*{3}\s?END OF [^*]{0,30}PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg|\*{0,3} ?START: FULL LICENSE"
 )
-_MARK = re.compile(rf"^[ \t]*(?:(?P<start>{_START})|{_END})", re.IGNORECASE | re.MULTILINE)
+# Text that was copied from a web page has no-break spaces.
+_MARK = re.compile(rf"^[^\S\n]*(?:(?P<start>{_START})|{_END})".replace(" ", r"\s"), re.IGNORECASE | re.MULTILINE)
 _CREDITS = re.compile(
     r"(?:\s*\[?(?:Produced by|Transcribed (?:from|by)|Scanned (?:and|by)|Credits:|Note: Project Gutenberg"
     r"|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced|created|scanned))(?:.|\n(?![ \t]*\n))*)+",
@@ -49,7 +50,7 @@ def unwrapped(text: str) -> Unwrapped:
         year = year_of(fields.get("year") or fields.get("date", ""))
         metadata = {name: value for name, value in fields.items() if name not in ("year", "date")}
         return Unwrapped([(header[0], "header"), (text[header.end() :], "")], metadata, str(year or ""))
-    parts = list(_gutenberg_parts(text))
+    parts = list(_gutenberg_parts(text.replace("\xa0", " ")))
     fields = dict(re.findall(r"(Title|Author|Original publication): *(.+)", parts[0][0] if parts[0][1] else ""))
     years = re.findall(r"\b1[4-9]\d\d\b", fields.pop("Original publication", ""))
     metadata = {name.lower(): value.strip() for name, value in fields.items()}
