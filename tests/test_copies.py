@@ -162,3 +162,12 @@ def test_inspect_says_why_nothing_can_be_read(tmp_path, capsys):
     (tmp_path / "pg1764.txt").write_text(gutenberg("The miller came home.", 1764))
     assert main(["inspect", str(tmp_path)]) == 2
     assert "no date: 1 passage with 4 words" in capsys.readouterr().err
+
+
+def test_trends_names_documents_with_the_same_numbers(tmp_path, capsys):
+    chance = random.Random(1)
+    table = pd.DataFrame([(at // 4, 1800 + at // 4, 10, chance.random()) for at in range(40)])
+    table = table.set_axis(["document", "year", "length", "mdd"], axis=1)
+    pd.concat([table, table[:4].assign(document=77)]).to_csv(tmp_path / "m.csv", index=False)
+    assert main(["trends", str(tmp_path / "m.csv"), "--out", str(tmp_path / "o.csv")]) == 0
+    assert "the same numbers, row for row: 77 and 0. Copies" in capsys.readouterr().err

@@ -108,6 +108,7 @@ def test_only_the_words_of_english_are_kept(read):
         ("We/PRP dined/VBD early/RB ./.", "We dined early."),
         ("We\tPP\twe\ndined\tVBD\tdine\n.\tSENT\t.\n", "We dined."),
         ("He says that [he] will come [sic] soon.", "He says that he will come soon."),
+        ("Congress presides [provides] the funds. He sent [wine?] to me. The [ship] left.", "The ship left."),
         ("He sent [illegible] to me. We left.", "We left."),
         ("We came" + "!" * 10_000 + " We left.", "We came!!! ¦ We left."),
         ("It was forbidden by 12 Geo. III. cap. 20 then.", None),

@@ -114,7 +114,7 @@ class Cleaner:
     def _without_notes(self, text: str) -> str:
         def replace(found: re.Match[str]) -> str:
             before, after = text[max(0, found.start() - _CONTEXT) : found.end(1)], text[found.end() : found.end() + 5]
-            words = in_place_of(before, found[2], after)
+            words = in_place_of(before, found[2], after, self._language.stop_words)
             if words is None:
                 return found[0]
             self._did("supplied_words" if words else "bracketed_notes", found[0])
