@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 from syntaxlab.corpora.catalogue import TABLE, About, Catalogue
 from syntaxlab.corpora.markup import PARAGRAPH, Element, elements, line_of, text_of
@@ -44,7 +45,7 @@ def is_table_of_speeches(path: File) -> bool:
 def speeches_beside(path: File) -> dict[str, About]:
     """By the id of each speech, what the table beside this file says of it."""
     stem, speeches = name_parts(path)[0], {}
-    tables = (path.parent / f"{stem}{ending}" for ending in _TABLES)
+    tables = (cast(File, path.parent) / f"{stem}{ending}" for ending in _TABLES)
     table = next((one for one in tables if one.exists() and is_table_of_speeches(one)), None)
     for cells in read_cells(table, needs=[["id"], ["date"]], cure="Download it again.") if table else ():
         dates = iso_dates(cells.pop("date"), source=str(table))

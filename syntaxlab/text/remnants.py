@@ -1,6 +1,6 @@
 """Markup that was left in plain text: tags, entities, word classes, and marks of emphasis."""
 
-import html
+import html.entities
 import re
 from collections.abc import Callable
 
