@@ -1,4 +1,5 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -31,10 +32,20 @@ def tiny(tmp_path):
     return write_study(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def blank_once():
+    """Building spaCy's tokenizer takes longer than reading a small file."""
+    from syntaxlab.text.spacy_models import _blank
+
+    return cache(_blank)
+
+
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, monkeypatch, blank_once):
     """Write these files, and read the folder without a trained model."""
     from syntaxlab.stages import extract_sentences
+
+    monkeypatch.setattr("syntaxlab.text.spacy_models._blank", blank_once)
 
     def write_and_read(files, *columns, source="", language="en", **settings):
         for name, content in files.items():
