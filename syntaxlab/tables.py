@@ -303,7 +303,8 @@ def stacked(tables: Mapping[Any, pd.DataFrame], *keys: str, columns: Sequence[st
 def typed(rows: Sequence[Any], kinds: Mapping[str, Any]) -> pd.DataFrame:
     """A table whose columns have these types even without rows, so that it can be joined. Missing text is ""."""
     table = pd.DataFrame(rows, columns=list(kinds))
-    return table.fillna({name: "" for name, kind in kinds.items() if kind is str}).astype(kinds)
+    texts = [name for name, kind in kinds.items() if kind is str]
+    return table.astype(dict.fromkeys(texts, object)).fillna(dict.fromkeys(texts, "")).astype(kinds)
 
 
 def as_text(column: pd.Series) -> pd.Series:

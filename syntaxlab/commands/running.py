@@ -103,7 +103,7 @@ def _execute(notebook: Path, copy: Path, parameters: dict[str, str]) -> None:
             stderr_file=sys.stderr,
         )
     except papermill.PapermillExecutionError as error:
-        if error.ename in [kind.__name__ for kind in (UserError, *UserError.__subclasses__())]:
+        if error.ename in [UserError.__name__, *(kind.__name__ for kind in UserError.__subclasses__())]:
             raise UserError(f"{failed}\n{error.evalue}") from None
         trace = _COLOURS.sub("", "\n".join(error.traceback[:-1]))
         cause = f"In cell [{error.exec_count}]: {error.ename}: {error.evalue}"

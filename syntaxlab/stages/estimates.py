@@ -111,7 +111,7 @@ class Estimates:
 
     def _doubts(self, row: pd.Series, key: tuple[str, ...], moves: bool) -> list[str]:
         """The columns from which a change cannot be told."""
-        tried = self.confounds[(self.confounds[self._keys] == key).all(axis=1)]
+        tried = self.confounds[(self.confounds[self._keys] == list(key)).all(axis=1)]
         if row.trend != NO_TREND:
             return list(tried.covariate[tried.answer.isin([EXPLAINED, UNCLEAR, MASKED])])
         if moves:

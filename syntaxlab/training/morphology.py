@@ -117,7 +117,7 @@ def _lessons(sources: Sequence[Sequence[Tree]], vocabulary: dict[str, Any]) -> I
                     else [rule_between(form.lower(), lemma.lower()), casing_of(lemma, form)]
                 )
                 xpos = None if source and word.xpos == "_" else word.xpos
-                row = [*edit, word.relation, word.tag, xpos]
+                row: list[Any] = [*edit, word.relation, word.tag, xpos]
                 row += [features.get(name, None if source else "") for name in vocabulary["features"]]
                 rows.append([known.get(value, IGNORED) for known, value in zip(numbers, row, strict=True)])
             yield Lesson(tree.forms, np.array(rows, dtype=np.int64), source)

@@ -38,7 +38,9 @@ def account_for(sentences: pd.DataFrame, values: pd.Series, counts: pd.DataFrame
         gains = {at: taken([*chosen, at]) - before for at in changing if at not in chosen}
         if max(gains.values(), default=0) < _LEAST_SHARE:
             break
-        chosen.append(max(gains, key=gains.__getitem__))
+        # Of columns that take the same, the rarest says most: passives, and not the auxiliaries that they bring.
+        best = [at for at, gain in gains.items() if gain > max(gains.values()) - 1e-9]
+        chosen.append(min(best, key=lambda at: counts.iloc[:, at].sum()))
     while chosen and (shares := effects(chosen) * changes[2:][chosen] / changes[1]).min() < _LEAST_SHARE:
         del chosen[shares.argmin()]  # later columns have taken its place
     found = pd.DataFrame({"cause": counts.columns[chosen], "effect": effects(chosen), "change": changes[2:][chosen]})

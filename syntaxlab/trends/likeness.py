@@ -14,7 +14,7 @@ def design_effects(units: pd.DataFrame) -> pd.Series:
     A period's own authors show the effect, unless one or two have most of its text. It is then at least what the
     likeness within authors, in all periods, gives for authors of these sizes.
     """
-    units = units[units["size"] > 0]
+    units = units[units["size"] > 0].astype({"period": int})  # a nullable type would spread to the result
     periods, sizes = units.groupby("period"), units["size"]
     totals, authors = periods["size"].sum(), periods.size()
     shares = periods["count"].sum() / totals

@@ -73,7 +73,7 @@ class PooledMetrics(Pooled):
         for part in (part for part in self._parts() if len(part.rows)):
             working, scale = part.series.response.working(part.series.design, np.empty(0))
             columns = [self._metrics.index(outcome["metric"]) for outcome in part.outcomes]
-            values[np.ix_(part.rows, columns)] = scale.origin + scale.unit * working.values
+            values[np.ix_(part.rows, np.array(columns))] = scale.origin + scale.unit * working.values
         return self._table.assign(**dict(zip(self._metrics, values.T, strict=True)))[np.isfinite(values).any(axis=1)]
 
     def _cells(self, keys: list[str]) -> Iterator[tuple[Row, pd.DataFrame]]:

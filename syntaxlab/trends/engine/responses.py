@@ -51,7 +51,7 @@ class Measured:
         return [self.lengths]
 
     def obstacles(self, design: Design) -> list[str]:
-        return ["" if varies else CONSTANT for varies in (np.abs(self.centred(design.groups)) > _FLAT).any(axis=0)]
+        return ["" if (column > _FLAT).any() else CONSTANT for column in np.abs(self.centred(design.groups)).T]
 
     def working(self, design: Design, terms: Floats) -> tuple[Working, Scale]:
         centred, weights = self.centred(design.groups), design.weights
