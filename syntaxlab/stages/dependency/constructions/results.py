@@ -166,7 +166,8 @@ class Constructions(Rates):
     @property
     def _is_disputed(self) -> pd.Series:
         votes = self.hits.groupby(["corpus", "token_id", "variant"]).parser.transform("size")
-        return votes < self.hits.corpus.map({name: len(parsers) for name, parsers in self.parsers.items()})
+        voters = {name: len(parsers) for name, parsers in self.parsers.items()}
+        return votes < self.hits.corpus.map(voters).astype(int)
 
 
 def _agreed(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
@@ -183,7 +184,8 @@ def _authors(tokens: pd.DataFrame) -> pd.Series:
 
 def _answers(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
     """The variant that each parser finds at each token, or "none"."""
-    return hits.pivot(index="token_id", columns="parser", values="variant").reindex(columns=parsers).fillna("none")
+    answers = hits.pivot(index="token_id", columns="parser", values="variant")
+    return answers.reindex(columns=parsers, fill_value="none").fillna("none")
 
 
 def write_tables(found: Constructions) -> list[str]:
