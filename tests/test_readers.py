@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from syntaxlab import UserError, stages
-from syntaxlab.stages import extract_sentences
 from syntaxlab.stages.survey import Survey
 from syntaxlab.study import open_study
 from syntaxlab.study.parameters import parameters_for
@@ -66,21 +65,6 @@ PEOPLE = """<listPerson xmlns="http://www.tei-c.org/ns/1.0"><person xml:id="p1">
 <affiliation role="member" ref="#party.NEU" from="1996"/></person></listPerson>"""
 
 TABLE = pd.DataFrame({"Year": [1650, 1921], "Speech": ['We said "no".', "They left."], "Party": ["Whig", "Tory"]})
-
-
-@pytest.fixture
-def read(tmp_path):
-    """Write these files, and read the folder without a trained model."""
-
-    def write_and_read(files, *columns, source="", language="en", **settings):
-        for name, content in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        settings |= {"model": "rules", "filters.verb": False}
-        table = extract_sentences(tmp_path / source, language=language, settings=settings)
-        return table[list(columns)].values.tolist()
-
-    return write_and_read
 
 
 def test_hansard_archive(read, capsys):
@@ -341,9 +325,9 @@ def test_broken_xml_is_never_read_in_part(read, content, message):
     ],
 )
 def test_a_sitting_in_two_sources_is_announced(read, capsys, files, warned):
-    files = files | {"19490907-bt.txt": "Wir stellen den Antrag.", "01002.xml": FLAT, "01003.xml": FLAT}
+    files = files | {"19490907-bt.txt": "Wir stellen einen Antrag.", "01002.xml": FLAT, "01003.xml": FLAT}
     read(files, "text", language="de")
-    printed = capsys.readouterr().out
+    printed = capsys.readouterr().err
     assert printed.count("both have a sitting") == warned
     assert ('"Bundestag, flat" and "text" both have a sitting on 1 day, first on 1949-09-07' in printed) == warned
 
