@@ -35,6 +35,7 @@ def project(tmp_path, monkeypatch):
 
 def test_init_copies_the_guide(project):
     assert (project / "docs/your-corpus.md").is_file() and (project / "params/icelandic/object-verb.yml").is_file()
+    assert (project / "params/queries/verbs.def").is_file()
 
 
 def test_the_form_shows_what_was_understood_and_writes_a_study_that_opens(project):

@@ -7,10 +7,12 @@ from syntaxlab.files import atomic
 from syntaxlab.query.constructions.definitions import LIBRARY
 from syntaxlab.study.opening import BUNDLED
 
+_COPIED = ("notebooks/*.ipynb", "params/**/*.yml", "params/queries/*", "docs/*.md")
+
 
 def copy_notebooks(folder: Path) -> int:
     """Copy notebooks/, params/, docs/ and constructions/, and return how many files. None is overwritten."""
-    sources = sorted([*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("params/**/*.yml"), *BUNDLED.glob("docs/*.md")])
+    sources = sorted(source for pattern in _COPIED for source in BUNDLED.glob(pattern))
     targets = {folder / source.relative_to(BUNDLED): source.read_bytes() for source in sources}
     targets |= {folder / "constructions" / source.name: source.read_bytes() for source in sorted(LIBRARY.glob("*.yml"))}
     changed = [path for path, ours in targets.items() if path.exists() and (path.is_dir() or path.read_bytes() != ours)]
