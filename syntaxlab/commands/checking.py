@@ -43,7 +43,7 @@ def check_study(study: Study) -> None:
 def _warn_of_training_here(study: Study, numbers: set[str]) -> None:
     """A cluster's GPUs train nothing, and the process that sends it work often runs on a login node."""
     params = study.params
-    presets = {name: model.preset for name, model in params.train.items() if "03" in numbers}
+    presets: dict[str, str] = {name: model.preset for name, model in params.train.items() if "03" in numbers}
     if params.historical and "12" in numbers:
         presets |= {name: model.preset for name, model in params.historical.models.items()}
     waiting = [name for name in presets if presets[name] == "gpu" and not is_model(model_folder(study.folder, name))]

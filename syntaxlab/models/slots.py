@@ -97,7 +97,7 @@ class SlotFiller(nn.Module):
     ) -> tuple[list[tuple[int, int, int]], Tensor]:
         """Each slot's sentence, phrase and place, and the scores of its fillings."""
         names, size = self._names, len(self._names)
-        slots, places, bags, rows = [], [], [], []
+        slots, places, bags, rows = [], list[tuple[int, ...]](), [], []
         for number, (sentence, own) in enumerate(zip(batch, phrases, strict=True)):
             for at, around in _hosts(sentence, own, self._hosts):
                 sisters = [0, *(names[name] for name in own[at].children), 0]

@@ -54,7 +54,7 @@ def check_labels(query: Query, kept: Contents, trees: str) -> list[str]:
 
 
 def _may_be_wh(pattern: Pattern) -> bool:
-    return any(one.startswith("W") for one in pattern.alternatives) or pattern.among(["WNP-1", f"{TRACE}-1"]).any()
+    return any(one.startswith("W") for one in pattern.alternatives) or any(pattern.among(["WNP-1", f"{TRACE}-1"]))
 
 
 def _lack(alternative: str, kept: Contents) -> str:

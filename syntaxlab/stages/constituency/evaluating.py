@@ -119,7 +119,7 @@ class BracketEvaluation:
         `f1` is by the clause, as in the paper, and `verb_f1` by the verb.
         A model that lacks what the queries need is passed over, with the reason.
         """
-        tables = {}
+        tables: dict[tuple[str, str], pd.DataFrame] = {}
         for name in self.models:
             try:
                 tables |= {
