@@ -8,6 +8,7 @@ import pytest
 
 from syntaxlab import historical, stages
 from syntaxlab.annotation import read_sheet
+from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn import read_psd
 from syntaxlab.report import write_report
 from syntaxlab.study import open_run, open_study
@@ -94,3 +95,9 @@ def test_text_models_of_formats_1_and_2_open():
     assert found["lemmas"] == ["der", "Arzt", "haben", "der", "Wirt", "loben", "."]
     assert (found["xpos"][5], found["features"][4]) == ("VVPP", "Case=Acc|Number=Sing")
     assert (old.can_annotate(), new.can_annotate()) == (False, True)
+
+
+def test_a_constituency_model_of_format_4_gives_empty_categories():
+    words = ["and", "do", "not", "know", "the", "king", "we", "saw", "."]
+    (found,) = ConstituencyParser(FIXTURES / "constituency-model-4").parse([words])
+    assert [empty.text for empty in found.empties] == ["(NP-SBJ *con*)", "(WNP-1 0)", "(C 0)", "(NP-OB1 *T*-1)"]

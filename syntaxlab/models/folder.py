@@ -23,7 +23,8 @@ from syntaxlab.names import STARTER_LANGUAGES
 #: The version of the folder's layout, and of the networks that its weights fit.
 #: Text models of format 1 lack the network for lemmas, XPOS and features.
 #: Parsers of formats 1 and 2 lack what they were trained on: `TRAINING`, or in the card a constituency model's `hits`.
-FORMAT = 3
+#: Format 4 adds settings, and a constituency model's empty categories.
+FORMAT = 4
 CARD, VOCABULARY, WEIGHTS, CHECKPOINT = "model.json", "vocabulary.json", "weights.safetensors", "checkpoint.pt"
 #: In a text model's folder, the vocabulary and the weights of its network for lemmas, XPOS and features.
 MORPHOLOGY, MORPHOLOGY_WEIGHTS = "morphology.json", "morphology.safetensors"
