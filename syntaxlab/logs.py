@@ -3,13 +3,18 @@
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
+from typing import Any
 
 from tqdm import tqdm
 
 #: `syntaxlab run` sets this variable if it passes its notebooks' output on to a terminal.
 ON_TERMINAL = "SYNTAXLAB_TERMINAL"
 log = logging.getLogger("syntaxlab")
+_within_a_bar = ContextVar("within_a_bar", default=False)
 
 
 class _Console(logging.Handler):
@@ -37,11 +42,33 @@ def warn_once(message: str) -> None:
 def progress_bar(label: str, total: int) -> tqdm:
     """A bar in a terminal and in JupyterLab. Anywhere else, a logged line each minute and one at the end."""
     times = "[{elapsed}<{remaining}{postfix}]"
+    if _within_a_bar.get():
+        return tqdm(total=total, disable=True)
     if _is_watched():
         layout = "{desc}: {percentage:3.0f}%|{bar:20}| " + times
         return tqdm(total=total, desc=label, file=sys.stdout, mininterval=1, bar_format=layout)
     layout = "{desc}: {percentage:.0f}% " + times
     return tqdm(total=total, desc=label, file=_Lines(), mininterval=60, miniters=1, position=0, bar_format=layout)
+
+
+@contextmanager
+def one_bar(label: str, scan: Any) -> Iterator[Iterator[Any]]:
+    """The parts of a `Scan`. If there are several, one bar for all takes the place of each one's own bars."""
+    if scan.is_small:
+        yield scan.parts()
+        return
+
+    def parts() -> Iterator[Any]:
+        for part in scan.parts():
+            yield part
+            progress.update(len(part))
+
+    with progress_bar(label, len(scan)) as progress:
+        token = _within_a_bar.set(True)
+        try:
+            yield parts()
+        finally:
+            _within_a_bar.reset(token)
 
 
 def _is_watched() -> bool:

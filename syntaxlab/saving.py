@@ -1,9 +1,6 @@
 """Writing tables as CSV and Parquet. Text that a spreadsheet would run gets a leading apostrophe."""
 
-import errno
-import pickle
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -12,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from syntaxlab.errors import UserError
 from syntaxlab.files import atomic, atomic_text
+from syntaxlab.shelves import Shelf
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
@@ -49,21 +46,8 @@ def write_csv_to(parts: Iterable[pd.DataFrame], file: IO[str]) -> None:
 
 def after_the_last(parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     """The parts, of which the first comes only when all have been made. They wait on disk."""
-    try:
-        with tempfile.TemporaryFile() as kept:
-            count = 0
-            for part in parts:
-                pickle.dump(part, kept)
-                count += 1
-            kept.seek(0)
-            yield from (pickle.load(kept) for _ in range(count))
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
-            raise
-        raise UserError(
-            f"A scratch file in {tempfile.gettempdir()} cannot be written: {error.strerror}. Check the free space, or "
-            "name another folder in TMPDIR, and run again."
-        ) from None
+    shelf = Shelf(room=0)
+    yield from (get() for get in list(map(shelf.put, parts)))
 
 
 def with_all_columns(parts: Iterable[pd.DataFrame], *, last: Sequence[str] = ()) -> Iterator[pd.DataFrame]:

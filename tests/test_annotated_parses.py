@@ -14,7 +14,8 @@ from syntaxlab.dependency.rows import trees_of
 from syntaxlab.evaluation import score
 from syntaxlab.parsers import load_parser
 from syntaxlab.parsers.repair import valid_trees
-from syntaxlab.stages.dependency.parsing import parsed_tables
+from syntaxlab.stages.dependency.annotating import Annotator
+from syntaxlab.stages.dependency.parsing import parsed_table
 from syntaxlab.stages.dependency.raw_text import RawText
 from syntaxlab.study import open_study
 from syntaxlab.text import Sentence
@@ -102,7 +103,7 @@ def test_the_text_model_gives_what_a_parser_does_not_once_for_all(tmp_path, anno
 def test_parsed_tables_write_only_shards(tmp_path):
     study, sample = from_text(tmp_path)
     before = set(study.folder.iterdir())
-    (table,) = parsed_tables(study, "toy", sample[2:], [Chain()], what="some", crashed=[])
+    table = parsed_table(Annotator(study, "toy"), sample[2:], Chain(), what="some", crashed=[])
     assert columns(trees_of(table)).items() <= columns(GOLD).items()
     assert table.index.equals(sample.index[2:]) and set(table.parser) == {"chain"}
     assert set(study.folder.iterdir()) == before

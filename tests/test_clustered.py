@@ -8,9 +8,10 @@ import statsmodels.api as sm
 from syntaxlab import UserError
 from syntaxlab.cli import main
 from syntaxlab.trends import LengthBins, find_trends, split
-from syntaxlab.trends.cause import over_all_bins, split_by_relation
+from syntaxlab.trends.cause import over_all_bins, relation_sums, split_by_relation
 from syntaxlab.trends.chance import shuffle_dates
-from syntaxlab.trends.regression import Cell
+from syntaxlab.trends.clustered import cells_of
+from syntaxlab.trends.measurements import Measurements
 from syntaxlab.trends.rows import parser_means
 from syntaxlab.trends.shape import find_shapes
 
@@ -46,7 +47,8 @@ def test_the_interval_covers_a_planted_change():
 def test_the_fit_equals_weighted_least_squares():
     table = corpus(lambda years: years / 300).assign(length=5)
     table["m0"] *= 1 + 3 * (table.date < "1830")  # so that the sandwich error is the greater
-    cell, years = Cell(table[["m0"]].to_numpy(), table.length, table.document), table.date.to_numpy(float)
+    (cell,) = cells_of(Measurements(table, cluster=lambda _: "document"), np.arange(len(table)), 5)
+    years = cell.years
     model = sm.WLS(cell.means[:, 0], sm.add_constant(cell.centuries(years)), cell.weights[:, 0]).fit()
     fit, design = cell.fit(years), model.model.wexog
     assert (fit.slope[0], fit.error[0]) == pytest.approx((model.params[1], model.HC2_se[1]))
@@ -146,14 +148,14 @@ def test_the_parts_of_a_change_sum_to_the_whole():
     )
     arcs = pd.concat([arcs_of(1800, early), arcs_of(1850, early), arcs_of(1900, late)], ignore_index=True)
     mdd = arcs.groupby(["period", "sent_id"]).distance.mean().groupby("period").mean()
-    parts = split_by_relation(arcs)
+    parts = split_by_relation(relation_sums(arcs))
     assert parts.total.sum() == pytest.approx(mdd[1900] - mdd[1800]) == over_all_bins(parts).total.sum()
 
 
 def test_frequency_and_distance_are_told_apart():
     before = arcs_of(1800, [[("det", 1), ("obl", 5)]])
     for after, cause in [([("det", 1)] * 3 + [("obl", 5)], "frequency"), ([("det", 1), ("obl", 3)], "distance")]:
-        parts = split_by_relation(pd.concat([before, arcs_of(1900, [after])], ignore_index=True))
+        parts = split_by_relation(pd.concat(map(relation_sums, [before, arcs_of(1900, [after])])))
         assert (parts[cause].sum(), parts.total.sum()) == (-1, -1)
 
 

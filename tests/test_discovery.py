@@ -17,7 +17,7 @@ from syntaxlab.query.patterns import counting
 from syntaxlab.stages.dependency.discovering import Corpus
 from syntaxlab.study import open_run, open_study
 from syntaxlab.trends.discovery import PooledPatterns
-from syntaxlab.trends.explanation import account_for
+from syntaxlab.trends.explanation import Account
 from tests.helpers import ROOT
 from tests.test_constructions import block
 from tests.test_questions import Page
@@ -66,13 +66,14 @@ def found(tmp_path_factory):
 def test_each_patterns_request_finds_what_was_counted(language, monkeypatch):
     monkeypatch.setattr(counting, "_LEAST_TOKENS", 4)
     graphs = Graphs(read_treebank(ROOT / f"tests/fixtures/constructions/{language}.conllu"))
-    patterns = counting.count_patterns(graphs)
-    assert patterns.table.family.nunique() >= 5
-    for row in patterns.table[::3].itertuples():
+    counter = counting.PatternCounter()
+    totals = counter.count(graphs).sum(axis=0)
+    assert counter.patterns().family.nunique() >= 5
+    for row in counter.patterns()[::3].itertuples():
         construction = parse_construction(counting.construction_text(row, language=language), ROOT / "x.yml")
         tokens = find_tokens(construction, graphs)
         counts = [int((tokens.variant != "other").sum()), len(tokens)]
-        assert counts == [own[:, [row.Index]].sum() for own in (patterns.hits, patterns.envelopes)], row.request
+        assert counts == [totals[row.hits], totals[row.envelopes]], row.request
 
 
 def test_the_planted_changes_are_found_and_merged(found):
@@ -147,7 +148,10 @@ def test_shares_are_each_causes_part_of_the_slope():
         {name: chance.poisson(1 + rise * (years - 1800) / 100) for name, rise in {"a": 1, "b": 0.5, "flat": 0}.items()}
     )
     values = counts @ [0.6, 0.4, 3] + 0.2 * years / 100 + chance.normal(0, 0.3, len(years))
-    found = account_for(pd.DataFrame({"year": years, "length": 9, "document": years, "author": ""}), values, counts)
+    account = Account(pd.DataFrame({"year": years, "document": years, "author": ""}), np.ones(len(years)), list(counts))
+    for rows in np.array_split(chance.permutation(len(years)), 3):
+        account.add(pd.DataFrame({"text": rows, "length": 9}), values.to_numpy()[rows], counts.to_numpy()[rows])
+    found = account.shares()
     assert found.set_index("cause").share.to_dict() == pytest.approx({"a": 0.6, "b": 0.2}, abs=0.07)
 
 

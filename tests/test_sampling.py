@@ -32,8 +32,10 @@ def test_the_seed_alone_decides():
     assert set(draw(per_cell=10).sent_id) < set(draw().sent_id)
 
 
-def test_all_takes_every_sentence():
-    assert len(draw(per_cell="all")) == 1000
+def test_a_queue_that_runs_out_is_made_longer():
+    many = pd.DataFrame({"sent_id": list(map(str, range(3000))), "corpus": "c", "period": 1, "length_bin": 5})
+    rare = draw(many, per_cell=5, accept=lambda rows: pd.Series(rows.index % 400 == 0, rows.index))
+    assert len(rare) == 5 and rare.equals(draw(many[::400], per_cell=5))
 
 
 def test_a_late_filter_gives_the_same_sample_with_less_work():

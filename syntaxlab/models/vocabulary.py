@@ -59,8 +59,10 @@ def numbered(items: Sequence[str], start: int = 0) -> dict[str, int]:
     return {item: number for number, item in enumerate(items, start)}
 
 
-def unseen_shares(folder: Path, words: pd.Series) -> dict[Any, float]:
+def unseen_shares(folder: Path, words: pd.Series, times: list[int] | int = 1) -> dict[Any, float]:
     """For each value of the index, the share of the words that a model met less than twice, without punctuation."""
     known = set(read_json(folder / VOCABULARY).get("words", ())) if (folder / VOCABULARY).is_file() else set()
     unseen = {word: plain(word).lower() not in known for word in words.unique() if any(map(str.isalpha, word))}
-    return words.map(unseen).dropna().astype(float).groupby(level=0).mean().to_dict() if known else {}
+    flags = words.map(unseen).astype(float)
+    sums, sizes = ((own * times).groupby(level=0).sum() for own in (flags, flags.notna()))
+    return (sums / sizes).dropna().to_dict() if known else {}

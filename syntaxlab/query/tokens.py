@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from syntaxlab.dependency.trees import DOUBTFUL, Tree
-from syntaxlab.names import AUTHORS
+from syntaxlab.names import AUTHORS, COUNT
 from syntaxlab.tables import apart_from, as_names, as_text, column_key
 
 #: Where a token is in its sentence. Words are counted from 0, and `node` is a word's ID or a bracket's number.
@@ -86,4 +86,5 @@ def with_metadata(tokens: pd.DataFrame, metadata: pd.DataFrame) -> pd.DataFrame:
 def metadata_columns(tokens: pd.DataFrame) -> list[str]:
     """The columns that describe a token's text, and not the token or its match."""
     ours = (*COLUMNS, *DOUBT, "period", "length", "weight", "centuries", "label", "verb_tag", "text", "path", "coding")
+    ours += (COUNT,)
     return [name for name in tokens if name not in ours and not re.match(r"(match|lemma|variant|code)[ _]", name)]

@@ -20,8 +20,8 @@ from syntaxlab.report.findings import (
 )
 from syntaxlab.report.parser_errors import ParserErrors
 from syntaxlab.report.part import Card, Part, accuracy_of, on_parsers, splits_of
-from syntaxlab.report.rates import at_the_ends, counted_finding, lines_of
-from syntaxlab.stages.dependency.constructions.results import Constructions, save_rates
+from syntaxlab.report.rates import LINES, at_the_ends, counted_finding, lines_of
+from syntaxlab.stages.dependency.constructions.results import Constructions, new_through_time, save_rates
 from syntaxlab.views.html import percent
 from syntaxlab.views.tokens import hit_html
 
@@ -78,7 +78,7 @@ def _card(found: Constructions, name: str, by_parser: pd.DataFrame, errors: Pars
         notes=[about["reliability"]] if parsed else [],
         caution=" ".join(about["traps"]),
         examples=[hit_html(one.tree(hit), hit) for hit in one.examples()],
-        more=[lines_of(one.tokens[one.tokens.new])],
+        more=[lines_of(*new_through_time(one, LINES))],
         sources={"Its file, with the requests": about["text"]},
     )
 

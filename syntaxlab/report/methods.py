@@ -7,6 +7,7 @@ from syntaxlab.names import POOLED
 from syntaxlab.report.findings import listed
 from syntaxlab.stages.dependency.models import text_model
 from syntaxlab.stages.dependency.results import Results
+from syntaxlab.stages.dependency.summary import Summary
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.schema import Parameters
 
@@ -58,12 +59,13 @@ _DESIGNS = {
 }
 
 
-def methods_of(results: Results, *, checked: bool) -> str:
+def methods_of(results: Summary, *, checked: bool) -> str:
     """How the metrics were measured, and tested in each length bin."""
     study, params, facts = results.study, results.study.params, RunFolder(results.study).facts("metrics")
     versions = dict.fromkeys(("supar", "stanza"), "") | facts["versions"]
     periods, given = RunFolder(study).facts("sample")["periods"], RunFolder(study).facts("reading").get("given", {})
-    periods = sorted(set(periods) & set(results.table.period.dropna())) or periods  # those that have any text
+    extents = {name: results.extent(name) for name in results.parsers}
+    periods = [start for start in periods if any(start in own.periods for own in extents.values())] or periods
     drawn = "all kept sentences" if params.per_cell == "all" else f"up to {params.per_cell} sentences at random"
     text = [
         f"We used syntaxlab {versions['syntaxlab']} (Python {versions['python']}, seed {params.seed}), which follows "
@@ -71,14 +73,14 @@ def methods_of(results: Results, *, checked: bool) -> str:
         f"(beginning in {listed(map(str, periods))}) and each length bin "
         f"({listed(map(study.bins.label, params.length_bins))} words, punctuation included)."
     ]
-    for name, rows in results.table.groupby("corpus", sort=False):
+    for name, extent in extents.items():
         parsers = [_parser(parser, versions) for parser in facts["parsers"] if parser["corpus"] == name] or ["a parser"]
         source = " (Peters and Woolley)" if params.corpora[name].source == ["sotu"] else ""
         model = PureWindowsPath(text_model(params, name)).name
         split = "" if name in given else f' tokenized with the model "{model}" and'
         text.append(
-            f"From {name}{source}, {count_of(rows.sent_id.nunique(), 'sentence')} of "
-            f"{count_of(rows.document.nunique(), 'document')} were{split} parsed with {listed(parsers)}."
+            f"From {name}{source}, {count_of(extent.sentences, 'sentence')} of "
+            f"{count_of(extent.documents, 'document')} were{split} parsed with {listed(parsers)}."
         )
     omega = ", among them the optimality score of Ferrer-i-Cancho et al. 2022" if "omega" in results.metrics else ""
     text += [f"We computed {count_of(len(results.metrics), 'metric')} of each tree{omega}.", _test(results)]

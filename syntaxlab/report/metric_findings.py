@@ -56,10 +56,10 @@ def metric_findings(summary: Summary, corpus: str) -> dict[str, Finding]:
         found[lead.metric] = _finding(
             summary, lead, rows[(rows.group == lead.group) & (rows.metric != lead.metric)], where
         )
-    years = summary.table.date[summary.table.corpus == corpus].str[:4].astype(int)
+    extent = summary.extent(corpus)
     flat = rows[rows.finding == NO_TREND]
     bounds = flat[["slope_sd_low", "slope_sd_high"]].abs().max(axis=1)
-    negligible = bounds * (years.max() - years.min()) / 100 <= _NEGLIGIBLE
+    negligible = bounds * (extent.last - extent.first) / 100 <= _NEGLIGIBLE
     for kind, own in ((UNCHANGED, negligible), (UNTOLD, ~negligible)):
         if own.any():
             found[f" {kind}"] = _flat(flat[own], bounds[own].max(), kind, where)

@@ -118,11 +118,11 @@ def _explained(summary: Summary, found: Discoveries | None, corpus: str, metric:
 
 
 def _about(summary: Summary, name: str) -> str:
-    rows, fates = summary.table[summary.table.corpus == name], summary.fates(name)
+    extent, fates = summary.extent(name), summary.fates(name)
     return (
-        f"The shape of {count_of(rows.sent_id.nunique(), 'sentence')} of {name} was measured, from "
-        f"{count_of(rows.document.nunique(), 'document')} of {rows.date.min()[:4]} to {rows.date.max()[:4]}, with "
-        f"{count_of(rows.parser.nunique(), 'parser')}. That is {percent(fates.measured / fates['all'])} of its "
+        f"The shape of {count_of(extent.sentences, 'sentence')} of {name} was measured, from "
+        f"{count_of(extent.documents, 'document')} of {extent.first} to {extent.last}, with "
+        f"{count_of(len(summary.parsers[name]), 'parser')}. That is {percent(fates.measured / fates['all'])} of its "
         "sentences."
     )
 
@@ -169,7 +169,8 @@ def _cell(cell: Any, method: str) -> dict[str, Any]:
 
 def _examples(results: Results, corpus: str, metric: str) -> list[str]:
     """A typical sentence of a readable length from each end, with the tree that most parsers give it."""
-    rows = results.table[results.table.corpus == corpus].dropna(subset=["period", "length_bin", metric])
+    known = results.scan.keep(["corpus", metric], lambda rows: (rows.corpus == corpus) & rows[metric].notna())
+    rows = known.counts(["period", "length_bin"]).dropna()
     if rows.empty:
         return []
     start = min(map(int, rows.length_bin.unique()), key=lambda length: abs(length - _READABLE))

@@ -13,6 +13,7 @@ from syntaxlab.stages.estimates import Estimates
 from syntaxlab.views.html import percent
 from syntaxlab.views.tokens import concordance
 
+LINES = 8  # of a concordance
 _NEGLIGIBLE = 1  # log-odds over the whole span: from 50% to 73%, or from 2% to 5%
 _QUOTABLE = 10  # tokens
 
@@ -60,6 +61,6 @@ def at_the_ends(periods: pd.DataFrame, value: Callable[[Any], str]) -> str:
     return ", and ".join(dict.fromkeys(ends))
 
 
-def lines_of(tokens: pd.DataFrame) -> str:
+def lines_of(tokens: pd.DataFrame, among: int = 0) -> str:
     """A concordance from the earliest token to the latest."""
-    return concordance(tokens.sort_values("year", kind="stable"), most=8).data
+    return concordance(tokens.sort_values("year", kind="stable"), most=LINES, among=among).data

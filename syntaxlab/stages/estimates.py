@@ -8,7 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from syntaxlab.names import AUTHORS, CHANGES, CONFOUNDED, EXPLAINED, MASKED, MOVES, NO_TREND, UNCLEAR, UNTESTED
+from syntaxlab.names import (
+    AUTHORS,
+    CHANGES,
+    CONFOUNDED,
+    EXPLAINED,
+    MASKED,
+    MOVES,
+    NO_TREND,
+    STANDARD_COLUMNS,
+    UNCLEAR,
+    UNTESTED,
+)
+from syntaxlab.query.tokens import COLUMNS
+from syntaxlab.scans import Rows, Scan
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
 from syntaxlab.tables import as_text, column_key
@@ -17,6 +30,7 @@ from syntaxlab.trends.pooled import Pooled
 from syntaxlab.trends.rows import group_column
 
 _CURVE_ALPHA = 0.2  # of alpha. A curve is a second chance of a finding, so it is held to a stricter level
+_MOST_VALUES = 20_000
 
 
 def check_columns(params: Parameters, table: pd.DataFrame) -> None:
@@ -25,11 +39,27 @@ def check_columns(params: Parameters, table: pd.DataFrame) -> None:
             group_column(table, name, f"in the texts' metadata, which `{key}` names")
 
 
-def recorded(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+def without_names(scan: Scan, params: Parameters) -> Scan:
+    """Without metadata that only names sentences or speeches. It is no confound, and would prevent sums."""
+    needed = {*AUTHORS, *STANDARD_COLUMNS, *COLUMNS, *named_columns(params)}
+    others = [name for name in scan.blank.select_dtypes(exclude="number") if column_key(name) not in needed]
+    values = {name: set[object]() for name in others}
+    for rows in scan.select(others).blocks() if others and len(scan) > _MOST_VALUES else ():
+        for name in [name for name in others if len(values[name]) <= _MOST_VALUES]:
+            values[name].update(rows[name].dropna().unique())
+    return scan.drop(name for name in others if len(values[name]) > _MOST_VALUES)
+
+
+def named_columns(params: Parameters) -> list[str]:
+    return list(map(column_key, [params.cluster, *params.adjust_for, params.compare, *params.split_by]))
+
+
+def recorded(table: Rows, names: Sequence[str]) -> list[str]:
     """Those of the columns that this table fills in. The others are for the study's other tables."""
-    own = {column_key(str(name)): name for name in table}
+    scan = Scan.of(table)
+    own = {column_key(str(name)): name for name in scan.columns}
     found = (own.get(column_key(name)) for name in names)
-    return [name for name in found if name and as_text(table[name].drop_duplicates()).astype(bool).any()]
+    return [name for name in found if name and as_text(scan.counts([name])[name]).astype(bool).any()]
 
 
 class Estimates:

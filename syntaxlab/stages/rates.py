@@ -1,20 +1,22 @@
 """From tokens to rates. Nothing here knows which kind of tree the tokens came from."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 
 from syntaxlab import trends
-from syntaxlab.names import NO_TREND
+from syntaxlab.names import COUNT, NO_TREND
 from syntaxlab.query.tokens import metadata_columns
-from syntaxlab.stages.estimates import Estimates
+from syntaxlab.scans import Rows, Scan, summed
+from syntaxlab.stages.estimates import Estimates, named_columns, without_names
 from syntaxlab.study.schema import Parameters
-from syntaxlab.tables import stacked
+from syntaxlab.tables import column_key, stacked
 from syntaxlab.trends.rates import constancy
 
 _VERBS = 40
+_SUMMED = ["corpus", "context", "period", "year", "document", "author", "variant", "new"]
 _FEW_EXAMPLES, _SMALL_SHARE = 50, 0.1  # below either, a parser tends to pass a variant over for a commoner one
 
 
@@ -28,22 +30,39 @@ class Rates:
     _LEMMAS = False
 
     def __init__(
-        self, tokens: pd.DataFrame, *, params: Parameters, corpora: list[str], slope_margin: float = 0.5, **periods: Any
+        self, tokens: Rows, *, params: Parameters, corpora: list[str], slope_margin: float = 0.5, **periods: Any
     ) -> None:
-        self.tokens, self.corpora, self._margin, self._binning = tokens, corpora, slope_margin, periods
+        self._tokens, self.corpora, self._margin, self._binning = tokens, corpora, slope_margin, periods
         self._params = params
-        self._pooled: Estimates | None = None
 
-    @property
+    @cached_property
+    def tokens(self) -> pd.DataFrame:
+        return self._tokens.frame() if isinstance(self._tokens, Scan) else self._tokens
+
+    @cached_property
     def pooled(self) -> Estimates:
         """The pooled test on the tokens. All verbs but the commonest 40 count as one."""
-        if self._pooled is None:
-            common = self.tokens.groupby(["corpus", "context"]).verb.transform(_commonest)
-            tokens = self.tokens.assign(verb=common)
-            metadata = [*metadata_columns(tokens), *(["verb"] if self._LEMMAS else [])]
-            test = trends.PooledRates(tokens, alpha=self._params.alpha)
-            self._pooled = Estimates(test, tokens, metadata=metadata, params=self._params)
-        return self._pooled
+        scan, keys = Scan.of(self._tokens), ["corpus", "context", "verb"]
+        verbs = scan.counts(keys).sort_values(COUNT, ascending=False, kind="stable").groupby(keys[:2]).head(_VERBS)
+
+        def with_verbs(rows: pd.DataFrame) -> pd.DataFrame:
+            common = rows[keys].merge(verbs, how="left")[COUNT].notna().to_numpy()
+            return rows.assign(verb=rows.verb.where(common, "another verb"))
+
+        if isinstance(self._tokens, Scan):
+            named = [name for name in scan.columns if column_key(name) in named_columns(self._params)]
+            own = without_names(scan.select([*_SUMMED, "verb", *metadata_columns(scan.blank), *named]), self._params)
+            tokens = summed((with_verbs(rows).assign(**{COUNT: 1}) for rows in own.each_block()), own.columns)
+        else:
+            tokens = with_verbs(self._tokens)
+        metadata = [*metadata_columns(tokens), *(["verb"] if self._LEMMAS else [])]
+        test = trends.PooledRates(tokens, alpha=self._params.alpha)
+        return Estimates(test, tokens, metadata=metadata, params=self._params)
+
+    @cached_property
+    def _counts(self) -> pd.DataFrame:
+        """The tokens, or of a scan their sums."""
+        return self._tokens.counts(_SUMMED) if isinstance(self._tokens, Scan) else self._tokens
 
     def shares(self) -> pd.DataFrame:
         """`trends.binned_shares` for each corpus."""
@@ -74,11 +93,7 @@ class Rates:
         return table.assign(verdict=verdicts, reason=pairs.reason)
 
     def _each(self, function: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
-        return stacked({name: function(self.tokens[self.tokens.corpus == name]) for name in self.corpora}, "corpus")
-
-
-def _commonest(verbs: pd.Series) -> pd.Series:
-    return verbs.where(verbs.isin(verbs.value_counts().index[:_VERBS]), "another verb")
+        return stacked({name: function(self._counts[self._counts.corpus == name]) for name in self.corpora}, "corpus")
 
 
 def with_rarity(counts: pd.DataFrame) -> pd.DataFrame:

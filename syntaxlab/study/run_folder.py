@@ -3,6 +3,7 @@
 import json
 import platform
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +16,7 @@ from syntaxlab.files import atomic_text
 from syntaxlab.hashing import digest_files
 from syntaxlab.logs import warn_once
 from syntaxlab.saving import write_parquet
+from syntaxlab.scans import Rows, Scan, spooled
 from syntaxlab.study.inputs import changed
 from syntaxlab.study.schema import Parameters
 
@@ -105,12 +107,28 @@ class RunFolder:
                 path.unlink()
         self.record(stage, files=files, **facts)
 
-    def store(self, name: str, table: pd.DataFrame, **facts: Any) -> None:
-        write_parquet(table, path := self._folder / f"{name}.parquet")
+    def store(self, name: str, table: Rows, **facts: Any) -> None:
+        path = self._folder / f"{name}.parquet"
+        if isinstance(table, Scan):
+            table.write(path)
+        else:
+            write_parquet(table, path)
         self.record(name, sha256=digest_files([path]), rows=len(table), **facts)
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A stored table, unless other parameters or inputs made it."""
+        table = pd.read_parquet(self._checked(name), columns=columns)
+        lacks = name in ("sentences", "sample") and not columns and "multiword" not in table
+        return table.assign(multiword="") if lacks else table
+
+    def scan(self, name: str) -> Scan:
+        """The same, left on disk."""
+        scan = Scan.open(self._checked(name))
+        if name in ("sentences", "sample") and "multiword" not in scan:
+            return spooled((rows.assign(multiword="") for rows in scan.parts()), self._folder)
+        return scan
+
+    def _checked(self, name: str) -> Path:
         if name not in _TABLES:
             raise UserError(f'A study has no table "{name}". {suggest(name, _TABLES)}')
         path, facts, notebook = self._folder / f"{name}.parquet", self.facts(name), _STAGES[name].notebook
@@ -119,11 +137,9 @@ class RunFolder:
         if problem := self._outdated(name):
             raise UserError(f"{path} {problem}")
         self._check_corpora()
-        if digest_files([path]) != facts["sha256"]:
+        if _digest(path, (stamp := path.stat()).st_size, stamp.st_mtime_ns, stamp.st_ctime_ns) != facts["sha256"]:
             raise UserError(f"{path} is out of date. It has been changed since. Run notebook {notebook} again.")
-        table = pd.read_parquet(path, columns=columns)
-        lacks = name in ("sentences", "sample") and not columns and "multiword" not in table
-        return table.assign(multiword="") if lacks else table
+        return path
 
     def is_current(self, stage: str) -> bool:
         """Whether the stage ran on today's source, with today's parameters."""
@@ -175,6 +191,11 @@ class RunFolder:
     def _write(self, manifest: dict[str, Any]) -> None:
         with atomic_text(self._folder / "manifest.json") as file:
             file.write(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
+
+
+@lru_cache(maxsize=16)
+def _digest(path: Path, *_stamp: int) -> str:
+    return digest_files([path])
 
 
 def model_folder(run_folder: Path, name: str) -> Path:

@@ -9,6 +9,7 @@ from syntaxlab.cells import LengthBins
 from syntaxlab.files import atomic_text
 from syntaxlab.latex import as_latex
 from syntaxlab.saving import write_csv
+from syntaxlab.scans import Scan
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.schema import Parameters
 
@@ -43,6 +44,10 @@ class Study:
     def read(self, name: str) -> pd.DataFrame:
         """The table "sentences", "sample", "metrics", "tokens" or "denominators", unless it is out of date."""
         return RunFolder(self).read(name)
+
+    def scan(self, name: str) -> Scan:
+        """The same table, left on disk, for one that may not fit in memory. docs/python.md says what takes a scan."""
+        return RunFolder(self).scan(name)
 
     def save_table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         """Write tables/NAME.csv, with the byte-order mark that lets Excel read it, and NAME.tex. Returns the table."""

@@ -7,16 +7,15 @@ _COLUMNS = [*_CELL, "relation", "first_period", "last_period", "share_first", "s
 _COLUMNS += ["distance_last", "frequency", "distance", "total"]
 
 
-def split_by_relation(arcs: pd.DataFrame) -> pd.DataFrame:
+def split_by_relation(sums: pd.DataFrame) -> pd.DataFrame:
     """Split the change in `mdd` from the first period to the last, for each corpus, parser and length bin.
 
-    `arcs` has a row for each arc that `mdd` counts: `corpus, parser, length_bin, period, sent_id, relation` and
-    `distance`. In the result, `frequency` is what a relation adds by becoming more or less common, given that it is
-    longer or shorter than the average arc, and `distance` what it adds by growing. `total` is their sum, and the
-    totals of a cell's relations sum to its change in mean `mdd` (Kitagawa's decomposition).
+    `frequency` is what a relation adds by becoming more or less common, given that it is longer or shorter than the
+    average arc, and `distance` what it adds by growing. `total` is their sum, and the totals of a cell's relations sum
+    to its change in mean `mdd` (Kitagawa's decomposition).
     """
     tables = []
-    for key, rows in arcs.dropna(subset=["period", "length_bin"]).groupby(_CELL, sort=False):
+    for key, rows in sums.dropna(subset=["period", "length_bin"]).groupby(_CELL, sort=False):
         ends = rows.period.min(), rows.period.max()
         if ends[0] == ends[1]:
             continue
@@ -36,11 +35,21 @@ def split_by_relation(arcs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)[_COLUMNS] if tables else pd.DataFrame(columns=_COLUMNS)
 
 
-def _profile(arcs: pd.DataFrame) -> pd.DataFrame:
-    """Each relation's share and mean distance, with every sentence weighing the same, as it does in mean `mdd`."""
-    weights = 1 / arcs.groupby("sent_id").distance.transform("size") / arcs.sent_id.nunique()
-    shares = weights.groupby(arcs.relation).sum()
-    return pd.DataFrame({"share": shares, "distance": (weights * arcs.distance).groupby(arcs.relation).sum() / shares})
+def relation_sums(arcs: pd.DataFrame) -> pd.DataFrame:
+    """What `split_by_relation` needs of some sentences, which weigh the same, as they do in mean `mdd`.
+
+    `arcs` has a row for each arc that `mdd` counts: `corpus, parser, length_bin, period, sent_id, relation` and
+    `distance`. The results for several parts of a table can be put end to end.
+    """
+    weights = 1 / arcs.groupby([*_CELL, "period", "sent_id"]).distance.transform("size")
+    table = arcs.drop(columns="sent_id").assign(weight=weights, distance=weights * arcs.distance)
+    return table.groupby([*_CELL, "period", "relation"], sort=False, as_index=False).sum()
+
+
+def _profile(sums: pd.DataFrame) -> pd.DataFrame:
+    """Each relation's share and mean distance."""
+    own = sums.groupby("relation")[["weight", "distance"]].sum()
+    return pd.DataFrame({"share": own.weight / own.weight.sum(), "distance": own.distance / own.weight})
 
 
 def over_all_bins(parts: pd.DataFrame) -> pd.DataFrame:

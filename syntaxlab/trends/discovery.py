@@ -85,19 +85,20 @@ def change_sizes(hits: Floats, envelopes: Floats) -> Floats:
     return (np.abs(logits[:, None] - logits) - 2 * np.sqrt(variances[:, None] + variances)).max(axis=(0, 1))
 
 
-def leaders(
-    hits: sparse.csc_array, envelopes: sparse.csc_array, topics: Sequence[Hashable], periods: Codes
-) -> list[int]:
-    """For each column, the first that is the same change.
+def surplus_products(hits: sparse.csc_array, envelopes: sparse.csc_array, shares: Floats, periods: Codes) -> Floats:
+    """For each two columns, how far their tokens crowd and lack in the same sentences of one period.
 
-    Two are if they have one of the `topics`, or if their tokens crowd and lack in the same sentences of
-    one period. Across the `periods`, any two changes would.
+    `shares` has a row for each of the `periods`, across which any two changes would. Sentences' products add up.
     """
     products = np.zeros((hits.shape[1], hits.shape[1]))
-    for rows in pd.Series(periods).groupby(periods).indices.values():
-        own, whole = hits[rows], envelopes[rows]
-        surplus = own - whole * (own.sum(axis=0) / np.maximum(whole.sum(axis=0), 1))
-        products += (surplus.T @ surplus).toarray()
+    for period, rows in pd.Series(periods).groupby(periods).indices.items():
+        surplus = hits[rows].toarray() - envelopes[rows].toarray() * shares[period]
+        products += surplus.T @ surplus
+    return products
+
+
+def leaders(products: Floats, topics: Sequence[Hashable]) -> list[int]:
+    """For each column, the first that is the same change: by one of the `topics`, or by their `surplus_products`."""
     likeness = np.abs(products) / np.sqrt(np.outer(products.diagonal(), products.diagonal()) + 1e-12)
     found, known = list[int](), dict[Hashable, int]()
     for at, topic in enumerate(topics):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from syntaxlab.names import COUNT
 from syntaxlab.trends.likeness import design_effects
 
 _COLUMNS = ["period", "tokens", "words", "per_million", "low", "high"]
@@ -17,7 +18,7 @@ def frequencies(tokens: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFrame:
     The 95% interval, `low` to `high`, is Poisson's for as many independent tokens as would vary as much as these
     authors do, and with one author there is none. A period whose candidates were not searched has no row.
     """
-    found, rows = tokens.groupby(["period", "author"]).size(), []
+    found, rows = tokens.assign(n=tokens.get(COUNT, 1)).groupby(["period", "author"]).n.sum(), []
     counts = found.reindex(pd.MultiIndex.from_frame(sizes[["period", "author"]]), fill_value=0).to_numpy()
     sizes = sizes.assign(count=counts, size=np.maximum(sizes.words, counts))
     effects = design_effects(sizes)

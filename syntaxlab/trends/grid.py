@@ -1,6 +1,7 @@
 """One trend test for each corpus, parser, metric and length bin."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,19 +9,15 @@ import pandas as pd
 from scipy import stats
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.errors import UserError, count_of, suggest
+from syntaxlab.errors import UserError, suggest
 from syntaxlab.names import DECREASING, INCREASING, METHODS, NO_TREND, POOLED
+from syntaxlab.scans import Rows
 from syntaxlab.tables import as_text
+from syntaxlab.trends.clustered import cells_of
+from syntaxlab.trends.measurements import Codes, Measurements
 from syntaxlab.trends.pooled_metrics import PooledMetrics
-from syntaxlab.trends.regression import FEWEST_UNITS, ONE_DATE, Cell, cells_of
-from syntaxlab.trends.rows import (
-    by_cell,
-    check_alpha,
-    chosen_metrics,
-    group_column,
-    in_test_order,
-    values_of,
-)
+from syntaxlab.trends.regression import ONE_DATE
+from syntaxlab.trends.rows import check_alpha, cluster_column, group_column
 from syntaxlab.trends.significance import Verdict, mann_kendall, means_test
 
 COLUMNS = ["corpus", "parser", "metric", "length_bin", "trend", "p", "q", "slope", "n", "reason"]
@@ -28,7 +25,7 @@ EFFECTS = ["slope_low", "slope_high", "slope_sd", "slope_sd_low", "slope_sd_high
 
 
 def find_trends(
-    table: pd.DataFrame,
+    table: Rows,
     *,
     method: str = "clustered",
     metrics: Sequence[str] | None = None,
@@ -59,27 +56,27 @@ def find_trends(
     if method not in METHODS:
         raise UserError(f'There is no trend method "{method}". {suggest(method, METHODS)}')
     if method == POOLED:
-        given = [group_column(table, name, "to adjust for") for name in adjust]
-        given += [group_column(table, compare, "to compare by")] if compare else []
-        table = table.assign(**{name: as_text(table[name]) for name in given})  # so that a number is no metric
+        if isinstance(table, pd.DataFrame):
+            given = [group_column(table, name, "to adjust for") for name in adjust]
+            given += [group_column(table, compare, "to compare by")] if compare else []
+            table = table.assign(**{name: as_text(table[name]) for name in given})  # so that a number is no metric
         test = PooledMetrics(table, metrics=metrics, bins=bins, cluster=cluster, alpha=alpha)
         pooled = test.differences(compare, adjust=adjust) if compare else test.trends(adjust=adjust)
         return in_usual_order(pooled.assign(length_bin=pd.array([None] * len(pooled), "Int64")))
     if adjust or compare:
         raise UserError(f'The method {method} can neither adjust nor compare. Choose the method "pooled".')
     check_alpha(alpha)
-    rows = in_test_order(table, bins, periods, cluster)
-    metrics, found = chosen_metrics(table, metrics, group_column(table, cluster, "to cluster by")), []
-    values = values_of(table, metrics)
-    for corpus, parser, cells in by_cell(rows, bins):
+    unit = partial(cluster_column, cluster=cluster)
+    measured, found = Measurements(table, cluster=unit, metrics=metrics, bins=bins, periods=periods), []
+    for key, texts in measured.each(["corpus", "parser"]):
         tests = {
-            start: _clustered(values[cell.index], cell, cluster)
+            start: _clustered(measured, texts, start, cluster)
             if method == "clustered"
-            else [_ranked(series, cell, method, alpha) for series in values[cell.index].T]
-            for start, cell in cells.items()
+            else _ranked(measured, texts, start, method, alpha)
+            for start in measured.starts
         }
-        about = {"corpus": corpus, "parser": parser, "trend": NO_TREND, "reason": ""}
-        for i, metric in enumerate(metrics):
+        about = key | {"trend": NO_TREND, "reason": ""}
+        for i, metric in enumerate(measured.metrics):
             found += [about | {"metric": metric, "length_bin": start} | test[i] for start, test in tests.items()]
 
     results = pd.DataFrame(found, columns=[*COLUMNS, *EFFECTS] if method == "clustered" else COLUMNS)
@@ -95,23 +92,14 @@ def in_usual_order(pooled: pd.DataFrame) -> pd.DataFrame:
     return pooled[[*COLUMNS, *EFFECTS, *pooled.columns.drop([*COLUMNS, *EFFECTS])]]
 
 
-def obstacle(cell: Cell, years: np.ndarray, cluster: str) -> str:
-    """Why the clustered test cannot be run, or ""."""
-    if len(years) > 1 and np.ptp(years) == 0:
-        return ONE_DATE
-    if (units := len(cell.means)) < FEWEST_UNITS:
-        counted = count_of(units, "document") if cluster == "document" else f"{count_of(units, 'group')} by {cluster}"
-        return f"too few documents: {counted}, and the test needs {FEWEST_UNITS}"
-    return "the dates do not differ between units at the same length" if np.ptp(cell.centuries(years)) < 1e-7 else ""
-
-
-def _clustered(values: np.ndarray, rows: pd.DataFrame, cluster: str) -> list[dict[str, Any]]:
-    results: list[dict[str, Any]] = [{"n": 0, "units": 0, "reason": "too few documents: none"} for _ in values.T]
-    for known, columns, cell in cells_of(values, rows.length, rows.unit):
-        years = rows.year.to_numpy()[known]
-        reason, fit = obstacle(cell, years, cluster), cell.fit(years)
-        for i, (column, p, slope, margin) in enumerate(zip(columns, fit.p, fit.slope, fit.margin, strict=True)):
-            results[column] = {"n": len(years), "units": len(cell.means), "reason": reason}
+def _clustered(measured: Measurements, texts: Codes, start: int, cluster: str) -> list[dict[str, Any]]:
+    results: list[dict[str, Any]] = [
+        {"n": 0, "units": 0, "reason": "too few documents: none"} for _ in measured.metrics
+    ]
+    for cell in cells_of(measured, texts, start):
+        reason, fit = cell.obstacle(cluster), cell.fit(cell.years)
+        for i, (column, p, slope, margin) in enumerate(zip(cell.columns, fit.p, fit.slope, fit.margin, strict=True)):
+            results[column] = {"n": cell.n, "units": len(cell.means), "reason": reason}
             if not reason and not cell.varies[i]:
                 results[column] |= {"p": 1.0, "slope": 0.0, "reason": "constant"}
             elif not reason:
@@ -121,15 +109,22 @@ def _clustered(values: np.ndarray, rows: pd.DataFrame, cluster: str) -> list[dic
     return results
 
 
-def _ranked(series: np.ndarray, rows: pd.DataFrame, method: str, alpha: float) -> dict[str, Any]:
-    known = np.isfinite(series)
-    series, year = series[known], rows.year.to_numpy()[known]
+def _ranked(measured: Measurements, texts: Codes, start: int, method: str, alpha: float) -> list[dict[str, Any]]:
+    results = {}
+    for sentences in measured.sentences(texts, start):
+        (rows, column), about = sentences.in_order(), measured.texts.loc[sentences.texts]
+        years, periods = about.year.to_numpy()[rows], about.period.array[rows]
+        results |= {at: _verdict(column(at), years, periods, method, alpha) for at in sentences.columns}
+    return [results[at] for at in sorted(results)]
+
+
+def _verdict(series: np.ndarray, year: np.ndarray, periods: Any, method: str, alpha: float) -> dict[str, Any]:
     if len(year) > 1 and np.ptp(year) == 0:
         verdict, slope = Verdict(reason=ONE_DATE), np.nan
     elif method == "paper":
         verdict, slope = mann_kendall(series, alpha=alpha), _slope(year, series)
     else:
-        means = pd.DataFrame({"year": year, "value": series}).groupby(rows.period.array[known]).mean()
+        means = pd.DataFrame({"year": year, "value": series}).groupby(periods).mean()
         verdict = means_test(means.value, method=method, alpha=alpha)
         slope = _slope(means.year.to_numpy(), means.value.to_numpy())
     return {"trend": verdict.trend, "p": verdict.p, "slope": slope, "n": len(series), "reason": verdict.reason}

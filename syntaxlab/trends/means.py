@@ -7,16 +7,18 @@ import pandas as pd
 from scipy import special
 
 from syntaxlab.dates import decimal_years
-from syntaxlab.tables import in_corpus_order
+from syntaxlab.names import AUTHORS
+from syntaxlab.scans import Rows, Scan
+from syntaxlab.tables import column_key, in_corpus_order
 from syntaxlab.trends.regression import units_of
-from syntaxlab.trends.rows import author_column, metric_columns
+from syntaxlab.trends.rows import author_column, metric_columns, together
 
 _RESAMPLES = 1000
 _BLOCKS = 10  # resamples are drawn a block at a time, to bound memory
 
 
 def period_means(
-    table: pd.DataFrame,
+    table: Rows,
     *,
     metrics: Sequence[str] | None = None,
     by_length: bool = True,
@@ -31,16 +33,31 @@ def period_means(
     With `cluster`, it resamples the units that the pooled test counts, and is widened as Student's t is for their
     number. A period then needs three.
     """
-    metrics = list(metrics or metric_columns(table))
+    scan = Scan.of(table)
+    metrics = list(metrics or metric_columns(scan.blank))
     keys = ["corpus", "length_bin", "period"] if by_length else ["corpus", "period"]
-    rows = table[[*keys, "sent_id"]].assign(_year=decimal_years(table.date), unit=table.document)
-    if cluster:
-        rows["unit"] = units_of(table, [author_column(table, cluster), "document"])
-    values = table[metrics].astype(float).assign(_year=rows._year)
-    sentences = values.groupby([rows[name] for name in (*keys, "unit", "sent_id")]).mean()
-    by_unit = sentences.groupby([*keys, "unit"])
-    sums, counts = by_unit.sum(), by_unit.count()
-    documents = table.groupby(keys).document.nunique()
+    people = [name for name in scan.columns if column_key(str(name)) in AUTHORS]
+    names = (
+        [author_column(scan.counts(["document", *people]) if cluster == "document" else scan.blank, cluster)]
+        if cluster
+        else []
+    )
+    own = scan.select([*keys, "parser", "sent_id", "date", "document", *names, *metrics])
+    found = []
+    for block in together(own if isinstance(table, Scan) else own.frame()):
+        rows = block[[*keys, "sent_id"]].assign(
+            unit=units_of(block, [*names, "document"]) if cluster else block.document
+        )
+        values = block[metrics].astype(float).assign(_year=decimal_years(block.date))
+        by_unit = (
+            values.groupby([rows[name] for name in (*keys, "unit", "sent_id")], sort=False)
+            .mean()
+            .groupby([*keys, "unit"])
+        )
+        found.append((by_unit.sum(), by_unit.count()))
+    sums, counts = (pd.concat(parts).groupby([*keys, "unit"]).sum() for parts in zip(*found, strict=True))
+    cells = scan.counts([*keys, "document"])
+    documents = cells.groupby(keys).document.nunique()
 
     results = []
     for key, members in sums.groupby(keys).indices.items():
@@ -58,7 +75,7 @@ def period_means(
             sizes = number[:, i].sum(), documents[key] if cluster else units, units
             results.append((*key, metric, means[-1], means[i], *ends, *sizes))
     columns = [*keys, "metric", "year", "mean", "low", "high", "sentences", "documents", "units"]
-    return in_corpus_order(pd.DataFrame(results, columns=columns), table)
+    return in_corpus_order(pd.DataFrame(results, columns=columns), cells)
 
 
 def _resampled_means(sums: np.ndarray, counts: np.ndarray, seed: int) -> np.ndarray:

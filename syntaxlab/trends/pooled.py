@@ -91,7 +91,8 @@ class Pooled(ABC):
         adjust = [name for name in adjust if group_column(self._table, name, "to adjust for") != column]
         codes, names = self._codes(column)
         for part in self._parts():
-            for code in pd.Series(codes[part.rows]).value_counts().index[:most]:
+            sizes = pd.Series(part.series.design.sizes).groupby(codes[part.rows], sort=False).sum()
+            for code in sizes.sort_values(ascending=False, kind="stable").index[:most]:
                 own = part.take(codes[part.rows] == code)
                 about = self._sizes(own) | {"group": names[code]}
                 rows += [

@@ -1,19 +1,24 @@
 """The pooled test for metrics: one slope for each, over all sentence lengths."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
 from syntaxlab.cells import LengthBins
+from syntaxlab.dates import iso_dates
+from syntaxlab.scans import Rows, Scan, spooled
+from syntaxlab.tables import as_text
 from syntaxlab.trends.engine.mixture import Estimate
 from syntaxlab.trends.engine.periods import Design
 from syntaxlab.trends.engine.responses import Measured
 from syntaxlab.trends.engine.series import Series
+from syntaxlab.trends.measurements import Measurements
 from syntaxlab.trends.pooled import Part, Pooled, Row
-from syntaxlab.trends.regression import same_gaps
-from syntaxlab.trends.rows import author_column, chosen_metrics, in_test_order, values_of
+from syntaxlab.trends.rows import author_column, check_alpha, values_of
 
 _IN_SD = ["slope_sd", "slope_sd_low", "slope_sd_high"]
 _ALIKE = 0.5  # the mean correlation from which two groups of metrics are one
@@ -33,7 +38,7 @@ class PooledMetrics(Pooled):
 
     def __init__(
         self,
-        table: pd.DataFrame,
+        table: Rows,
         *,
         metrics: Sequence[str] | None = None,
         bins: LengthBins | None = None,
@@ -41,58 +46,92 @@ class PooledMetrics(Pooled):
         alpha: float = 0.05,
         by_length: bool = False,
     ) -> None:
-        super().__init__(table, alpha=alpha)
+        check_alpha(alpha)
+        measured = Measurements(table, cluster=partial(author_column, cluster=cluster), metrics=metrics, bins=bins)
+        super().__init__(measured.table, alpha=alpha)
         if by_length:
             self._KEYS = self._KEYS | {"length_bin": int}
-        unit = author_column(self._table, cluster)
-        self._noun, self._metrics = unit.lower(), chosen_metrics(table, metrics, unit)
-        self._rows = in_test_order(table, bins, cluster=unit).sort_index()
-        self._values = values_of(table, self._metrics)
+        self._rows, self._measured, self._metrics = table, measured, measured.metrics
+        self._known: dict[str, list[Part]] = {}
 
     def groups(self) -> pd.DataFrame:
         """For each corpus and parser, each `metric`'s `group`: a number that metrics share if they move together.
 
         They do if their correlation among sentences of equal length is 0.5 or more, either way, on average.
         """
-        tables = []
-        for key, rows in self._cells(["corpus", "parser"]):
-            values = pd.DataFrame(self._values[rows.index], rows.index).where(np.isfinite)
-            centred = (values - values.groupby(rows.length).transform("mean")).round(9)
-            scores = centred / centred.groupby(rows.length_bin).transform("std")
-            distances = 1 - scores.corr().abs().fillna(0).to_numpy()[np.triu_indices(len(self._metrics), 1)]
+        tables, sums = [], dict[tuple[str, str], np.ndarray]()
+        for rows in Scan.of(self._rows).drop(["text"]).blocks():
+            for key, _, scores in self._scores(rows):
+                known, values = np.isfinite(scores).astype(float), np.nan_to_num(scores)
+                pairs = [known.T @ known, values.T @ known, (values**2).T @ known, values.T @ values]
+                sums[key] = sums.get(key, 0) + np.array(pairs)
+        for about, _ in self._measured.each(["corpus", "parser"]):
+            counts, totals, squares, products = sums.get(
+                tuple(about.values()), np.zeros((4, *[len(self._metrics)] * 2))
+            )  # type: ignore[arg-type]
+            spreads = np.sqrt(np.maximum(counts * squares - totals**2, 0))
+            likeness = np.abs(counts * products - totals * totals.T) / np.maximum(spreads * spreads.T, 1e-9)
+            distances = 1 - likeness[np.triu_indices(len(self._metrics), 1)]
             numbers = np.ones(1)
             if len(distances):
                 tree = hierarchy.linkage(distances.clip(0), "average")
                 numbers = hierarchy.fcluster(tree, 1 - _ALIKE, "distance")
-            tables.append(pd.DataFrame(key | {"metric": self._metrics, "group": pd.factorize(numbers)[0] + 1}))
+            tables.append(pd.DataFrame(about | {"metric": self._metrics, "group": pd.factorize(numbers)[0] + 1}))
         return pd.concat(tables, ignore_index=True)
 
-    def at_equal_length(self) -> pd.DataFrame:
+    def at_equal_length(self) -> Any:
         """The rows that are tested, with each metric as the test sees it: as if all sentences had one length."""
-        values = np.full_like(self._values, np.nan)
-        for part in (part for part in self._parts() if len(part.rows)):
-            working, scale = part.series.response.working(part.series.design, np.empty(0))
-            columns = [self._metrics.index(outcome["metric"]) for outcome in part.outcomes]
-            values[np.ix_(part.rows, np.array(columns))] = scale.origin + scale.unit * working.values
-        return self._table.assign(**dict(zip(self._metrics, values.T, strict=True)))[np.isfinite(values).any(axis=1)]
+        if isinstance(self._rows, Scan):
+            return spooled(map(self._at_equal_length, self._rows.each_block()), self._rows.folder)
+        return self._at_equal_length(self._table)
 
-    def _cells(self, keys: list[str]) -> Iterator[tuple[Row, pd.DataFrame]]:
-        for key, rows in self._rows.groupby(keys, sort=False):
-            yield dict(zip(keys, key, strict=True)), rows[rows.length_bin.notna()]
+    def _at_equal_length(self, rows: pd.DataFrame) -> pd.DataFrame:
+        values = np.full((len(rows), len(self._metrics)), np.nan)
+        for _, places, own in self._scores(rows, scaled=True):
+            values[places] = own
+        return rows.assign(**dict(zip(self._metrics, values.T, strict=True)))[np.isfinite(values).any(axis=1)]
+
+    def _scores(self, rows: pd.DataFrame, *, scaled: bool = False) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
+        """For each corpus and parser: its places among some of the table's rows, and their working values.
+
+        A metric has none in a bin where it is constant, unless they are `scaled` back to the metrics' units.
+        """
+        (bins, lengths), values = self._measured.bins_and_lengths(rows), values_of(rows, self._metrics)
+        names = pd.DataFrame({name: as_text(rows[name]) if name in rows else "" for name in self._FAMILY}, rows.index)
+        dated = (iso_dates(rows.date, source="The table") != "").to_numpy()
+        for key, places in names.groupby(self._FAMILY).indices.items():
+            places = places[dated[places]]
+            scores = np.full((len(places), len(self._metrics)), np.nan)
+            for part in self._parts():
+                response, about = part.series.response, part.outcomes[0]
+                if len(part.rows) and (about["corpus"], about["parser"]) == key and isinstance(response, Measured):
+                    standard, columns = response.standard(part.series.design), response.sentences.columns
+                    for start, inverse in standard.inverses.items():
+                        own = places[inside := bins[places] == start]
+                        found = (values[np.ix_(own, columns)] - standard.means[lengths[own]]) * inverse
+                        origin, unit = standard.scale if scaled else (np.where(inverse > 0, 0, np.nan), 1)
+                        scores[np.ix_(inside, columns)] = origin + unit * np.where(np.isfinite(found), found, np.nan)
+            yield key, places, scores
 
     def _parts(self, across: str = "") -> Iterator[Part]:
-        keys = [name for name in self._KEYS if name not in ("metric", across)]
-        for key, rows in self._cells(keys):
-            values = self._values[rows.index]
-            for known, columns in same_gaps(values):
-                own = rows[known]
-                lengths, bins = pd.factorize(own.length)[0], pd.factorize(own.length_bin)[0]
-                design = Design.of(own.year, own.document, own.unit)
-                series = Series(design, Measured(values[known][:, columns], lengths, bins), self._noun)
-                yield Part(series, [key | {"metric": self._metrics[at]} for at in columns], own.index.to_numpy())
+        across = across if across in self._KEYS else ""
+        if across not in self._known:
+            self._known[across] = list(self._new_parts(across))
+        return iter(self._known[across])
+
+    def _new_parts(self, across: str) -> Iterator[Part]:
+        measured, by_length = self._measured, "length_bin" in self._KEYS and across != "length_bin"
+        for key, texts in measured.each([name for name in self._FAMILY if name != across]):
+            for start in measured.starts if by_length else [None]:
+                found = measured.sentences(texts, start)
+                for sentences in found if not by_length or any(len(one.texts) for one in found) else ():
+                    own, about = measured.texts.loc[sentences.texts], key | ({"length_bin": start} if by_length else {})
+                    design = Design.of(own.year, own.document, own.unit, sentences.sizes)
+                    outcomes = [about | {"metric": self._metrics[at]} for at in sentences.columns]
+                    yield Part(Series(design, Measured(sentences), measured.unit.lower()), outcomes, sentences.texts)
 
     def _sizes(self, part: Part) -> Row:
-        return {"n": len(part.rows), "units": part.series.authors}
+        return {"n": part.series.design.sizes.sum(), "units": part.series.authors}
 
     def _effect(self, estimate: Estimate, unit: float) -> Row:
         in_sd = {name: value / unit for name, value in zip(_IN_SD, estimate[:3], strict=True)}

@@ -1,7 +1,6 @@
 """The pooled test for rates: one slope for each context, in log-odds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import pandas as pd
 from scipy import special
@@ -28,9 +27,8 @@ class PooledRates(Pooled):
         super().__init__(tokens, alpha=alpha)
         table, self._noun = self._table, cluster if cluster in tokens else "document"
         corpus = as_text(table.corpus) if "corpus" in table else ""
-        self._rows = checked_tokens(table, cluster).assign(
-            corpus=corpus, document=units_of(table, ["document", cluster]), tokens=1, size=1
-        )
+        rows, documents = checked_tokens(table, cluster), units_of(table, ["document", cluster])
+        self._rows = rows.assign(corpus=corpus, document=documents, tokens=rows["size"], new=rows["count"])
 
     def curves(self, *, adjust: Sequence[str] = ()) -> pd.DataFrame:
         """As `Pooled.curves`, with a `share` for the value."""
@@ -40,13 +38,13 @@ class PooledRates(Pooled):
     def _parts(self, across: str = "") -> Iterator[Part]:
         keys = [name for name in self._KEYS if name != across]
         for key, rows in self._rows.groupby(keys, sort=False, observed=True):
-            design = replace(Design.of(rows.year, rows.document, rows.unit), sizes=rows["size"].to_numpy(float))
+            design = Design.of(rows.year, rows.document, rows.unit, rows["size"])
             series = Series(design, Counted(rows.new.to_numpy(float), rows.tokens.to_numpy(float)), self._noun)
             yield Part(series, [dict(zip(keys, key, strict=True))], rows.index.to_numpy())
 
     def _sizes(self, part: Part) -> Row:
         return {
-            "tokens": len(part.rows),
+            "tokens": self._rows.tokens.to_numpy()[part.rows].sum(),
             "new": self._rows.new.to_numpy()[part.rows].sum(),
             "authors": part.series.authors,
         }

@@ -14,6 +14,7 @@ from scipy import special, stats
 
 from syntaxlab.cells import last_start
 from syntaxlab.errors import UserError
+from syntaxlab.names import COUNT
 from syntaxlab.tables import typed
 from syntaxlab.trends.likeness import design_effects
 from syntaxlab.trends.regression import Fit, Logistic, fit_logistic, units_of
@@ -41,12 +42,11 @@ def binned_shares(
     table, rows = checked_tokens(tokens, cluster), []
     table["period"] = last_start(table.year, sorted(periods)) if len(periods) else table.year // width * width
     for context, all_periods in table.groupby("context", sort=True, observed=True):
-        effects = design_effects(
-            all_periods.groupby(["period", "unit"]).new.agg(count="sum", size="size").reset_index()
-        )
+        effects = design_effects(all_periods.groupby(["period", "unit"])[["count", "size"]].sum().reset_index())
         for period, own in all_periods.groupby("period"):
-            row = (context, int(period), own.year.mean(), len(own), own.new.sum(), own.unit.nunique(), own.new.mean())
-            rows.append((*row, *wilson(own.new.mean(), len(own) / effects[period])))
+            new, size, year = own["count"].sum(), own["size"].sum(), np.average(own.year, weights=own["size"])
+            row = (context, int(period), year, size, new, own.unit.nunique(), new / size)
+            rows.append((*row, *wilson(new / size, size / effects[period])))
     kinds = {"context": str, "period": int, "mean_year": float} | dict.fromkeys(["tokens", "new", "authors"], int)
     return typed(rows, kinds | _SHARE)
 
@@ -59,7 +59,12 @@ def logistic_slopes(tokens: pd.DataFrame, *, cluster: str = "author") -> pd.Data
     table, rows = checked_tokens(tokens, cluster), []
     for context, fit in _fits(table).items():
         own = table[table.context == context]
-        row = {"context": context, "tokens": len(own), "new": int(own.new.sum()), "authors": own.unit.nunique()}
+        row = {
+            "context": context,
+            "tokens": own["size"].sum(),
+            "new": own["count"].sum(),
+            "authors": own.unit.nunique(),
+        }
         tested = {"reason": fit} if isinstance(fit, str) else _tested(fit.slope, fit.shifts.slope, fit.freedom)
         rows.append(row | tested)
     kinds = {"context": str} | dict.fromkeys(["tokens", "new", "authors"], int) | _SLOPE | {"reason": str}
@@ -117,7 +122,7 @@ def _tested(slope: float, shifts: pd.Series, freedom: int) -> dict[str, Any]:
 
 
 def checked_tokens(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
-    """Each token's `context`, `year`, `new` and `unit`."""
+    """Each row's `context`, `year`, `new` and `unit`, its `size` in tokens, and its `count` of new ones."""
     if lacks := [name for name in ("year", "new", cluster) if name not in ("author", *tokens)]:
         raise UserError(
             f'The table of tokens has no column "{lacks[0]}". It needs year and new, and may have context and author.'
@@ -131,4 +136,7 @@ def checked_tokens(tokens: pd.DataFrame, cluster: str) -> pd.DataFrame:
     units = units_of(tokens, [cluster, "text", "document"])
     context = tokens.context.astype(str) if "context" in tokens else pd.Series("all", tokens.index)
     context = context.astype(pd.CategoricalDtype(context.unique()))
-    return pd.DataFrame({"context": context, "year": years, "new": tokens.new.astype(bool), "unit": units})
+    new, sizes = tokens.new.astype(bool), tokens.get(COUNT, 1)
+    return pd.DataFrame(
+        {"context": context, "year": years, "new": new, "unit": units, "size": sizes, "count": sizes * new}
+    )

@@ -1,14 +1,17 @@
 """Preparing a table of metrics for the tests: each row's corpus, parser, date, bin and unit."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from syntaxlab import scans
 from syntaxlab.cells import LengthBins, periods_from, periods_of
 from syntaxlab.dates import decimal_years, iso_dates
 from syntaxlab.errors import UserError, suggest
 from syntaxlab.names import AUTHORS, BASELINES, STANDARD_COLUMNS
+from syntaxlab.scans import Rows, Scan, spooled
 from syntaxlab.tables import as_names, as_text, column_key
 from syntaxlab.trends.regression import units_of
 
@@ -37,9 +40,13 @@ def group_column(table: pd.DataFrame, name: str, purpose: str) -> str:
     return name if name in table else columns[column_key(name)]
 
 
+def cluster_column(table: pd.DataFrame, cluster: str) -> str:
+    return group_column(table, cluster, "to cluster by")
+
+
 def author_column(table: pd.DataFrame, cluster: str) -> str:
     """The column `cluster`; but in the place of "document", the one that names several authors, if there is one."""
-    column = group_column(table, cluster, "to cluster by")
+    column = cluster_column(table, cluster)
     named = [own for name in AUTHORS for own in table if column_key(str(own)) == name and column == "document"]
     return next(
         (own for own in named if as_names(table[own].drop_duplicates()).replace("", None).nunique() > 1), column
@@ -55,37 +62,32 @@ def chosen_metrics(table: pd.DataFrame, metrics: Sequence[str] | None, unit: str
     return list(metrics or available)
 
 
-def split(table: pd.DataFrame, by: str) -> pd.DataFrame:
+def split(table: Rows, by: str) -> Any:
     """The table with each value of the column `by` as a corpus of its own, such as "Hansard: Labour".
 
     Every function that takes a table of metrics then works on the groups. Rows without a value form one too.
     """
-    column = group_column(table, by, "to split by")
-    values = as_text(table[column]).replace("", f"no {column}")
-    several = "corpus" in table and table.corpus.nunique() > 1
-    return table.assign(corpus=as_text(table.corpus) + ": " + values if several else values)
+    scan = Scan.of(table)
+    column = group_column(scan.blank, by, "to split by")
+    several = "corpus" in scan and scan.counts(["corpus"]).corpus.nunique() > 1
+
+    def named(rows: pd.DataFrame) -> pd.DataFrame:
+        values = as_text(rows[column]).replace("", f"no {column}")
+        return rows.assign(corpus=as_text(rows.corpus) + ": " + values if several else values)
+
+    return spooled(map(named, scan.each_block()), scan.folder) if isinstance(table, Scan) else named(table)
 
 
-def in_test_order(
-    table: pd.DataFrame, bins: LengthBins | None, periods: Sequence[int] | None = None, cluster: str = "document"
-) -> pd.DataFrame:
-    """The dated rows by date, document and position, indexed by their place in `table`."""
-    for name in ("document", "date", "length"):
-        if name not in table:
-            raise UserError(f'The table has no "{name}" column. A trend test needs document, date and length.')
-    table = table.reset_index(drop=True)
+def in_test_order(table: pd.DataFrame, periods: Sequence[int] | None, unit: str) -> pd.DataFrame:
+    """The dated rows by date, document and position, indexed by their place. A date and document share a `turn`."""
     names = ("document", "corpus", "parser")
     rows = pd.DataFrame({name: as_text(table[name]) if name in table else "" for name in names})
     rows["date"] = iso_dates(table.date, source="The table")
     rows["position"] = table.get("position", 0)
-    rows["length_bin"] = bins_of(table, bins)
-    rows["length"] = table.length.to_numpy(float, na_value=-1)
-    rows["unit"] = pd.factorize(units_of(table, [group_column(table, cluster, "to cluster by"), "document", "date"]))[0]
+    rows["unit"] = units_of(table, [unit, "document", "date"])
     rows = rows[rows.date != ""]
     if rows.empty:
         raise UserError("The table has no row with a date, so there is nothing to test.")
-    if bins is None and rows.length_bin.isna().all():
-        raise UserError("No row's length falls in a length bin. Choose length bins that suit the table.")
     if periods is None and "period" in table:
         rows["period"] = table.period
     else:
@@ -93,16 +95,8 @@ def in_test_order(
     rows["year"] = decimal_years(rows.date)
     if rows.document.str.fullmatch(r"\d{1,18}").all():  # document 9 comes before document 10
         rows["document"] = rows.document.astype("int64")
-    return rows.sort_values(["date", "document", "position"], kind="stable")
-
-
-def by_cell(rows: pd.DataFrame, bins: LengthBins | None) -> Iterator[tuple[str, str, dict[int, pd.DataFrame]]]:
-    """Each corpus and parser, in the table's order, with its rows in each length bin."""
-    starts = bins.starts if bins else sorted(map(int, rows.length_bin.dropna().unique()))
-    groups = rows.groupby(["corpus", "parser"])
-    for corpus, parser in rows.sort_index()[["corpus", "parser"]].drop_duplicates().itertuples(index=False):
-        group = groups.get_group((corpus, parser))
-        yield corpus, parser, {start: group[group.length_bin.isin([start])] for start in starts}
+    rows = rows.sort_values(["date", "document", "position"], kind="stable")
+    return rows.assign(turn=rows.groupby(["date", "document"], sort=False).ngroup())
 
 
 def values_of(table: pd.DataFrame, metrics: Sequence[str]) -> np.ndarray:
@@ -110,8 +104,29 @@ def values_of(table: pd.DataFrame, metrics: Sequence[str]) -> np.ndarray:
     return table[list(metrics)].to_numpy(float, na_value=np.nan).round(9)
 
 
-def parser_means(table: pd.DataFrame) -> pd.DataFrame:
+def together(table: Rows) -> Iterator[pd.DataFrame]:
+    """The table in blocks, each with all the parsers' rows of its sentences."""
+    if not isinstance(table, Scan):
+        yield table
+    elif "parser" not in table or len(table) <= scans.BLOCK:
+        yield from table.each_block()
+    else:
+        for corpus, parsers in table.counts(["corpus", "parser"]).groupby("corpus", sort=False).parser:
+            own = [table.where(corpus=corpus, parser=parser) for parser in parsers]
+            if len(own) > 1 and len(set(map(_sentences_in, own))) > 1:  # as when someone has measured a selection
+                yield table.where(corpus=corpus).frame()
+            else:
+                yield from map(pd.concat, zip(*(one.blocks() for one in own), strict=True))
+
+
+def _sentences_in(scan: Scan) -> tuple[int, ...]:
+    return tuple(hash(tuple(rows.sent_id.tolist())) for rows in scan.select(["sent_id"]).blocks())
+
+
+def parser_means(table: Rows) -> Any:
     """One row a sentence, with the mean of its parsers in each metric: five parses are one observation."""
+    if isinstance(table, Scan):
+        return spooled(map(parser_means, together(table.drop(["text"]))), table.folder)
     if "parser" not in table or table.parser.nunique() < 2:
         return table.assign(parser="mean").reset_index(drop=True)
     keys, metrics = list(table.filter(["corpus", "sent_id"])), metric_columns(table)

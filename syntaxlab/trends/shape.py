@@ -1,14 +1,18 @@
 """The shape of a change: steady, a step, or a rise and a fall (Chen et al., section 6.5)."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from syntaxlab.cells import LengthBins
-from syntaxlab.trends.regression import Floats, cells_of, least_squares
-from syntaxlab.trends.rows import by_cell, in_test_order, metric_columns, parser_means, values_of
+from syntaxlab.scans import Rows
+from syntaxlab.trends.clustered import cells_of
+from syntaxlab.trends.measurements import Measurements
+from syntaxlab.trends.regression import Floats, least_squares
+from syntaxlab.trends.rows import cluster_column, parser_means
 
 FEWEST_UNITS = 16
 _EDGE = 0.15  # of the units lie on either side of a change point, at least
@@ -27,27 +31,26 @@ class Shapes(NamedTuple):
     points: pd.DataFrame
 
 
-def find_shapes(table: pd.DataFrame, *, bins: LengthBins | None = None, cluster: str = "document") -> Shapes:
+def find_shapes(table: Rows, *, bins: LengthBins | None = None, cluster: str = "document") -> Shapes:
     """For each corpus, metric and bin, the best by BIC of a line, a step and a broken line through the units' means.
 
     `shape` is "steady", "step", "bend", "rise then fall" or "fall then rise". Cells of under 16 units have no row.
     """
-    table = parser_means(table)
-    metrics, found, points = metric_columns(table), [], []
-    values = values_of(table, metrics)
-    for corpus, _, cells in by_cell(in_test_order(table, bins, cluster=cluster), bins):
-        for start, rows in cells.items():
-            for known, columns, cell in cells_of(values[rows.index], rows.length, rows.unit):
-                years = cell.units.means(rows.year.to_numpy()[known])
+    measured = Measurements(parser_means(table), cluster=partial(cluster_column, cluster=cluster), bins=bins)
+    found, points = [], []
+    for key, texts in measured.each(["corpus"]):
+        for start in measured.starts:
+            for cell in cells_of(measured, texts, start):
+                years = cell.unit_years().round(9)
                 if len(years) < FEWEST_UNITS or len(np.unique(years)) < 4:
                     continue
                 for i in np.flatnonzero(cell.varies):
-                    means = cell.means[:, i] + values[rows.index][known, columns[i]].mean()
+                    means = cell.means[:, i] + cell.level[i]
                     shape, year, fitted = _best(years, means, cell.weights[:, i])
-                    about = {"corpus": corpus, "metric": metrics[columns[i]], "length_bin": start}
+                    about = key | {"metric": measured.metrics[cell.columns[i]], "length_bin": start}
                     found.append(about | {"shape": shape, "year": year})
                     own = {"year": years, "mean": means, "weight": cell.weights[:, i], "fitted": fitted}
-                    points.append(pd.DataFrame(about | own).sort_values("year"))
+                    points.append(pd.DataFrame(about | own).sort_values("year", kind="stable"))
     keys = ["corpus", "metric", "length_bin"]
     curves = pd.concat(points, ignore_index=True) if points else pd.DataFrame(columns=[*keys, *_POINT])
     return Shapes(pd.DataFrame(found, columns=[*keys, "shape", "year"]).astype({"year": "Int64"}), curves)

@@ -36,16 +36,20 @@ def mann_kendall(values: ArrayLike, *, alpha: float = 0.05) -> Verdict:
     Missing values are skipped, and the rest rounded to 9 decimals so that float noise breaks no tie.
     """
     series = _rounded(values)
-    n = len(series)
-    if n < 2:
+    n, ties, s = len(series), np.unique(series, return_counts=True)[1], 0
+    if len(ties) > 1:  # S, the rising pairs less the falling ones, is the numerator of Kendall's tau-b against time
+        pairs = n * (n - 1) / 2
+        tau = stats.kendalltau(np.arange(n), series, method="asymptotic" if n > 2 else "exact").statistic
+        s = round(tau * math.sqrt(pairs * (pairs - (ties * (ties - 1.0)).sum() / 2)))
+    return verdict_on(s, ties, alpha)
+
+
+def verdict_on(s: int, ties: NDArray[np.intp], alpha: float) -> Verdict:
+    """From S, and how often each distinct value occurs."""
+    if (n := int(ties.sum())) < 2:
         return Verdict(reason=_too_short(n, "value", alpha))
-    ties = np.unique(series, return_counts=True)[1].astype(float)
     if len(ties) == 1:
         return Verdict(p=1.0, reason="constant")
-    # S, the rising pairs less the falling ones, is the numerator of Kendall's tau-b against time.
-    pairs = n * (n - 1) / 2
-    tau = stats.kendalltau(np.arange(n), series, method="asymptotic" if n > 2 else "exact").statistic
-    s = round(tau * math.sqrt(pairs * (pairs - (ties * (ties - 1)).sum() / 2)))
     p = _p_value(s, _variance(n) - _variance(ties).sum())
     if p < alpha:
         return Verdict(trend=INCREASING if s > 0 else DECREASING, p=p)

@@ -93,10 +93,10 @@ def explanation(explanations: pd.DataFrame, results: Results, *, metric: str, co
         scrolling(show(table).data),
     ]
     first, parser = rows.iloc[0], results.parsers[corpus][0]
-    values = results.table[results.table.parser == parser].set_index("sent_id")
+    values = results.scan.where(parser=parser, sent_id=[first.without_it, first.with_it]).frame().set_index("sent_id")
     for sent_id, what in ((first.without_it, "Without"), (first.with_it, "With")) if first.with_it else ():
         cause, row = first.cause[:1].lower() + first.cause[1:], values.loc[sent_id]
         caption = f"{what} {cause}: {label} {row[metric]:.3g} · {row.date[:4]}"
         parts.append(f'<p style="opacity:0.7; margin:0.8em 0 0.2em">{as_html(caption)}</p>')
-        parts.append(scrolling(draw_tree(results.trees(corpus, parser)[sent_id])))
+        parts.append(scrolling(draw_tree(*results._trees_of(corpus, parser, [sent_id]))))
     return HTML("".join(parts))

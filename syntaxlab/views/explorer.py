@@ -24,6 +24,7 @@ def explorer(results: Results) -> widgets.Widget:
 class Explorer:
     def __init__(self, results: Results) -> None:
         self._results, self._busy = results, False
+        self._cells = results.scan.counts(["corpus", "length_bin", "period"]).dropna()
         narrow, style = {"width": "max-content"}, {"description_width": "initial"}
 
         def dropdown(description: str, options: Any = ()) -> widgets.Dropdown:
@@ -63,7 +64,7 @@ class Explorer:
 
     def _show(self, trend: bool) -> None:
         results, corpus, metric = self._results, self.corpus.value, self.metric.value
-        rows = results.table[results.table.corpus == corpus].dropna(subset=["length_bin", "period"])
+        rows = self._cells[self._cells.corpus == corpus]
         for name, box in self.parsers.items():
             box.layout.display = None if name in results.parsers[corpus] else "none"
         parsers = [name for name in results.parsers[corpus] if self.parsers[name].value]

@@ -85,14 +85,14 @@ def _cells(hit: dict[str, Any]) -> list[tuple[str, object]]:
 
 
 def concordance(
-    hits: pd.DataFrame, *, most: int = 20, trees: Callable[[pd.Series], PennTree | Tree] | None = None
+    hits: pd.DataFrame, *, most: int = 20, trees: Callable[[pd.Series], PennTree | Tree] | None = None, among: int = 0
 ) -> HTML:
     """Hits lined up on the word that is counted, with the words outside the match in grey.
 
     Of more than `most`, an even choice. `trees` is a function from a hit to its tree, such as `Constructions.tree`;
-    each line then unfolds to that tree.
+    each line then unfolds to that tree. If the hits are themselves a choice, `among` says of how many.
     """
     chosen = hits.iloc[np.linspace(0, len(hits) - 1, most).astype(int)] if len(hits) > most else hits
-    note = f"<p>{len(chosen):,} of {len(hits):,} hits.</p>" if len(chosen) < len(hits) else ""
+    note = f"<p>{len(chosen):,} of {total:,} hits.</p>" if len(chosen) < (total := among or len(hits)) else ""
     drawn = [hit_html(trees(hit), hit) for _, hit in chosen.iterrows()] if trees else None
     return HTML(concordance_html(chosen, trees=drawn) + note)

@@ -1,8 +1,7 @@
 """Finding every pattern's tokens, and its envelope's, in one pass over the trees."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,69 +18,73 @@ from syntaxlab.query.patterns.families import CLOSED, FAMILIES, MARKERS, Family,
 _LEAST_TOKENS = 30  # of the pattern, and of the rest of its envelope
 _LEAST_SHARE = 0.005
 _MOST = 1000  # patterns; of more, the commonest are kept
+_JOINED = ("child", "marker", "feature")  # of which a word may have several
 
 
-@dataclass(frozen=True)
-class Patterns:
-    """`table` has each pattern's `family`, `what`, `among`, `topic`, `request` and `envelope`.
+class PatternCounter:
+    """`count` each batch of trees, and then choose the `patterns`. Each pattern and envelope gets a column."""
 
-    `hits` and `envelopes` count its tokens and its envelope's in each tree, a column for each pattern.
-    """
+    def __init__(self) -> None:
+        self._columns: dict[Hashable, int] = {}
+        self._totals = np.zeros(0, int)
 
-    table: pd.DataFrame
-    hits: sparse.csc_array
-    envelopes: sparse.csc_array
+    def __len__(self) -> int:
+        return len(self._columns)
 
+    def column(self, key: Hashable) -> int:
+        return self._columns.setdefault(key, len(self._columns))
 
-def count_patterns(graphs: Graphs) -> Patterns:
-    words, rows, hits, envelopes = _words(graphs), [], [], []
-    others = {"child": _children(words), "marker": _markers(words), "feature": _features(graphs, words)}
-    for family in FAMILIES:
-        for wording, own, envelope in _patterns(family, words, others, len(graphs)):
-            request = f"pattern {{ {wording.clauses} }}"
-            about = {"family": family.name, "what": wording.what, "among": wording.among, "topic": wording.topic}
-            rows.append(about | {"request": f"{request}\nwith {{ {wording.more} }}", "envelope": request})
-            hits.append(own)
-            envelopes.append(envelope)
-    table = pd.DataFrame(rows, columns=["family", "what", "among", "topic", "request", "envelope"])
-    sizes = [min(own.sum(), envelope.sum() - own.sum()) for own, envelope in zip(hits, envelopes, strict=True)]
-    kept = np.sort(np.argsort(np.negative(sizes), kind="stable")[:_MOST])
-    nothing = sparse.csc_array((len(graphs), 0))
-    columns = (sparse.hstack([nothing, *(own[at] for at in kept)], format="csc") for own in (hits, envelopes))
-    return Patterns(table.iloc[kept].reset_index(drop=True), *columns)
-
-
-def _patterns(
-    family: Family, words: pd.DataFrame, others: dict[str, pd.DataFrame], trees: int
-) -> Iterator[tuple[Wording, sparse.csc_array, sparse.csc_array]]:
-    keys, base = ["all", *family.envelope], words[words[family.needs]] if family.needs else words
-    for name in (name for name in family.envelope if name in others):
-        base = base.merge(others[name], on="node")
-    valued = base.merge(others[family.value], on="node") if family.value in others else base
-    places, totals = _by_tree(base, keys, trees)
-    values, counts = _by_tree(valued, [*keys, family.value], trees)
-    sizes, wholes, complete = counts.sum(axis=0), totals.sum(axis=0), set()
-    for key, at in sorted(values.items(), key=lambda item: sizes[item[1]]):
-        whole, share = wholes[envelope := places[key[:-1]]], sizes[at] / wholes[places[key[:-1]]]
-        if min(sizes[at], whole - sizes[at]) < _LEAST_TOKENS or share < _LEAST_SHARE:
-            continue
-        if family.value not in others and (envelope, whole - sizes[at]) in complete:  # the other of two values
-            continue
-        complete.add((envelope, sizes[at]))
-        yield (
-            family.wording(**dict(zip([*family.envelope, family.value], key[1:], strict=True))),
-            counts[:, [at]],
-            totals[:, [envelope]],
+    def count(self, graphs: Graphs, more: Mapping[str, np.ndarray] = {}) -> sparse.csc_array:
+        """The tokens in each tree, for the columns so far. `more` has the trees of some other tokens, by their key."""
+        words, found = _words(graphs), [(trees, np.full(len(trees), self.column(key))) for key, trees in more.items()]
+        others = {"child": _children(words), "marker": _markers(words), "feature": _features(graphs, words)}
+        for number, family in enumerate(FAMILIES):
+            keys, base = ["all", *family.envelope], words[words[family.needs]] if family.needs else words
+            for name in (name for name in family.envelope if name in others):
+                base = base.merge(others[name], on="node")
+            valued = base.merge(others[family.value], on="node") if family.value in others else base
+            found += [self._tokens(number, base, keys), self._tokens(number, valued, [*keys, family.value])]
+        trees, columns = np.concatenate(found, axis=1, dtype=np.int32)
+        self._totals = np.bincount(columns, minlength=len(self)) + np.pad(
+            self._totals, (0, len(self) - len(self._totals))
         )
+        return sparse.csc_array((np.ones(len(trees), np.int32), (trees, columns)), shape=(len(graphs), len(self)))
 
+    def patterns(self) -> pd.DataFrame:
+        """Each one's wording, `request` and `envelope`, and the columns of its `hits` and of its `envelopes`."""
+        rows, sizes = [], []
+        for number, family in enumerate(FAMILIES):
+            for wording, own, envelope in self._patterns(number, family):
+                request = f"pattern {{ {wording.clauses} }}"
+                about = (family.name, wording.what, wording.among, wording.topic)
+                rows.append((*about, f"{request}\nwith {{ {wording.more} }}", request, own, envelope))
+                sizes.append(min(self._totals[own], self._totals[envelope] - self._totals[own]))
+        table = pd.DataFrame(
+            rows, columns=["family", "what", "among", "topic", "request", "envelope", "hits", "envelopes"]
+        )
+        kept = np.sort(np.argsort(np.negative(sizes), kind="stable")[:_MOST])
+        return table.iloc[kept].reset_index(drop=True).astype({"hits": int, "envelopes": int})
 
-def _by_tree(rows: pd.DataFrame, keys: list[str], trees: int) -> tuple[dict[tuple[Any, ...], int], sparse.csc_array]:
-    """Each combination of the keys with its column, and how many of each tree's rows have it."""
-    rows = rows[["tree", *keys]].dropna()
-    numbers = rows.groupby(keys, observed=True).ngroup().to_numpy()
-    firsts = rows[keys].iloc[np.unique(numbers, return_index=True)[1]]
-    counts = sparse.csc_array((np.ones(len(rows)), (rows.tree, numbers)), shape=(trees, len(firsts)))
-    return {key: at for at, key in enumerate(firsts.itertuples(index=False, name=None))}, counts
+    def _tokens(self, family: int, rows: pd.DataFrame, keys: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's tree, and the column of its combination of the keys."""
+        rows = rows[["tree", *keys]].dropna()
+        numbers = rows.groupby(keys, observed=True, sort=False).ngroup().to_numpy()
+        firsts = rows[keys].iloc[np.flatnonzero(~pd.Index(numbers).duplicated())]
+        columns = [self.column((family, *key)) for key in firsts.itertuples(index=False, name=None)]
+        return rows.tree.to_numpy(), np.array(columns, int)[numbers]
+
+    def _patterns(self, number: int, family: Family) -> Iterator[tuple[Wording, int, int]]:
+        names, complete = [*family.envelope, family.value], set()
+        keys = [key for key in self._columns if isinstance(key, tuple) and key[0] == number and key[len(names) + 1 :]]
+        for key in sorted(keys, key=lambda key: (self._totals[self._columns[key]], str(key))):
+            own, envelope = self._columns[key], self._columns[key[:-1]]
+            size, whole = self._totals[own], self._totals[envelope]
+            if min(size, whole - size) < _LEAST_TOKENS or size / whole < _LEAST_SHARE:
+                continue
+            if family.value not in _JOINED and (envelope, whole - size) in complete:  # the other of two values
+                continue
+            complete.add((envelope, size))
+            yield family.wording(**dict(zip(names, key[2:], strict=True))), own, envelope
 
 
 def _words(graphs: Graphs) -> pd.DataFrame:
@@ -137,7 +140,7 @@ def _features(graphs: Graphs, words: pd.DataFrame) -> pd.DataFrame:
 
 
 def construction_text(pattern: Any, *, language: str) -> str:
-    """A construction's file for a row of `Patterns.table`."""
+    """A construction's file for a row of `PatternCounter.patterns`."""
     name = re.sub("[“”]", "", pattern.what)
     values = {"format": FORMAT, "title": f"{pattern.what}, among {pattern.among}", "language": language}
     values |= {"envelope": pattern.among, "token": "X", "variants": {name: pattern.request, "other": pattern.envelope}}

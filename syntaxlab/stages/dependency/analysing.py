@@ -7,6 +7,7 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.names import POOLED
 from syntaxlab.saving import write_csv
+from syntaxlab.scans import Rows
 from syntaxlab.stages.estimates import recorded
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
@@ -16,7 +17,7 @@ from syntaxlab.trends.rows import parser_means
 CELL = ["corpus", "metric", "length_bin"]
 
 
-def run_test(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
+def run_test(study: Study, table: Rows, **changes: Any) -> pd.DataFrame:
     """`trends.find_trends` with the study's parameters. For the vote, "pooled" too keeps the length bins apart."""
     options: dict[str, Any] = study.params.model_dump(include={"method", "alpha", "cluster"}) | {"bins": study.bins}
     options |= changes
@@ -25,16 +26,16 @@ def run_test(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
     return trends.find_trends(table, **options)
 
 
-def pooled_test(study: Study, table: pd.DataFrame, **changes: Any) -> trends.PooledMetrics:
+def pooled_test(study: Study, table: Rows, **changes: Any) -> trends.PooledMetrics:
     options: dict[str, Any] = study.params.model_dump(include={"alpha", "cluster"}) | {"bins": study.bins}
     return trends.PooledMetrics(table, **options | changes)
 
 
-def pooled_trends(study: Study, table: pd.DataFrame, **changes: Any) -> pd.DataFrame:
+def pooled_trends(study: Study, table: Rows, **changes: Any) -> pd.DataFrame:
     return pooled_test(study, table, **changes).trends(adjust=recorded(table, study.params.adjust_for))
 
 
-def find_trends(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+def find_trends(study: Study, table: Rows) -> pd.DataFrame:
     """Run the study's trend test on each corpus, parser, metric and length bin, and save trends.csv."""
     verdicts = run_test(study, table)
     write_csv(verdicts, study.folder / "trends.csv")
@@ -52,13 +53,13 @@ def projective(study: Study) -> list[str]:
     return [parser["parser"] for parser in parsers if not parser["crossing_arcs"]]
 
 
-def compare_methods(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+def compare_methods(study: Study, table: Rows) -> pd.DataFrame:
     """For each corpus, metric and length bin, the vote under the `clustered` test and under the `paper`'s."""
     votes = {method: vote(study, run_test(study, table, method=method)) for method in ("clustered", "paper")}
     return votes["clustered"][CELL].assign(**{method: found.trend for method, found in votes.items()})
 
 
-def effects(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+def effects(study: Study, table: Rows) -> pd.DataFrame:
     """Each cell's change in a century, with its interval, by the clustered test on the mean of the parsers."""
     found = run_test(study, parser_means(table), method="clustered")
     return found[[*CELL, "slope", *EFFECTS, "p", "n", "reason"]]

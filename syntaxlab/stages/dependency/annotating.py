@@ -20,12 +20,12 @@ from syntaxlab.text.protocol import TextPipeline, annotated
 class Annotator:
     """For one corpus. The text model reads a sentence once for all parsers, and only if a column is lacking.
 
-    With `came_parsed`, a corpus needs no text model: if there is none for its language, such a column stays empty.
+    A corpus that came parsed needs no text model: if there is none for its language, such a column stays empty.
     """
 
-    def __init__(self, study: Study, corpus: str, *, came_parsed: bool = False) -> None:
-        self._study, self._corpus, self._came_parsed = study, corpus, came_parsed
-        self._predicted: dict[str, Annotation] = {}
+    def __init__(self, study: Study, corpus: str) -> None:
+        self.study, self.corpus, self._came_parsed = study, corpus, False
+        self._predicted: dict[str, Annotation] = {}  # of the last rows; those of earlier ones are in the shards
 
     def columns(self, rows: pd.DataFrame, parsed: pd.DataFrame) -> pd.DataFrame:
         """The `ANNOTATION` of the rows. `parsed` has the parser's own, with None for what it does not give."""
@@ -35,6 +35,8 @@ class Annotator:
             for tags, one, gold in zip(rows.tags, own, given_annotation(rows), strict=True)
         ]
         ids = rows.sent_id.tolist()
+        self._came_parsed = "given_heads" in rows and rows.given_heads.notna().any()
+        self._predicted = {key: self._predicted[key] for key in self._predicted.keys() & ids}
         lacking = [
             len(one) < len(ANNOTATION) and key not in self._predicted for key, one in zip(ids, found, strict=True)
         ]
@@ -49,26 +51,26 @@ class Annotator:
     def _predict(self, rows: pd.DataFrame) -> None:
         if self._pipeline is None or not self._pipeline.can_annotate():
             return
-        rows = as_read(self._study.params, self._corpus, rows)
+        rows = as_read(self.study.params, self.corpus, rows)
         results = map_shards(
             WithModel(_annotate, self._pipeline),
             split(rows.filter(["text", "words", "tags", "multiword"]), rows.words.map(len), size=SHARD_WORDS),
-            folder=self._study.folder / "shards" / "annotate",
+            folder=self.study.folder / "shards" / "annotate",
             recipe=self._pipeline.fingerprint,
-            params=self._study.params,
-            label=f"Finding lemmas and features for {count_of(len(rows), 'sentence')} of {self._corpus}",
+            params=self.study.params,
+            label=f"Finding lemmas and features for {count_of(len(rows), 'sentence')} of {self.corpus}",
         )
         self._predicted.update(zip(rows.sent_id, pd.concat(results).to_dict("records"), strict=True))
 
     @cached_property
     def _pipeline(self) -> TextPipeline | None:
-        params = self._study.params
+        params = self.study.params
         try:
-            return text_pipeline(params, self._corpus, self._study.folder, for_filter=False)
+            return text_pipeline(params, self.corpus, self.study.folder, for_filter=False)
         except UserError:
-            if not self._came_parsed or params.corpora[self._corpus].model != "auto":
+            if not self._came_parsed or params.corpora[self.corpus].model != "auto":
                 raise
-        _note_no_model(self._study.folder, self._corpus)
+        _note_no_model(self.study.folder, self.corpus)
         return None
 
 

@@ -1,6 +1,8 @@
 """Checks of whether an era, a confound, a parser, sentence length, punctuation or noise could have made a trend."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -8,11 +10,11 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.dates import decimal_years
 from syntaxlab.names import CHANGES, CONFOUNDED, EXPLAINED, INCREASING, MASKED, NO_TREND, UNCLEAR
+from syntaxlab.scans import Scan, spooled
 from syntaxlab.stages.checks import Checks
 from syntaxlab.stages.dependency import analysing
 from syntaxlab.stages.dependency.models import Panel
 from syntaxlab.stages.dependency.remeasuring import Remeasured
-from syntaxlab.trends.rows import parser_means
 
 _MOST = 0.5  # of a trend may be due to length or to noise
 _ERAS = 5
@@ -32,7 +34,7 @@ class TrendChecks(Checks, ABC):
         self._params, self._signs = self._study.params, np.where(standing.trend == INCREASING, 1, -1)
 
     @abstractmethod
-    def _test(self, table: pd.DataFrame) -> pd.DataFrame:
+    def _test(self, table: Scan) -> pd.DataFrame:
         """Each parser's `slope` and `p` for each of the `_KEYS`, in the table's own length bins."""
 
     def chance(self) -> pd.DataFrame:
@@ -40,11 +42,15 @@ class TrendChecks(Checks, ABC):
 
         `p_eras` is the pooled test's p. `weakest` is the weakest slope when any fifth of the time span is left out.
         """
-        table = parser_means(self._results.table)
-        years = decimal_years(table.date).groupby(table.corpus)
-        eras = years.transform(lambda own: (own - own.min()) // (1e-6 + np.ptp(own) / _ERAS))
-        parts = [table, *(table[eras != era] for era in eras.unique() if eras.nunique() > 1)]
-        by_length = "length_bin" in self._KEYS
+        table, by_length = self._results._means, "length_bin" in self._KEYS
+        dates = table.counts(["corpus", "date"])[["corpus", "date"]]
+        years = decimal_years(dates.date).groupby(dates.corpus)
+        dates["era"] = years.transform(lambda own: (own - own.min()) // (1e-6 + np.ptp(own) / _ERAS))
+
+        def without(era: float) -> Scan:
+            return table.keep(["corpus", "date"], lambda rows: rows.merge(dates, how="left").era != era)
+
+        parts = chain([table], map(without, dates.era.unique() if dates.era.nunique() > 1 else ()))
         whole, *others = (self._with(analysing.pooled_trends(self._study, part, by_length=by_length)) for part in parts)
         weakest = pd.DataFrame([part.slope * self._signs for part in others], columns=whole.index, dtype=float).min()
         found = self._chance_table.assign(p_eras=whole.p, weakest=weakest * self._signs)
@@ -77,13 +83,14 @@ class TrendChecks(Checks, ABC):
 
     def length(self) -> pd.DataFrame:
         """A trend survives if it holds at equal exact length, and the `drift` makes under half of the plain slope."""
-        table, others = parser_means(self._results.table), [name for name in self._KEYS if name != "metric"]
-        plain = self._test(table.assign(length=table.length_bin, drift=table.length))
+        table, others = self._results._means, [name for name in self._KEYS if name != "metric"]
+        binned = (rows.assign(length=rows.length_bin, drift=rows.length) for rows in table.blocks())
+        plain = self._test(spooled(binned, table.folder))
         drift = plain[plain.metric == "drift"].rename(columns={"slope": "drift"})[[*others, "drift"]]
         found = self._with(plain[[*self._KEYS, "slope"]].rename(columns={"slope": "plain_slope"}))
         found = found.merge(drift, how="left").assign(slope=self.standing.slope)
         found["share"] = 1 - found.slope / found.plain_slope
-        holds = self._holds(self._test(self._results.table))
+        holds = self._holds(self._at_exact_length)
         return self._answer("length", found, holds.holds & (found.share < _MOST), known=holds.known)
 
     def punctuation(self) -> pd.DataFrame:
@@ -105,7 +112,7 @@ class TrendChecks(Checks, ABC):
             means = self._over_bins(trends.period_means(shifts, seed=self._params.seed), list(columns))
         table = self._with(means[[*self._KEYS, *columns]].astype(dict.fromkeys(columns, float)).rename(columns=columns))
         others = [name for name in self._KEYS if name != "metric"]
-        years = trends.period_means(self._results.table, metrics=["length"]).groupby(others).year
+        years = trends.period_means(self._results.scan, metrics=["length"]).groupby(others).year
         spans = (years.max() - years.min()).rename("years").reset_index()
         table["change"] = self.standing.slope * table.merge(spans, how="left").years / 100
         table["share"] = -table["shift"] / table.change.replace(0, np.nan)
@@ -113,7 +120,11 @@ class TrendChecks(Checks, ABC):
 
     @property
     def _by_parser(self) -> pd.DataFrame:
-        return self._test(self._results.table)
+        return self._at_exact_length
+
+    @cached_property
+    def _at_exact_length(self) -> pd.DataFrame:
+        return self._test(self._results.scan)
 
     @property
     def _chance_table(self) -> pd.DataFrame:
@@ -158,13 +169,13 @@ class FindingChecks(TrendChecks):
         turns = (table.least < 0) & (table.most > 0)
         return self._answer("shape", self.standing[[*self._KEYS, "trend", "moves"]], ~turns, known=table.least.notna())
 
-    def _test(self, table: pd.DataFrame) -> pd.DataFrame:
+    def _test(self, table: Scan) -> pd.DataFrame:
         return analysing.pooled_trends(self._study, table, bins=None)
 
     def _over_bins(self, means: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
         """The bins weigh as they do in the pooled slope: by their size, and inversely to their spread."""
-        table = parser_means(self._results.table).groupby(["corpus", "length_bin"])[self._results.metrics]
-        weights = (table.count() / table.std().astype(float).replace(0, np.nan)).rename_axis(columns="metric").stack()
+        counts, _, spreads = self._results._means.moments(["corpus", "length_bin"], self._results.metrics)
+        weights = (counts / spreads.where(spreads > 1e-6)).rename_axis(columns="metric").stack()
         means = means.join(weights.rename("weight"), on=["corpus", "length_bin", "metric"])
         sums = means[columns].mul(means.weight, axis="index").assign(weight=means.weight)
         sums = sums.groupby([means[key] for key in self._KEYS]).sum(min_count=1)

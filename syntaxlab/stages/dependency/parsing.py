@@ -1,19 +1,21 @@
 """From the sample to parses: each parser reads the same words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 
 from syntaxlab.dependency.comments import commented_trees
 from syntaxlab.dependency.rows import PARSED, sentences_of
 from syntaxlab.dependency.trees import NO_HEAD
-from syntaxlab.dependency.writing import write_treebank
+from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
-from syntaxlab.logs import log
+from syntaxlab.files import atomic_text
+from syntaxlab.logs import log, one_bar
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing, own_columns
+from syntaxlab.scans import Rows, Scan, Spool, like
 from syntaxlab.stages.dependency.annotating import Annotator
 from syntaxlab.stages.dependency.models import Given, Panel, edition_of, given_trees, held_out_las
 from syntaxlab.stages.dependency.normalising import as_read
@@ -31,53 +33,57 @@ def describe_parsers(panel: Panel) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["corpus", "parser", "scheme", "crossing_arcs"])
 
 
-def parse(study: Study, sample: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+def parse(study: Study, sample: Rows, panel: Panel) -> Any:
     """The sample once for each parser, with `parser`, `heads`, `relations`, `lemmas`, `xpos` and `features` added.
 
     So are `probabilities`, if a parser has them. The trees are also saved as parses/CORPUS.PARSER.conllu. A sentence
     that crashes a parser stays without heads, so that measuring leaves it out, and is listed in
-    tables/crashed.csv.
+    tables/crashed.csv. The result is a DataFrame if `sample` is one, and else a scan.
     """
-    described = describe_parsers(panel)
+    described, scan = describe_parsers(panel), Scan.of(sample)
     check_names(panel)
-    _check(described, sample)
-    tables, files, crashed = [], [], list[tuple[str, ...]]()
-    for corpus, rows in sample.groupby("corpus", sort=False):
-        parsed = parsed_tables(study, corpus, rows, panel[corpus], what=corpus, crashed=crashed)
-        for parser, table in zip(panel[corpus], parsed, strict=True):
-            if isinstance(parser, ImportedParser):
-                _report_import(parser, table)
-            tables.append(table)
+    _check(described, corpora := scan.counts(["corpus"]).corpus)
+    parses, files, crashed = Spool(study.folder), [], list[tuple[str, ...]]()
+    for corpus in corpora:
+        rows, annotator = scan.where(corpus=corpus), Annotator(study, corpus)
+        for parser in panel[corpus]:
             files.append(f"{corpus}.{parser.name}.conllu")
-            trees = commented_trees(table, cluster=study.params.cluster)
-            write_treebank(trees, study.folder / "parses" / files[-1])
+            path, lacking = study.folder / "parses" / files[-1], 0
+            with (
+                closing(parser),
+                atomic_text(path) as file,
+                one_bar(f"Parsing {corpus} with {parser.name}", rows) as parts,
+            ):
+                for table in (parsed_table(annotator, part, parser, what=corpus, crashed=crashed) for part in parts):
+                    file.writelines(map(as_conllu, commented_trees(table, cluster=study.params.cluster)))
+                    lacking += sum(heads[0] == NO_HEAD for heads in table.heads)
+                    parses.add(table)
+                if isinstance(parser, ImportedParser):
+                    _report_import(parser, lacking, len(rows))
 
     study.save_table("crashed", pd.DataFrame(crashed, columns=["corpus", "parser", "sent_id", "error", "text"]))
     described["fingerprint"] = [parser.fingerprint for parsers in panel.values() for parser in parsers]
     described["edition"] = [edition_of(parser) for parsers in panel.values() for parser in parsers]
     RunFolder(study).record_files("parses", files, parsers=described.to_dict("records"), las=held_out_las(panel))
-    return pd.concat(tables, ignore_index=True)
+    return like(sample, parses.scan())
 
 
-def parsed_tables(
-    study: Study, corpus: str, rows: pd.DataFrame, parsers: Sequence[Parser], *, what: str, crashed: list
-) -> Iterator[pd.DataFrame]:
-    """For each parser, rows like the sample's with `parser`, `heads`, `relations`, `lemmas`, `xpos` and `features`.
+def parsed_table(annotator: Annotator, rows: pd.DataFrame, parser: Parser, *, what: str, crashed: list) -> pd.DataFrame:
+    """Rows like the sample's with `parser`, `heads`, `relations`, `lemmas`, `xpos` and `features`.
 
     These three and `tags` are the corpus's own where it has them, else the parser's, else the text model's. `what`
-    names the rows in messages, and in `crashed`, which gets a tuple for each sentence that crashes a parser.
+    names the rows in messages, and in `crashed`, which gets a tuple for each sentence that crashes the parser.
     """
-    annotator = Annotator(study, corpus, came_parsed="given_heads" in rows and rows.given_heads.notna().any())
     about = rows.drop(columns=["given_tags", "given_heads", "given_relations"], errors="ignore")
     about = apart_from(about, PARSED)  # metadata that has such a name
-    for parser in parsers:
-        with closing(parser):
-            given = isinstance(parser, Given)
-            found = given_trees(rows) if given else parse_rows(study, corpus, parser, rows, what, crashed)
-        table = about.assign(heads=found.heads, relations=found.relations, **annotator.columns(rows, found))
-        table = table.join(found.filter(["probabilities"]))
-        table.insert(1, "parser", parser.name)
-        yield table
+    if isinstance(parser, Given):
+        found = given_trees(rows)
+    else:
+        found = parse_rows(annotator.study, annotator.corpus, parser, rows, what, crashed)
+    table = about.assign(heads=found.heads, relations=found.relations, **annotator.columns(rows, found))
+    table = table.join(found.filter(["probabilities"]))
+    table.insert(1, "parser", parser.name)
+    return table
 
 
 def check_names(panel: Panel) -> None:
@@ -91,8 +97,8 @@ def check_names(panel: Panel) -> None:
                 )
 
 
-def _check(described: pd.DataFrame, sample: pd.DataFrame) -> None:
-    if lacking := set(sample.corpus) - set(described.corpus):
+def _check(described: pd.DataFrame, corpora: pd.Series) -> None:
+    if lacking := set(corpora) - set(described.corpus):
         raise UserError(f"The corpus {min(lacking)} has no parser. Add one to its `parsers`.")
     if described.scheme.nunique() > 1:
         schemes = ", ".join(f"{row.parser}: {row.scheme}" for row in described.drop_duplicates("parser").itertuples())
@@ -159,10 +165,9 @@ def _parse(parser: Parser, shard: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(arcs | {name: [own.get(name) for own in columns] for name in given})
 
 
-def _report_import(parser: ImportedParser, found: pd.DataFrame) -> None:
-    lacking = sum(heads[0] == NO_HEAD for heads in found.heads)
+def _report_import(parser: ImportedParser, lacking: int, sentences: int) -> None:
     cure = "Have the other parser read the words of sample.conllu in the run folder, and keep them as they are."
-    if lacking == len(found):
+    if lacking == sentences:
         raise UserError(f"{parser.path} has no tree for any sentence of the sample. {cure}")
     if lacking:
         log.warning(f"{parser.path} has no tree for {count_of(lacking, 'sentence')}. {cure}")

@@ -8,7 +8,8 @@ import pandas as pd
 from syntaxlab import trends
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
-from syntaxlab.names import NO_TREND, TURNS
+from syntaxlab.names import COUNT, NO_TREND, TURNS
+from syntaxlab.scans import Scan
 from syntaxlab.stages.dependency import analysing
 from syntaxlab.stages.dependency.analysing import CELL
 from syntaxlab.stages.dependency.checking import FindingChecks, TrendChecks
@@ -66,12 +67,12 @@ class Questions(TrendChecks):
     def split(self, column: str) -> pd.DataFrame:
         """The vote within a metadata column's values, for the six largest that can be tested. Empty without it."""
         try:
-            table = trends.split(self._results.table, column)
+            table = trends.split(self._results.scan, column)
         except UserError as error:  # no reason to lose the report
             log.info(f"split_by: {error}")
             return self._results.votes.head(0)
-        sizes = table.corpus.value_counts()
-        verdicts = analysing.run_test(self._study, table[table.corpus.isin(sizes.index[:_GROUPS])])
+        sizes = table.counts(["corpus"]).set_index("corpus")[COUNT].sort_values(ascending=False, kind="stable")
+        verdicts = analysing.run_test(self._study, table.where(corpus=list(sizes.index[:_GROUPS])))
         votes = analysing.vote(self._study, verdicts)
         tested = votes.groupby("corpus").tested.any()
         if not tested.all():
@@ -83,11 +84,11 @@ class Questions(TrendChecks):
     @cached_property
     def _shuffled(self) -> Shuffled:
         options = self._params.model_dump(include={"cluster", "shuffles", "alpha", "seed"})
-        return shuffle_dates(self._results.table, bins=self._study.bins, **options)
+        return shuffle_dates(self._results.scan, bins=self._study.bins, **options)
 
     @cached_property
     def _shapes(self) -> Shapes:
-        return find_shapes(self._results.table, bins=self._study.bins, cluster=self._params.cluster)
+        return find_shapes(self._results._means, bins=self._study.bins, cluster=self._params.cluster)
 
     @property
     def _by_parser(self) -> pd.DataFrame:
@@ -98,5 +99,5 @@ class Questions(TrendChecks):
         """`p_shuffle` is the share of shuffles with as strong a trend. It ignores eras, and decides nothing."""
         return self._with(self._shuffled.cells)
 
-    def _test(self, table: pd.DataFrame) -> pd.DataFrame:
+    def _test(self, table: Scan) -> pd.DataFrame:
         return analysing.run_test(self._study, table, method="clustered", bins=None)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
 from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.logs import log
+from syntaxlab.scans import Spool
 from syntaxlab.stages.dependency.extraction import Extraction
 from syntaxlab.stages.dependency.models import check_parsers
 from syntaxlab.stages.estimates import check_columns
@@ -27,7 +29,7 @@ class Reading:
     has the documents whose text another has too, and `formulas` the sentences that recur in several.
     """
 
-    sentences: pd.DataFrame
+    sentences: Any
     passages: pd.DataFrame
     notes: pd.DataFrame
     cleaned: pd.DataFrame
@@ -35,10 +37,11 @@ class Reading:
     formulas: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
-def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = None) -> Reading:
+def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = None, scan: bool = False) -> Reading:
     """Split each corpus into tokenized sentences. The verb filter is left to `draw_sample`.
 
-    `tables` gives a DataFrame, by the corpus's name, for each corpus whose source is "dataframe".
+    `tables` gives a DataFrame, by the corpus's name, for each corpus whose source is "dataframe". With `scan`, the
+    `sentences` stay on disk, as with `Study.scan`.
     """
     params, tables = study.params, tables or {}
     if not params.corpora:
@@ -56,15 +59,17 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         for warning in corpus.survey.warnings:
             log.warning(f"{name}: {warning}")
 
-    sentences = {}
+    sentences = Spool(study.folder)
     for name, corpus in corpora.items():
         store = study.folder / "shards" / "segment"
-        parts = list(corpus.tables(label=f"Segmenting {name}", id_prefix=f"{name}:", store=store))
-        if not parts:
+        count = 0
+        for part in corpus.tables(label=f"Segmenting {name}", id_prefix=f"{name}:", store=store):
+            sentences.add(stacked({name: part}, "corpus"))
+            count += len(part)
+        if not count:
             raise UserError(f"Cleaning leaves no text of the corpus {name}. Check text_column and `cleaning`.")
-        sentences[name] = pd.concat(parts)
         lines = [
-            f"{name}: {count_of(len(sentences[name]), 'sentence')}.",
+            f"{name}: {count_of(count, 'sentence')}.",
             *corpus.survey.report(),
             corpus.on_formulas(),
         ]
@@ -72,7 +77,8 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         if found := corpus.survey.notes:
             log.info(f"tables/notes.csv has {count_of(len(found), 'note')} on the sources.")
 
-    columns = pd.concat(table.head(0) for table in sentences.values()).assign(corpus="", period="")
+    found = sentences.scan()
+    columns = found.blank.assign(period="")
     group_column(columns, params.cluster, "in the corpora, which `cluster` names")  # now, and not after the parsing
     if not params.historical:  # whose texts may have the column
         check_columns(params, columns.assign(**dict.fromkeys(["verb", "context"] if params.constructions else [], "")))
@@ -94,4 +100,4 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         "cleaned": {name: corpus.cleaned() for name, corpus in corpora.items()},
     }
     saved = {key: study.save_table(key, stacked(parts, "corpus")) for key, parts in about.items()}
-    return Reading(sentences=stacked(sentences, "corpus"), **saved)
+    return Reading(sentences=found if scan else found.frame().reset_index(drop=True), **saved)

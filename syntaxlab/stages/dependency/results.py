@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from syntaxlab import trends
-from syntaxlab.dependency.reading import read_conllu
+from syntaxlab.dependency.lookup import trees_by_id
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, suggest
+from syntaxlab.logs import log
 from syntaxlab.names import CHANGES, CONFOUNDED, MOVES, OPAQUE, STANDARD_COLUMNS
 from syntaxlab.query import DependencyTreebank
+from syntaxlab.scans import Scan
 from syntaxlab.stages.dependency import analysing
-from syntaxlab.stages.estimates import Estimates
+from syntaxlab.stages.estimates import Estimates, without_names
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.trends.rows import metric_columns, parser_means
@@ -34,18 +37,26 @@ class Example:
 
 
 class Results:
-    """The metrics and trees of a run folder, with their trends, for the explorer and the report. It needs no parser."""
+    """The metrics and trees of a run folder, with their trends, for the explorer and the report. It needs no parser.
+
+    `scan` has the metrics on disk. `table`, `at_equal_length`, `rows` and `trees` load theirs into memory.
+    """
 
     def __init__(self, study: Study) -> None:
-        self.study, self.table = study, study.read("metrics")
-        self.metrics = metric_columns(self.table)
+        self.study, self._whole = study, study.scan("metrics")
+        self.scan = without_names(self._whole, study.params)
+        self.metrics, pairs = metric_columns(self.scan.blank), self.scan.counts(["corpus", "parser"])
         #: The parsers of each corpus.
-        self.parsers = {name: list(rows.parser.unique()) for name, rows in self.table.groupby("corpus", sort=False)}
+        self.parsers = {name: list(rows.parser) for name, rows in pairs.groupby("corpus", sort=False)}
         self._trees: dict[tuple[str, str], dict[str, Tree]] = {}
 
     @cached_property
+    def table(self) -> pd.DataFrame:
+        return self._whole.frame().reset_index(drop=True)
+
+    @cached_property
     def verdicts(self) -> pd.DataFrame:
-        return analysing.run_test(self.study, self.table)
+        return analysing.run_test(self.study, self.scan)
 
     @cached_property
     def votes(self) -> pd.DataFrame:
@@ -53,13 +64,13 @@ class Results:
 
     @cached_property
     def effects(self) -> pd.DataFrame:
-        return analysing.effects(self.study, self.table)
+        return analysing.effects(self.study, self._means)
 
     @cached_property
     def pooled(self) -> Estimates:
         """The pooled test on the mean of the parsers, from which the findings come."""
-        metadata = [name for name in self.table.select_dtypes(exclude="number") if name not in STANDARD_COLUMNS]
-        return Estimates(self._test, self.table, metadata=metadata, params=self.study.params)
+        metadata = [name for name in self.scan.blank.select_dtypes(exclude="number") if name not in STANDARD_COLUMNS]
+        return Estimates(self._test, self._test._table, metadata=metadata, params=self.study.params)
 
     @cached_property
     def findings(self) -> pd.DataFrame:
@@ -75,7 +86,7 @@ class Results:
     def course(self) -> pd.DataFrame:
         """`trends.period_means` of each metric at equal sentence length: the points that go with `pooled.curves`."""
         params = self.study.params
-        table = self.at_equal_length
+        table = self._at_equal_length
         return trends.period_means(
             table, metrics=self.metrics, by_length=False, seed=params.seed, cluster=params.cluster
         )
@@ -83,40 +94,61 @@ class Results:
     @cached_property
     def at_equal_length(self) -> pd.DataFrame:
         """Each tested sentence with its parsers' mean, as if all sentences had one length."""
+        table = self._at_equal_length.frame()
+        return table.merge(self._whole.select(["sent_id", "text"]).frame().drop_duplicates("sent_id"), how="left")
+
+    @cached_property
+    def _at_equal_length(self) -> Scan:
         return self._test.at_equal_length()
 
     @cached_property
+    def _means(self) -> Scan:
+        return parser_means(self.scan)
+
+    @cached_property
     def _test(self) -> trends.PooledMetrics:
-        return analysing.pooled_test(self.study, parser_means(self.table))
+        return analysing.pooled_test(self.study, self._means)
 
     def trees(self, corpus: str, parser: str) -> dict[str, Tree]:
         """The measured trees, by `sent_id`."""
         if (corpus, parser) not in self._trees:
-            path = self.study.folder / "parses" / f"{corpus}.{parser}.conllu"
-            wanted = set(self.table.sent_id[(self.table.corpus == corpus) & (self.table.parser == parser)])
-            current = path.exists() and RunFolder(self.study).agree("parses", "metrics", on="parsers")
-            found = {tree.sent_id: tree for tree in read_conllu(path, only=wanted)} if current else {}
-            if len(found) < len(wanted):
-                raise UserError(f"{path} does not hold the trees that were measured. Run notebook 05 again.")
-            self._trees[corpus, parser] = found
+            ids = self.scan.where(corpus=corpus, parser=parser).select(["sent_id"]).frame().sent_id.tolist()
+            self._trees[corpus, parser] = dict(zip(ids, self._trees_of(corpus, parser, ids), strict=True))
         return self._trees[corpus, parser]
 
-    def treebank(self, corpus: str | None = None, parser: str | None = None) -> DependencyTreebank:
-        """The measured trees, to be searched: by default those of the first corpus and its first parser."""
+    def _trees_of(self, corpus: str, parser: str, ids: Sequence[str]) -> list[Tree]:
+        path = self.study.folder / "parses" / f"{corpus}.{parser}.conllu"
+        current = path.exists() and RunFolder(self.study).agree("parses", "metrics", on="parsers")
+        found = trees_by_id(path, ids) if current else {}
+        if not found.keys() >= set(ids):
+            raise UserError(f"{path} does not hold the trees that were measured. Run notebook 05 again.")
+        return [found[sent_id] for sent_id in ids]
+
+    def treebank(
+        self, corpus: str | None = None, parser: str | None = None, *, most: int | None = None
+    ) -> DependencyTreebank:
+        """The measured trees, to be searched: by default those of the first corpus and its first parser.
+
+        Of more than `most`, an even choice.
+        """
         corpus = corpus or next(iter(self.parsers))
         if corpus not in self.parsers or parser not in (None, *self.parsers[corpus]):
             name, choices = (parser, self.parsers[corpus]) if corpus in self.parsers else (corpus, list(self.parsers))
             raise UserError(f'The study has no "{name}". {suggest(str(name), choices)}')
-        return DependencyTreebank(self.trees(corpus, parser or self.parsers[corpus][0]).values())
+        rows = self.scan.where(corpus=corpus, parser=(parser := parser or self.parsers[corpus][0])).select(["sent_id"])
+        if most is not None and len(rows) > most:
+            log.info(f"This is an even choice of {most:,} of the {len(rows):,} trees. `syntaxlab search` takes all.")
+            rows = rows.take(np.flatnonzero(rows.flags)[np.linspace(0, len(rows) - 1, most).astype(int)])
+        return DependencyTreebank(self._trees_of(corpus, parser, rows.frame().sent_id.tolist()))
 
     def rows(self, corpus: str, length_bin: int, parsers: Sequence[str]) -> pd.DataFrame:
-        table = self.table
-        return table[(table.corpus == corpus) & table.length_bin.isin([length_bin]) & table.parser.isin(parsers)]
+        return self._whole.where(corpus=corpus, length_bin=length_bin, parser=list(parsers)).frame()
 
     def trend(self, corpus: str, metric: str, length_bin: int, parsers: Sequence[str]) -> tuple[pd.DataFrame, ...]:
         """For one cell: the period means of each parser and of their "mean", and each parser's verdict."""
-        rows, verdicts, params = self.rows(corpus, length_bin, parsers), self.verdicts, self.study.params
-        parts = {**dict(list(rows.groupby("parser", sort=False))), "mean": rows}
+        rows = self.scan.where(corpus=corpus, length_bin=length_bin, parser=list(parsers))
+        verdicts, params = self.verdicts, self.study.params
+        parts = {name: rows.where(parser=name) for name in self.parsers[corpus] if name in parsers} | {"mean": rows}
         means = [
             trends.period_means(part, metrics=[metric], seed=params.seed, cluster=params.cluster).assign(parser=name)
             for name, part in parts.items()
@@ -136,15 +168,16 @@ class Results:
         count: int = 3,
     ) -> list[Example]:
         """A period's "typical" sentences (nearest its mean), its "lowest" or "highest", or the most "disputed"."""
-        rows = self.rows(corpus, length_bin, parsers)
-        rows = rows[rows.period.isin([period]) & rows[metric].notna()].astype({metric: float})
+        cell = self.scan.where(corpus=corpus, length_bin=length_bin, parser=list(parsers), period=period)
+        rows = cell.select(["sent_id", "parser", metric]).frame().dropna().astype({metric: float})
         sentences, values = parser_means(rows).set_index("sent_id"), rows.groupby("sent_id")[metric]
         mean, spread = sentences[metric], values.max() - values.min()
         # A sentence is typical only if the parsers agree that it is.
         rank = {"typical": (mean - mean.mean()).abs() + spread, "lowest": mean, "highest": -mean, "disputed": -spread}
         examples = []
         for sent_id in rank[kind].sort_values(kind="stable").index[:count]:
-            row, trees = sentences.loc[sent_id], {parser: self.trees(corpus, parser)[sent_id] for parser in parsers}
+            row = cell.take(rows.index[rows.sent_id == sent_id]).head(1).iloc[0]
+            trees = {parser: self._trees_of(corpus, parser, [sent_id])[0] for parser in parsers}
             heads = zip(*(tree.heads for tree in trees.values()), strict=True)
             unit = row.get(self.study.params.cluster)
             examples.append(

@@ -1,14 +1,28 @@
 """The tables behind the report on metrics."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 import pandas as pd
 
-from syntaxlab.names import NO_TREND
+from syntaxlab.names import COUNT, NO_TREND
 from syntaxlab.saving import from_cell
 from syntaxlab.stages.checks import stored_checks
 from syntaxlab.stages.dependency.analysing import CELL, compare_methods
 from syntaxlab.stages.dependency.results import Results
+from syntaxlab.stages.dependency.sampling import removed_counts
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
+
+
+class Extent(NamedTuple):
+    """What was measured of a corpus. `first` and `last` are years."""
+
+    sentences: int
+    documents: int
+    first: int
+    last: int
+    periods: set[int]
 
 
 class Summary(Results):
@@ -22,7 +36,7 @@ class Summary(Results):
         super().__init__(study)
         votes, cell_checks, self.checks = self.votes, stored_checks(study), stored_checks(study, "finding_checks")
         verdicts = study.save_table("verdicts", votes[[*CELL, "trend", "votes", "voters"]].merge(self.effects, on=CELL))
-        self.methods = study.save_table("methods_compared", compare_methods(study, self.table))
+        self.methods = study.save_table("methods_compared", compare_methods(study, self.scan))
         self.saved = [*self.pooled.save(study), "verdicts", "methods_compared"]
         study.save_table("findings", self.findings)
         self.saved += [
@@ -35,13 +49,24 @@ class Summary(Results):
 
     def fates(self, corpus: str) -> pd.Series:
         """The sentences that each filter removed, and those `early`, `undrawn`, `invalid`, `measured` and `all`."""
-        rows = RunFolder(self.study).read("sentences", ["corpus", "removed_by", "sampled", "period"])
-        rows, measured = rows[rows.corpus == corpus], self.table.sent_id[self.table.corpus == corpus].nunique()
-        unused = (rows.removed_by == "") & ~rows.sampled
-        rest = {"early": (unused & rows.period.isna()).sum(), "undrawn": (unused & rows.period.notna()).sum()}
-        rest["invalid"] = rows.sampled.sum() - measured
-        removed = rows.removed_by.value_counts().drop("", errors="ignore")
-        return pd.concat([removed, pd.Series(rest | {"measured": measured, "all": len(rows)})])
+        rows, measured = self._sentences[self._sentences.corpus == corpus], self.extent(corpus).sentences
+        unused = rows[COUNT] * ((rows.removed_by == "") & ~rows.sampled)
+        rest = {"early": unused @ rows.period.isna(), "undrawn": unused @ rows.period.notna()}
+        rest["invalid"] = rows[COUNT] @ rows.sampled - measured
+        return pd.concat([removed_counts(rows), pd.Series(rest | {"measured": measured, "all": rows[COUNT].sum()})])
+
+    def extent(self, corpus: str) -> Extent:
+        rows = self._measured[self._measured.corpus == corpus]
+        sentences, years = rows.groupby("parser")[COUNT].sum().max(), rows.date.str[:4].astype(int)
+        return Extent(sentences, rows.document.nunique(), years.min(), years.max(), set(rows.period.dropna()))
+
+    @cached_property
+    def _sentences(self) -> pd.DataFrame:
+        return self.study.scan("sentences").counts(["corpus", "removed_by", "sampled", "period"])
+
+    @cached_property
+    def _measured(self) -> pd.DataFrame:
+        return self.scan.counts(["corpus", "parser", "document", "date", "period"])
 
 
 def parser_accuracy(study: Study, stage: str) -> list[tuple[str, str, str, float]]:

@@ -15,6 +15,8 @@ from syntaxlab.text.filters import has_verb
 from syntaxlab.text.protocol import TextPipeline
 
 SHARD_WORDS = 10_000
+#: The columns that the filter reads.
+TAGGED = ("length", "text", "tokens", "multiword", "given_tags")
 
 
 class VerbFilter:

@@ -13,7 +13,8 @@ from syntaxlab.annotation.writing import has_answers, write_blank
 from syntaxlab.corpora.sampling import balance
 from syntaxlab.dates import years
 from syntaxlab.logs import log
-from syntaxlab.stages.dependency.tagging import VerbFilter
+from syntaxlab.scans import Scan
+from syntaxlab.stages.dependency.tagging import TAGGED, VerbFilter
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 
@@ -23,7 +24,7 @@ def draw_sheets(study: Study) -> dict[str, Path]:
 
     It holds `sheet_per_decade` random sentences from each decade, of any length, that pass the filters.
     """
-    params, sentences, first = study.params, study.read("sentences"), {}
+    params, sentences, first = study.params, study.scan("sentences"), {}
     for name, corpus in params.corpora.items():
         existing = _paths(study, name)
         for path in _own_sheets(study, name):
@@ -35,14 +36,13 @@ def draw_sheets(study: Study) -> dict[str, Path]:
             first[name] = existing[0]
             log.info(f"{name}: keeping {', '.join(map(str, existing))}")
             continue
-        kept = sentences[(sentences.corpus == name) & (sentences.removed_by == "")]
-        kept = kept.assign(decade=years(kept.date) // 10 * 10)
-        accept = VerbFilter(study, name)
-        chosen = balance(kept, cells=["decade"], per_cell=params.sheet_per_decade, seed=params.seed, accept=accept)
+        kept, size = sentences.where(corpus=name, removed_by=""), params.sheet_per_decade
+        own, accept = kept.select([*TAGGED, "sent_id", "date"]), VerbFilter(study, name)
+        chosen = balance(own, cells=["decade"], per_cell=size, seed=params.seed, accept=accept, placed=_with_decades)
         stems = chain([name], (f"{name}.{number}" for number in count(2)))
         paths = (study.folder / "annotation" / f"{stem}.{params.sheet_format}" for stem in stems)
         first[name] = next(path for path in paths if not path.exists() or not has_answers(path))
-        write_blank(kept.loc[chosen].sort_values("date", kind="stable"), first[name])
+        write_blank(_with_decades(kept.take(chosen).frame()).sort_values("date", kind="stable"), first[name])
         log.info(f"{name}: drew {len(chosen):,} sentences into {first[name]}")
     return first
 
@@ -74,12 +74,16 @@ def corrections(study: Study, name: str) -> pd.DataFrame:
     return rows[(rows.text != "") & (rows.correction != "") & (rows.correction != rows.text)].drop_duplicates("text")
 
 
+def _with_decades(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(decade=years(rows.date) // 10 * 10)
+
+
 def _paths(study: Study, name: str) -> list[Path]:
     if named := study.params.corpora[name].sheets:
         return list(map(Path, named))
     paths, folder = _own_sheets(study, name), RunFolder(study)
     if paths and folder.is_current("sentences"):
-        texts = folder.read("sentences", ["corpus", "text"]).query("corpus == @name").text
+        texts = folder.scan("sentences").where(corpus=name).select(["text"])
         paths = [path for path in paths if _is_of(path, texts)]
     return sorted(paths, key=lambda path: (path.stem != name, not has_answers(path), path.name))
 
@@ -89,10 +93,10 @@ def _own_sheets(study: Study, name: str) -> list[Path]:
     return [path for path in paths if path.suffix in (".xlsx", ".csv")]
 
 
-def _is_of(path: Path, texts: pd.Series) -> bool:
+def _is_of(path: Path, texts: Scan) -> bool:
     """Whether most of a sheet's sentences are among these. Another cleaning rule changes only a few."""
     own = sheet_cells(path, LAYOUT).text
-    return own.isin(texts[texts.isin(own)]).mean() > 0.5
+    return own.isin(texts.where(text=own.tolist()).counts(["text"]).text).mean() > 0.5
 
 
 def _marked_rows(sheet: Sheet) -> Sheet:

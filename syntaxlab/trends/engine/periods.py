@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from syntaxlab.trends.regression import Floats
@@ -47,13 +47,13 @@ class Design:
     eras: bool = True
 
     @classmethod
-    def of(cls, years: pd.Series, documents: pd.Series, authors: pd.Series) -> "Design":
-        """One group, whose rows are single sentences or tokens."""
+    def of(cls, years: pd.Series, documents: pd.Series, authors: pd.Series, sizes: ArrayLike = 1) -> "Design":
+        """One group."""
         return cls(
             years=years.to_numpy(float),
             documents=pd.factorize(documents)[0],
             authors=pd.factorize(authors)[0],
-            sizes=np.ones(len(years)),
+            sizes=np.ones(len(years)) * np.asarray(sizes, float),
             groups=np.zeros(len(years), int),
         )
 
@@ -77,12 +77,23 @@ class Design:
         return cells, np.bincount(cells, weights * self.years) / np.bincount(cells, weights)
 
 
+class Inside(NamedTuple):
+    """A covariate that varies among the sentences of a row.
+
+    For each of its values: its `shares` of each row's sentences, and the weighted `sums` of their working values.
+    """
+
+    shares: sparse.csr_array
+    sums: Floats
+
+
 class Working(NamedTuple):
     """The `values` to be fitted, a column for each outcome; and each row's `weights` and sampling `variances`."""
 
     values: Floats
     weights: Floats
     variances: Floats
+    inside: Inside | None = None
 
 
 class Periods:
@@ -98,7 +109,8 @@ class Periods:
         self.groups = design.groups[np.unique(cells, return_index=True)[1]]
 
         nuisance, count = design.nuisance, len(self.years)
-        self._columns = sparse.hstack([indicators(cells), nuisance], format="csr")
+        inside = [working.inside.shares] if working.inside else []
+        self._columns = sparse.hstack([indicators(cells), nuisance, *inside], format="csr")
         products = self._products(weights)
         sums = self._columns.T @ weights
         centred = products - np.outer(sums, sums) / weights.sum()
@@ -109,7 +121,10 @@ class Periods:
         known = information > _NEGLIGIBLE * information.max()
         information, self.basis = information[known], basis[:, known]
         self._estimator = (residuals @ self.basis / information).T
-        self.effects = self._estimator @ (self._columns.T @ (weights[:, None] * working.values))
+        totals = self._columns.T @ (weights[:, None] * working.values)
+        if working.inside:
+            totals[-len(working.inside.sums) :] = working.inside.sums
+        self.effects = self._estimator @ totals
 
         level = information * self.basis.sum(axis=0)
         self._spread = np.diag(information) - np.outer(level, level) / weights.sum()
@@ -130,7 +145,10 @@ class Periods:
         return self._scaled(self.basis.T @ likeness @ self.basis)
 
     def _products(self, weights: Floats) -> Floats:
-        return (self._columns.T @ (self._columns * weights[:, None])).toarray()
+        products = (self._columns.T @ (self._columns * weights[:, None])).toarray()
+        if inside := self._working.inside:  # no sentence has two of its values
+            products[-len(inside.sums) :, -len(inside.sums) :] = np.diag(inside.shares.T @ weights)
+        return products
 
     def _scaled(self, covariance: Floats) -> Floats:
         """To a variance of 1 between the periods. A source that the covariates absorb stays at 0."""

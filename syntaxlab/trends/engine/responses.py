@@ -1,12 +1,13 @@
 """The two kinds of outcome, a metric and a rate, each as working values that are fitted like measurements."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse, special
 
-from syntaxlab.trends.engine.periods import Codes, Design, Working, codes_of, indicators
+from syntaxlab.trends.engine.periods import Design, Inside, Working
+from syntaxlab.trends.measurements import Sentences
 from syntaxlab.trends.regression import FEWEST_TOKENS, Floats, ridge_logits
 
 CONSTANT = "constant"
@@ -22,10 +23,6 @@ class Scale(NamedTuple):
 
 
 class Response(Protocol):
-    @property
-    def covariates(self) -> list[Codes]:
-        """Those that every fit allows for."""
-
     def obstacles(self, design: Design) -> list[str]:
         """For each outcome, why it cannot show a trend, or ""."""
 
@@ -35,45 +32,60 @@ class Response(Protocol):
     def take(self, rows: np.ndarray) -> "Response": ...
 
 
+class Standard(NamedTuple):
+    """Metrics as working values, and how they were made: less the `means` at each length, times their bin's `inverses`.
+
+    An inverse spread is 0 in a bin where a metric is constant, so that the bin has no say.
+    """
+
+    working: Working
+    scale: Scale
+    means: Floats
+    inverses: dict[int, Floats]
+    varies: np.ndarray
+
+
 @dataclass(frozen=True)
 class Measured:
     """Metrics, a column each. They are centred at each exact length, and divided by their spread in each length bin.
 
-    The `unit` is the harmonic mean of those spreads, which makes a slope a weighted mean of the bins' own slopes.
+    Each row is a text, with the mean of its sentences. The `unit` is the harmonic mean of the spreads, which makes a
+    slope a weighted mean of the bins' own slopes.
     """
 
-    values: Floats
-    lengths: Codes
-    bins: Codes
-
-    @property
-    def covariates(self) -> list[Codes]:
-        return [self.lengths]
+    sentences: Sentences
+    _known: dict[bytes, Standard] = field(default_factory=dict)
 
     def obstacles(self, design: Design) -> list[str]:
-        return ["" if (column > _FLAT).any() else CONSTANT for column in np.abs(self.centred(design.groups)).T]
+        return ["" if varies else CONSTANT for varies in self.standard(design).varies]
 
     def working(self, design: Design, terms: Floats) -> tuple[Working, Scale]:
-        centred, weights = self.centred(design.groups), design.weights
-        inverses = self.inverse_spreads(centred)
-        unit = 1 / np.maximum(np.average(inverses, axis=0, weights=weights), _FLAT)
-        origin = np.average(self.values - centred, axis=0, weights=weights)
-        return Working(centred * inverses, weights, np.ones(len(weights))), Scale(origin, unit)
+        return self.standard(design)[:2]
 
     def take(self, rows: np.ndarray) -> "Measured":
-        return Measured(self.values[rows], self.lengths[rows], self.bins[rows])
+        return Measured(self.sentences.take(rows))
 
-    def centred(self, groups: Codes) -> Floats:
-        return self.values - _means(self.values, codes_of(groups, self.lengths))
+    def standard(self, design: Design) -> Standard:
+        if (key := design.groups.tobytes()) not in self._known:
+            self._known[key] = self._standard(design)
+        return self._known[key]
 
-    def inverse_spreads(self, centred: Floats) -> Floats:
-        """0 in a bin where a metric is constant, so that the bin has no say."""
-        spreads = np.sqrt(_means(centred**2, codes_of(self.bins)))
-        return np.divide(1, spreads, out=np.zeros_like(spreads), where=spreads > _FLAT)
-
-
-def _means(values: Floats, codes: Codes) -> Floats:
-    return (indicators(codes).T @ values / np.bincount(codes)[:, None])[codes]
+    def _standard(self, design: Design) -> Standard:
+        (counts, means), weights, sizes = self.sentences.by_length(design.groups), design.weights, design.sizes
+        texts, lengths, inverses = np.zeros((len(sizes), means.shape[1])), np.zeros_like(means), {}
+        (mean_inverse, largest), total = np.zeros((2, means.shape[1])), weights @ sizes
+        for own in self.sentences.centred(design.groups, means, weights):
+            spreads = np.sqrt(own.squares / own.sizes.sum())
+            inverse = inverses[own.bin] = np.divide(1, spreads, out=np.zeros_like(spreads), where=spreads > _FLAT)
+            texts += own.texts * inverse
+            lengths += own.lengths * inverse
+            mean_inverse += inverse * (weights @ own.sizes) / total
+            largest = np.maximum(largest, own.largest)
+        used = np.flatnonzero(counts.sum(axis=0))
+        inside = Inside(sparse.csr_array(counts[:, used] / sizes[:, None]), lengths[used])
+        scale = Scale(counts.T @ weights @ means / total, 1 / np.maximum(mean_inverse, _FLAT))
+        working = Working(texts / sizes[:, None], weights * sizes, 1 / sizes, inside)
+        return Standard(working, scale, means, inverses, largest > _FLAT)
 
 
 @dataclass(frozen=True)
@@ -86,10 +98,6 @@ class Counted:
 
     new: Floats
     tokens: Floats
-
-    @property
-    def covariates(self) -> list[Codes]:
-        return []
 
     def obstacles(self, design: Design) -> list[str]:
         old = self.tokens - self.new

@@ -107,7 +107,7 @@ class Series:
     def slopes(self, covariates: Covariates, groups: Codes | None = None) -> list[Slopes]:
         """For each outcome. The `groups` are numbered from 0. Ask for the `obstacles` first, and for each group's."""
         design = self._design(covariates, groups)
-        contrasts, middle = np.eye(design.groups.max() + 2)[1:], design.years.mean()
+        contrasts, middle = np.eye(design.groups.max() + 2)[1:], np.average(design.years, weights=design.sizes)
 
         def lines(years: Floats, own: Codes) -> Floats:
             return (years[:, None] - middle) / 100 * (own[:, None] == np.arange(len(contrasts)))
@@ -135,8 +135,8 @@ class Series:
         return Curves(spline, _fit(periods, design, spline(periods.years), scale, adjusted=covariates), scale.origin)
 
     def _design(self, covariates: Covariates, groups: Codes | None) -> Design:
-        own = [*self.response.covariates, *covariates.values()]
-        return replace(self.design, covariates=own, groups=self.design.groups if groups is None else groups)
+        groups = self.design.groups if groups is None else groups
+        return replace(self.design, covariates=list(covariates.values()), groups=groups)
 
 
 def _fit(periods: Periods, design: Design, terms: Floats, scale: Scale, *, adjusted: Covariates) -> Mixture:

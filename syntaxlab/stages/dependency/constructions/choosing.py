@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-import pandas as pd
-
-from syntaxlab.corpora.sampling import draw_order
+from syntaxlab.corpora.sampling import first_in_line
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
 from syntaxlab.names import STARTER_LANGUAGES, STARTERS
 from syntaxlab.parsers import Parser, load_parser
 from syntaxlab.query.constructions.definitions import LIBRARY, Construction, load_construction, word_pattern
+from syntaxlab.scans import Scan
 from syntaxlab.stages.dependency.normalising import normal_spellings
 from syntaxlab.study import Study
 from syntaxlab.study.schema import Parameters
@@ -60,24 +59,27 @@ def parsers_for(study: Study, corpus: str, parsers: Sequence[Parser], wanted: Se
     return fitting or [load_here(study.params, load_parser, name, language=language) for name in STARTERS]
 
 
-def countable(sentences: pd.DataFrame) -> pd.DataFrame:
+def countable(sentences: Scan) -> Scan:
     """The sentences in a period that passed the filters on their text. One need not have a verb to count."""
-    return sentences[sentences.removed_by.isin(["", "verb"]) & sentences.period.notna()]
+    return sentences.keep(
+        ["removed_by", "period"], lambda rows: rows.removed_by.isin(["", "verb"]) & rows.period.notna()
+    )
 
 
-def candidates_of(sentences: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
+def candidates_of(sentences: Scan, words: Sequence[str]) -> Scan:
     """The sentences that could hold a token: those with one of a construction's words, if it names any."""
-    pattern = word_pattern(words)
-    return sentences[[pattern.search(own) is not None for own in sentences.tokens]] if pattern else sentences
+    if not (pattern := word_pattern(words)):
+        return sentences
+    return sentences.keep(["tokens"], lambda rows: [pattern.search(own) is not None for own in rows.tokens.tolist()])
 
 
-def draw(candidates: pd.DataFrame, *, most: int | Literal["all"], seed: int) -> pd.Index:
+def draw(candidates: Scan, *, most: int | Literal["all"], seed: int) -> Scan:
     """All of them, or at most so many: equally many at random from each period, or all that a small period has.
 
     A sentence's lot depends on its id alone, so the samples of two constructions overlap as far as they can.
     """
     if most == "all" or len(candidates) <= most:
-        return candidates.index
-    ranks = draw_order(candidates.sent_id, seed=seed).groupby(candidates.period).rank(method="first")
-    quota = max(1, ranks.sort_values().iloc[most] - 1)
-    return candidates.index[ranks <= quota]
+        return candidates
+    first = first_in_line(candidates.select(["sent_id", "period"]).blocks(), cells=["period"], most=most + 1, seed=seed)
+    ranks = first.groupby("period").cumcount() + 1
+    return candidates.take(first.index[ranks <= max(1, ranks.sort_values().iloc[most] - 1)])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,20 @@ from syntaxlab.dependency.trees import Tree
 from syntaxlab.dependency.writing import as_conllu, write_treebank
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import atomic_text
-from syntaxlab.logs import log
+from syntaxlab.logs import log, one_bar
 from syntaxlab.metrics.flat import faults_of
+from syntaxlab.names import GIVEN_COLUMNS
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
+from syntaxlab.parsers.protocol import closing
 from syntaxlab.query.constructions.accuracy import not_found, reliability
 from syntaxlab.query.constructions.definitions import Construction
 from syntaxlab.query.constructions.tokens import find_tokens
 from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.grew.hints import hints
-from syntaxlab.query.tokens import POSITION, authors_of, position_in, with_metadata
+from syntaxlab.query.tokens import POSITION, authors_of, metadata_columns, position_in, with_metadata
+from syntaxlab.scans import Flags, Scan, Spool, spooled
+from syntaxlab.stages.dependency.annotating import Annotator
 from syntaxlab.stages.dependency.constructions.choosing import (
     candidates_of,
     constructions_of,
@@ -37,12 +42,11 @@ from syntaxlab.stages.dependency.constructions.familiarity import training_count
 from syntaxlab.stages.dependency.constructions.results import FOLDER, Constructions, write_tables
 from syntaxlab.stages.dependency.models import Given, Panel, held_out_las
 from syntaxlab.stages.dependency.normalising import as_read, normalised_trees
-from syntaxlab.stages.dependency.parsing import check_names, parsed_tables
+from syntaxlab.stages.dependency.parsing import check_names, parsed_table
 from syntaxlab.stages.dependency.tagging import VerbFilter
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 
-_BATCH = 10_000  # sentences whose trees are in memory at a time
 _COVERED = 0.95  # of the sentences must be in a parser's imported file, or those that are would be a biased sample
 _OWN = ["row", "parser", "context", "variant", "query", "new", *POSITION]
 _KINDS = dict.fromkeys(("row", "node", "word_at", "start", "stop", "verb_at"), int) | {"new": bool}
@@ -57,13 +61,19 @@ def count_constructions(study: Study, panel: Panel) -> Constructions:
     tree is left out for all, and listed in tables/constructions_left_out.csv.
     """
     check_names(panel)
-    wanted, sentences, folder = constructions_of(study.params), study.read("sentences"), RunFolder(study)
+    wanted, sentences, folder = constructions_of(study.params), study.scan("sentences"), RunFolder(study)
     corpora = [
-        _Corpus(study, name, sentences[sentences.corpus == name], own, parsers_for(study, name, panel[name], own))
+        _Corpus(study, name, sentences.where(corpus=name), own, parsers_for(study, name, panel[name], own))
         for name, own in wanted.items()
     ]
-    tokens = pd.concat([corpus.tokens() for corpus in corpora], ignore_index=True)
-    tokens = tokens.fillna(dict.fromkeys(tokens.select_dtypes(["object", "string"]), ""))
+    spool, ranks = Spool(study.folder), count()
+    for corpus in corpora:
+        order = {one.name: next(ranks) for one in wanted[corpus.name]}
+        for table in corpus.tokens():
+            spool.add(table.head(0))
+            for name, own in table.groupby("context", sort=False):
+                spool.add(own, rank=order[name])
+    tokens = _filled(spool.scan())
     left_out = [row for corpus in corpora for row in corpus.left_out]
     study.save_table(
         "constructions_left_out", pd.DataFrame(left_out, columns=["corpus", "parser", "sent_id", "problem"])
@@ -97,82 +107,102 @@ def _definition(construction: Construction) -> dict[str, Any]:
     return about | {"variants": list(construction.variants), "reliability": reliability(construction)}
 
 
+def _filled(tokens: Scan) -> Scan:
+    """With "" for missing text, and the metadata last, as a later part may have brought a new node's columns."""
+    tokens = tokens.select([*tokens.drop(last := metadata_columns(tokens.blank)).columns, *last])
+    empty = dict.fromkeys(tokens.blank.select_dtypes(["object", "string"]), "")
+    return spooled((rows.fillna(empty) for rows in tokens.each_block()), tokens.folder)
+
+
 @dataclass(frozen=True)
 class _Sample:
+    """The flags are for all the study's sentences."""
+
     construction: Construction
-    candidates: pd.Index
-    drawn: pd.Index
+    candidates: Flags
+    drawn: Flags
 
 
 class _Corpus:
     """One corpus's `countable` sentences."""
 
     def __init__(
-        self, study: Study, name: str, sentences: pd.DataFrame, wanted: Sequence[Construction], parsers: list[Parser]
+        self, study: Study, name: str, sentences: Scan, wanted: Sequence[Construction], parsers: list[Parser]
     ) -> None:
         self._study, self.name, self.parsers = study, name, parsers
         self.files: list[str] = []
         self.left_out: list[tuple[str, ...]] = []
-        rows = countable(sentences)
-        self._rows = rows.drop(columns=["removed_by", "tagged", "sampled"])
-        self._authors = authors_of(rows, study.params.cluster)
+        self._rows = countable(sentences).drop(["removed_by", "tagged", "sampled"])
         most = "all" if all(isinstance(one, Given) for one in parsers) else study.params.construction_sentences
         self._samples = []
         for construction in wanted:
-            candidates = candidates_of(rows, construction.words)
+            candidates = candidates_of(self._rows, construction.words)
             drawn = draw(candidates, most=most, seed=study.params.seed)
-            self._samples.append(_Sample(construction, candidates.index, drawn))
+            self._samples.append(_Sample(construction, candidates.flags, drawn.flags))
+        #: The sentences that any construction needs.
+        self.parsed = self._rows.take(np.any([sample.drawn for sample in self._samples], axis=0))
+        self._tagger, self._annotator = VerbFilter(study, name), Annotator(study, name)
         if any(isinstance(parser, ImportedParser) for parser in parsers):
             self._check_imports()
 
-    def tokens(self) -> pd.DataFrame:
-        """Each parser's tokens. Its trees are written on the way."""
-        found: list[dict[str, Any]] = []
+    def tokens(self) -> Iterator[pd.DataFrame]:
+        """Each parser's tokens, in parts. Its trees are written on the way."""
         lacks: dict[str, set[str]] = {}  # for each construction, the labels that no batch has
+        seen = set[tuple[str, str]]()
+        yield self._described([], self._rows.blank)
         with ExitStack() as stack:
             files = [stack.enter_context(atomic_text(self._path(parser.name))) for parser in self.parsers]
-            for rows in self._batches():
-                tables = parsed_tables(self._study, self.name, rows, self.parsers, what=self.name, crashed=[])
-                for parser, file, trees in zip(self.parsers, files, self._valid(tables), strict=True):
-                    file.writelines(map(as_conllu, trees.values()))
-                    graphs = Graphs(normalised_trees(self._study.params, self.name, list(trees.values())))
-                    for sample in self._samples:
-                        found += [token | {"parser": parser.name} for token in _tokens(sample, trees, graphs)]
-                        name, own = sample.construction.name, _hints(sample.construction, graphs)
-                        lacks[name] = lacks.get(name, own) & own
-        tokens = pd.DataFrame(found, columns=None if found else _OWN).astype(_KINDS)
+            for parser in self.parsers:
+                stack.enter_context(closing(parser))
+            for part in stack.enter_context(one_bar(f"Counting constructions in {self.name}", self.parsed)):
+                found: list[dict[str, Any]] = []
+                for rows in self._batches(part):
+                    tables = (
+                        parsed_table(self._annotator, rows, one, what=self.name, crashed=[]) for one in self.parsers
+                    )
+                    for parser, file, trees in zip(self.parsers, files, self._valid(tables), strict=True):
+                        file.writelines(map(as_conllu, trees.values()))
+                        graphs = Graphs(normalised_trees(self._study.params, self.name, list(trees.values())))
+                        for sample in self._samples:
+                            found += [token | {"parser": parser.name} for token in _tokens(sample, trees, graphs)]
+                            name, own = sample.construction.name, _hints(sample.construction, graphs)
+                            lacks[name] = lacks.get(name, own) & own
+                seen.update((token["context"], token["variant"]) for token in found)
+                yield self._described(found, part)
         for construction in (sample.construction for sample in self._samples):
-            seen = set(tokens.variant[tokens.context == construction.name])
-            if unseen := [f'"{variant}"' for variant in construction.variants if variant not in seen]:
+            if unseen := [f'"{name}"' for name in construction.variants if (construction.name, name) not in seen]:
                 problem = f"{self.name}: {construction.name} has no token of {' or '.join(unseen)}."
                 log.info(" ".join([problem, *sorted(lacks.get(construction.name, ()))]))
-        return self._described(tokens)
 
     def denominators(self) -> Iterator[pd.DataFrame]:
         """For each construction, period and author: the corpus's size, and how much of it was parsed."""
-        rows = self._rows
-        words, lost = rows.tokens.astype(object).str.count(_WORD), rows.sent_id.isin([row[2] for row in self.left_out])
-        keys = [rows.period.astype(int), self._authors.replace("", None).fillna(rows.document).rename("author")]
-        for sample in self._samples:
-            candidate, parsed = rows.index.isin(sample.candidates), rows.index.isin(sample.drawn) & ~lost
-            counts = {"sentences": 1, "words": words, "candidates": candidate, "candidate_words": words * candidate}
-            table = pd.DataFrame(counts | {"parsed": parsed, "parsed_words": words * parsed}).groupby(keys).sum()
-            table = table.reset_index().assign(corpus=self.name, context=sample.construction.name)
-            yield table[["corpus", "context", *table.columns[:-2]]]
+        sums: list[list[pd.DataFrame]] = [[] for _ in self._samples]
+        for rows in self._rows.drop(["text", "multiword", *GIVEN_COLUMNS]).each_block():
+            words, lost = (
+                rows.tokens.astype(object).str.count(_WORD),
+                rows.sent_id.isin([row[2] for row in self.left_out]),
+            )
+            authors = authors_of(rows, self._study.params.cluster).replace("", None).fillna(rows.document)
+            for sample, own in zip(self._samples, sums, strict=True):
+                candidate, parsed = sample.candidates[rows.index], sample.drawn[rows.index] & ~lost
+                counts = {"sentences": 1, "words": words, "candidates": candidate, "candidate_words": words * candidate}
+                table = pd.DataFrame(counts | {"parsed": parsed, "parsed_words": words * parsed})
+                own.append(table.groupby([rows.period.astype(int), authors.rename("author")]).sum())
+        for sample, own in zip(self._samples, sums, strict=True):
+            table = pd.concat(own).groupby(["period", "author"]).sum().reset_index()
+            yield table.assign(corpus=self.name, context=sample.construction.name)[["corpus", "context", *table]]
 
     def unseen_words(self) -> list[dict[str, Any]]:
-        parsed = self._rows[np.any([self._rows.index.isin(sample.drawn) for sample in self._samples], axis=0)]
-        return unseen_words(self.name, self.parsers, as_read(self._study.params, self.name, parsed))
+        parts = self.parsed.select(["period", "text", "tokens", "multiword"]).parts()
+        return unseen_words(self.name, self.parsers, (as_read(self._study.params, self.name, rows) for rows in parts))
 
-    def _batches(self) -> Iterator[pd.DataFrame]:
+    def _batches(self, part: pd.DataFrame) -> Iterator[pd.DataFrame]:
         """Each construction adds the sentences that those before it did not need, so a new one repeats no parse."""
-        done, tagger = pd.Index([], dtype=int), VerbFilter(self._study, self.name)
         for sample in self._samples:
-            new, done = sample.drawn.difference(done), done.union(sample.drawn)
-            for start in range(0, len(new), _BATCH):
-                rows = self._rows.loc[new[start : start + _BATCH]]
-                tagger(rows)
-                tags = [tagger.tags.pop(row) for row in rows.index]
+            rows, part = part[sample.drawn[part.index]], part[~sample.drawn[part.index]]
+            if len(rows):
+                self._tagger(rows)
+                tags = [self._tagger.tags.pop(row) for row in rows.index]
                 yield rows.drop(columns="tokens").assign(words=rows.tokens.str.split("\t"), tags=tags)
 
     def _valid(self, tables: Iterator[pd.DataFrame]) -> list[dict[int, Tree]]:
@@ -187,18 +217,19 @@ class _Corpus:
             found.append(trees)
         return [{row: tree for row, tree in trees.items() if row not in invalid} for trees in found]
 
-    def _described(self, tokens: pd.DataFrame) -> pd.DataFrame:
-        order = {sample.construction.name: at for at, sample in enumerate(self._samples)}
-        tokens = tokens.sort_values(["row", "node"], kind="stable")
-        tokens = tokens.sort_values("context", key=lambda names: names.map(order), kind="stable", ignore_index=True)
-        about = self._rows.loc[tokens.row].reset_index(drop=True)
+    def _described(self, found: list[dict[str, Any]], rows: pd.DataFrame) -> pd.DataFrame:
+        tokens = pd.DataFrame(found, columns=None if found else _OWN).astype(_KINDS)
+        tokens = tokens.sort_values(["row", "node"], kind="stable", ignore_index=True)
+        about = rows.drop(columns=["text", "tokens", *GIVEN_COLUMNS], errors="ignore").loc[tokens.pop("row")]
+        about = about.reset_index(drop=True)
         tokens = tokens.join(about[["corpus", "sent_id", "document", "date", "period", "length"]])
-        tokens = tokens.assign(year=years(about.date), author=self._authors[tokens.pop("row")].to_numpy())
+        tokens = tokens.assign(year=years(about.date), author=authors_of(about, self._study.params.cluster))
         return with_metadata(tokens, metadata_of(about))
 
     def _check_imports(self) -> None:
         """Write the sentences for other parsers, and pass over a file that was not made from them."""
-        path, sentences = self._path("sentences"), [tree for rows in self._batches() for tree in trees_of(rows)]
+        batches = (rows for part in self.parsed.parts() for rows in self._batches(part))
+        path, sentences = self._path("sentences"), [tree for rows in batches for tree in trees_of(rows)]
         write_treebank(sentences, path)
         cure = f"Have it parse {path} too, and add those trees to its file."
         for parser in [one for one in self.parsers if isinstance(one, ImportedParser)]:
@@ -220,7 +251,7 @@ def _tokens(sample: _Sample, trees: dict[int, Tree], graphs: Graphs) -> list[dic
     construction, rows, tokens = sample.construction, pd.Index(list(trees), dtype=int), []
     found = find_tokens(construction, graphs)
     found = found.assign(tree=rows[found.tree]).fillna(0)
-    for token in found[found.tree.isin(sample.drawn)].to_dict("records"):
+    for token in found[sample.drawn[found.tree]].to_dict("records"):
         tree, variant = trees[token["tree"]], token["variant"]
         ids = {key[3:]: value for key, value in token.items() if key.startswith("id ") and value}
         about = {"row": token["tree"], "context": construction.name, "variant": variant, "query": variant}

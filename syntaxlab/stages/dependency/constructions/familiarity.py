@@ -1,6 +1,7 @@
 """How far a corpus lies from what its parsers learnt: words that they never saw, and variants that they seldom did."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,14 +18,18 @@ from syntaxlab.query.constructions.tokens import find_tokens
 from syntaxlab.query.grew.graphs import Graphs
 
 
-def unseen_words(corpus: str, parsers: Sequence[Parser], sentences: pd.DataFrame) -> list[dict[str, Any]]:
+def unseen_words(corpus: str, parsers: Sequence[Parser], parts: Iterable[pd.DataFrame]) -> list[dict[str, Any]]:
     """For each period and each parser that syntaxlab trained, the share of the words that its vocabulary lacks."""
-    words = sentences.set_index("period").tokens.str.split("\t").explode()
+    folders = {parser.name: folder for parser in parsers if (folder := getattr(parser, "folder", None))}
+    counts: Counter[tuple[int, str]] = Counter()
+    for rows in parts if folders else ():
+        pairs = zip(rows.period.tolist(), rows.tokens.tolist(), strict=True)
+        counts.update((period, word) for period, tokens in pairs for word in tokens.split("\t"))
+    words = pd.Series([word for _, word in counts], [period for period, _ in counts], object)
     return [
-        {"corpus": corpus, "parser": parser.name, "period": int(period), "unseen": share}
-        for parser in parsers
-        if (folder := getattr(parser, "folder", None))
-        for period, share in unseen_shares(folder, words).items()
+        {"corpus": corpus, "parser": name, "period": int(period), "unseen": share}
+        for name, folder in folders.items()
+        for period, share in unseen_shares(folder, words, list(counts.values())).items()
     ]
 
 

@@ -1,17 +1,20 @@
 """The stored tokens of a study's constructions, with their shares, their frequencies and the parsers' agreement."""
 
 from collections.abc import Iterator
-from copy import copy
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from syntaxlab.dependency.reading import read_conllu
+from syntaxlab.dependency.lookup import trees_by_id
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import UserError, count_of, suggest
-from syntaxlab.names import GIVEN
+from syntaxlab.names import COUNT
 from syntaxlab.saving import write_csv
+from syntaxlab.scans import Scan
 from syntaxlab.stages.dependency.constructions.subjects import Subjects
+from syntaxlab.stages.dependency.constructions.voting import Votes, sole_parser, whole_sentences
 from syntaxlab.stages.rates import Rates, with_rarity
 from syntaxlab.stages.reviewing import TokenReview
 from syntaxlab.stages.reviews import Reviews
@@ -30,57 +33,62 @@ class Constructions(Rates):
     """The constructions that notebook 09 counted in a run. It needs neither the parsers nor the constructions' files.
 
     `tokens` has each token once: as the corpus's own trees have it, if it came with any, and else as most parsers do.
-    The rates are of these. `hits` has every parser's tokens. In all tables, `context` is the construction's name.
+    The rates are of these. `hits` has every parser's tokens. Both are loaded into memory only when you ask for them.
+    In all tables, `context` is the construction's name.
     """
 
     _LEMMAS = True
 
     def __init__(self, study: Study) -> None:
-        self.study, hits, sizes = study, study.read("tokens"), study.read("denominators")
-        sums = sizes.groupby(_PERIOD)[["candidate_words", "parsed_words"]].sum()
-        weights = (sums.candidate_words / sums.parsed_words).rename("weight")
-        facts = RunFolder(study).facts("tokens")
-        self._hold(apart_from(hits, ["weight"]).join(weights, on=_PERIOD), sizes, facts)
+        self.study, hits, facts = study, study.scan("tokens"), RunFolder(study).facts("tokens")
+        self._hold(hits, study.read("denominators"), facts, Votes(hits, facts["parsers"]))
 
-    def _hold(self, hits: pd.DataFrame, sizes: pd.DataFrame, facts: dict[str, Any]) -> None:
-        self.hits, self._sizes, self._facts = hits, sizes, facts
+    def _hold(self, hits: Scan, sizes: pd.DataFrame, facts: dict[str, Any], votes: Votes) -> None:
+        self._hits, self._sizes, self._facts, self._votes = hits, sizes, facts, votes
         #: For each construction: its title, definition, envelope, variants, words, traps, reliability and text.
         self.definitions: dict[str, Any] = {name: facts["definitions"][name] for name in sizes.context.unique()}
         #: The parsers of each corpus.
         self.parsers: dict[str, list[str]] = {name: facts["parsers"][name] for name in sizes.corpus.unique()}
-        agreed = [_agreed(hits[hits.corpus == name], parsers) for name, parsers in self.parsers.items()]
-        periods = sorted(map(int, set(sizes.period)))
-        super().__init__(
-            pd.concat(agreed, ignore_index=True), params=self.study.params, corpora=list(self.parsers), periods=periods
-        )
+        self._counted, periods = hits.take(votes.counted), sorted(map(int, set(sizes.period)))
+        super().__init__(self._counted, params=self.study.params, corpora=list(self.parsers), periods=periods)
+
+    @cached_property
+    def hits(self) -> pd.DataFrame:
+        return self._weighted(self._hits.frame())
+
+    @cached_property
+    def tokens(self) -> pd.DataFrame:
+        return self._as_tokens(self._counted.frame()).reset_index(drop=True)
 
     def __getitem__(self, name: str) -> "Constructions":
         """The same for one construction alone."""
         if name not in self.definitions:
             raise UserError(f'The study has no construction "{name}". {suggest(name, self.definitions)}')
-        one = copy(self)
-        one._hold(self.hits[self.hits.context == name], self._sizes[self._sizes.context == name], self._facts)
+        one = Constructions.__new__(Constructions)
+        one.study = self.study
+        one._hold(self._hits.where(context=name), self._sizes[self._sizes.context == name], self._facts, self._votes)
         return one
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.definitions)
 
     def __repr__(self) -> str:
-        found = f"{count_of(len(self.tokens), 'token')} of {count_of(len(self.definitions), 'construction')}"
+        found = f"{count_of(len(self._counted), 'token')} of {count_of(len(self.definitions), 'construction')}"
         return f"{found}, saved in {self.study.folder / FOLDER}"
 
     def summary(self) -> pd.DataFrame:
         """For each corpus and construction: its size, the `candidates` that could hold a token, and those `parsed`."""
         keys = ["corpus", "context"]
         table = self._sizes.groupby(keys, sort=False)[["sentences", "words", "candidates", "parsed"]].sum()
-        counts = self.tokens.groupby(keys).new.agg(tokens="size", new="sum")
+        counts = self._counts.assign(tokens=self._counts[COUNT], new=self._counts[COUNT] * self._counts.new)
+        counts = counts.groupby(keys)[["tokens", "new"]].sum()
         return table.join(counts.reindex(table.index, fill_value=0)).reset_index()
 
     def frequencies(self) -> pd.DataFrame:
         """Each variant's tokens `per_million` words of the whole period, with the 95% interval `low` to `high`."""
         tables = {}
         for (corpus, context), sizes in self._sizes.groupby(["corpus", "context"], sort=False):
-            own = self.tokens[(self.tokens.corpus == corpus) & (self.tokens.context == context)]
+            own = self._counts[(self._counts.corpus == corpus) & (self._counts.context == context)]
             own = own.assign(author=_authors(own))
             for variant in self.definitions[context]["variants"]:
                 tables[corpus, context, variant] = frequencies(own[own.variant == variant], sizes)
@@ -103,8 +111,11 @@ class Constructions(Rates):
 
         `lowest` and `highest` are the ends of the parsers' shares.
         """
-        hits = self.hits.assign(agreed=~self._is_disputed).drop_duplicates(["corpus", "token_id"])
-        table = hits.groupby(_PERIOD, sort=False).agreed.agg(tokens="size", agreed="mean")
+        words = self._hits.take(self._votes.first)
+        tokens, agreed = (
+            own.counts(_PERIOD).set_index(_PERIOD)[COUNT] for own in (words, words.take(~self._votes.disputed))
+        )
+        table = pd.DataFrame({"tokens": tokens, "agreed": agreed.reindex(tokens.index, fill_value=0) / tokens})
         ends = self.parser_shares().groupby(_PERIOD).share.agg(lowest="min", highest="max")
         return table.assign(agreed=100 * table.agreed).join(ends).reset_index()
 
@@ -121,7 +132,10 @@ class Constructions(Rates):
 
     def reviews(self) -> Reviews:
         """The review of each construction in each parsed corpus, with the answers that there are now."""
-        subjects, counted = Subjects(self.study, self.tokens, self.hits), self._sizes.groupby("corpus").context.unique()
+        subjects, counted = (
+            Subjects(self.study, self._counted, self._hits),
+            self._sizes.groupby("corpus").context.unique(),
+        )
         found = [
             TokenReview(self.study, subject)
             for corpus, parsers in self.parsers.items()
@@ -131,50 +145,79 @@ class Constructions(Rates):
 
     def disputed(self) -> pd.DataFrame:
         """The tokens that some parser lacks or gives another variant. `query` has each parser's answer."""
-        tables, disputed = [], self.hits[self._is_disputed]
-        for corpus, parsers in self.parsers.items():
-            hits = disputed[disputed.corpus == corpus]
-            answers, own = _answers(hits, parsers), hits.drop_duplicates("token_id")
-            tables.append(own.assign(query=[" / ".join(row) for row in answers.loc[own.token_id].to_numpy()]))
-        return pd.concat(tables, ignore_index=True)
+        return self._with_answers(self._hits.take(self._votes.disputed).frame())
+
+    def through_time(self, most: int, *, disputed: bool = False) -> pd.DataFrame:
+        """An even choice of the `tokens`, or of the `disputed` ones, from the earliest to the latest."""
+        if not disputed:
+            return self._as_tokens(_even_choice(self._counted, most))
+        hits = self._hits.take(self._votes.disputed)
+        ids = _even_choice(hits.take(self._votes.first_disputed), most).token_id.tolist()
+        return self._with_answers(hits.where(token_id=ids).frame()).sort_values("year", kind="stable")
 
     def tree(self, token: pd.Series) -> Tree:
         """The tree of a row of `tokens` or `hits`. For a token of the majority, it is the first such parser's."""
-        hits = self.hits[(self.hits.token_id == token.token_id) & (self.hits.variant == token.variant)]
-        parser = hits.parser[hits.corpus == token.corpus].iloc[0] if token.parser == MAJORITY else token.parser
+        parser = token.parser
+        if parser == MAJORITY:
+            parser = (
+                self._hits.where(**token[["token_id", "variant", "corpus"]]).select(["parser"]).head(1).parser.iloc[0]
+            )
         path = self.study.folder / FOLDER / f"{token.corpus}.{parser}.conllu"
-        for tree in read_conllu(path, only={token.sent_id}):
+        for tree in trees_by_id(path, [token.sent_id]).values():
             return tree
         raise UserError(f"{path} does not hold the sentence {token.sent_id}. Run notebook 09 again.")
 
     def examples(self) -> list[pd.Series]:
         """For each corpus and variant, a token in a short sentence, on which the parsers agree if there is one."""
-        tokens = self.tokens
-        ranks = (tokens.length - 12).abs() + 100 * tokens.token_id.isin(self.hits.token_id[self._is_disputed])
-        best = tokens.loc[ranks.sort_values(kind="stable").index].drop_duplicates(["corpus", "context", "variant"])
-        best = best.sort_values(["corpus", "context", "new"], ascending=[True, True, False])
-        return [token for _, token in best.iterrows()]
 
-    @property
+        def best(rows: pd.DataFrame) -> pd.DataFrame:
+            ranks = (rows.length - 12).abs() + 100 * self._votes.disputed[rows.index]
+            return rows.loc[ranks.sort_values(kind="stable").index].drop_duplicates(keys)
+
+        keys = ["corpus", "context", "variant"]
+        chosen = best(pd.concat(map(best, self._counted.select([*keys, "length"]).each_block()))).index
+        found = self._as_tokens(self._counted.take(chosen).frame().loc[chosen])
+        found = found.sort_values(["corpus", "context", "new"], ascending=[True, True, False])
+        return [token for _, token in found.iterrows()]
+
+    @cached_property
     def _by_parser(self) -> dict[str, Rates]:
         names = dict.fromkeys(name for parsers in self.parsers.values() for name in parsers)
-        own = {name: self.hits[self.hits.parser == name] for name in names}
+        own = {name: self._hits.where(parser=name) for name in names}
         return {
             name: Rates(hits, params=self._params, corpora=self.corpora, **self._binning) for name, hits in own.items()
         }
 
-    @property
-    def _is_disputed(self) -> pd.Series:
-        votes = self.hits.groupby(["corpus", "token_id", "variant"]).parser.transform("size")
-        voters = {name: len(parsers) for name, parsers in self.parsers.items()}
-        return votes < self.hits.corpus.map(voters).astype(int)
+    def _weighted(self, hits: pd.DataFrame) -> pd.DataFrame:
+        sums = self._sizes.groupby(_PERIOD)[["candidate_words", "parsed_words"]].sum()
+        return apart_from(hits, ["weight"]).join(
+            (sums.candidate_words / sums.parsed_words).rename("weight"), on=_PERIOD
+        )
+
+    def _as_tokens(self, counted: pd.DataFrame) -> pd.DataFrame:
+        voting = [name for name, parsers in self.parsers.items() if not sole_parser(parsers)]
+        return self._weighted(counted.assign(parser=counted.parser.mask(counted.corpus.isin(voting), MAJORITY)))
+
+    def _with_answers(self, disputed: pd.DataFrame) -> pd.DataFrame:
+        tables = []
+        for corpus, parsers in self.parsers.items():
+            hits = self._weighted(disputed[disputed.corpus == corpus])
+            answers, own = _answers(hits, parsers), hits.drop_duplicates("token_id")
+            tables.append(own.assign(query=[" / ".join(row) for row in answers.loc[own.token_id].to_numpy()]))
+        return pd.concat(tables, ignore_index=True)
 
 
-def _agreed(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
-    if GIVEN in parsers or len(parsers) == 1:
-        return hits[hits.parser == (GIVEN if GIVEN in parsers else parsers[0])]
-    votes = hits.groupby(["token_id", "variant"]).parser.transform("size")
-    return hits[2 * votes > len(parsers)].drop_duplicates("token_id").assign(parser=MAJORITY)
+def _even_choice(tokens: Scan, most: int) -> pd.DataFrame:
+    years = np.concatenate([rows.year.to_numpy(np.int16) for rows in tokens.select(["year"]).each_block()])
+    places = np.linspace(0, len(years) - 1, min(most, len(years))).astype(int)
+    chosen = np.flatnonzero(tokens.flags)[np.argsort(years, kind="stable")[places]]
+    return tokens.take(chosen).frame().loc[chosen]
+
+
+def new_through_time(found: Constructions, most: int) -> tuple[pd.DataFrame, int]:
+    """`through_time` for the tokens of the first variant, with their number."""
+    new = found._counted.where(new=True)
+    return found._as_tokens(_even_choice(new, most)), len(new)
 
 
 def _authors(tokens: pd.DataFrame) -> pd.Series:
@@ -191,17 +234,23 @@ def _answers(hits: pd.DataFrame, parsers: list[str]) -> pd.DataFrame:
 def write_tables(found: Constructions) -> list[str]:
     """Write NAME.csv for each construction, as R reads it without options, and return the files' names."""
     for name in found:
-        one = found[name]
-        tokens, hits = one.tokens, one.hits
-        answers = _answers(hits, list(hits.parser.unique())).add_prefix("variant_")
-        unused = [key for key in tokens if key.startswith(("match ", "lemma ")) and not tokens[key].astype(bool).any()]
-        table = tokens.drop(columns=unused).astype({"new": int}).join(answers, on="token_id")
+        write_csv(_for_r(found[name]), found.study.folder / FOLDER / f"{name}.csv")
+    return [f"{name}.csv" for name in found]
+
+
+def _for_r(one: Constructions) -> Iterator[pd.DataFrame]:
+    parsers, counts = list(one._hits.counts(["parser"]).parser), one._counts
+    middle = counts.year @ counts[COUNT] / max(1, len(one._counted))
+    unused = {key for key in one._hits.columns if key.startswith(("match ", "lemma "))}
+    for rows in one._counted.select(unused).blocks() if unused else ():
+        unused -= {key for key in unused if rows[key].astype(bool).any()}
+    for hits in whole_sentences(one._hits.drop(unused)):
+        table = one._as_tokens(hits[one._votes.counted[hits.index]]).astype({"new": int})
+        table = table.join(_answers(hits, parsers).add_prefix("variant_"), on="token_id")
         table["author"] = _authors(table)
         table = apart_from(table, ["centuries"])
-        table.insert(table.columns.get_loc("year") + 1, "centuries", (table.year - table.year.mean()).round() / 100)
-        table.columns = table.columns.astype(str).str.replace(r"\W", "_", regex=True)
-        write_csv(table, found.study.folder / FOLDER / f"{name}.csv")
-    return [f"{name}.csv" for name in found]
+        table.insert(table.columns.get_loc("year") + 1, "centuries", (table.year - middle).round() / 100)
+        yield table.set_axis(table.columns.astype(str).str.replace(r"\W", "_", regex=True), axis="columns")
 
 
 def save_rates(found: Constructions) -> list[str]:

@@ -14,11 +14,12 @@ from syntaxlab.dates import years
 from syntaxlab.dependency.comments import metadata_of
 from syntaxlab.dependency.reading import read_conllu, read_treebank
 from syntaxlab.dependency.trees import Tree
-from syntaxlab.names import GIVEN
+from syntaxlab.names import GIVEN, GIVEN_COLUMNS
 from syntaxlab.query.constructions.definitions import parse_construction
 from syntaxlab.query.constructions.tokens import find_tokens
 from syntaxlab.query.grew.graphs import Graphs
 from syntaxlab.query.tokens import authors_of
+from syntaxlab.scans import Scan
 from syntaxlab.sources import expand
 from syntaxlab.stages.dependency.constructions.choosing import candidates_of, countable, draw
 from syntaxlab.stages.dependency.normalising import normalised_trees
@@ -32,7 +33,7 @@ _PERIODS = 3  # with more, 400 sentences would leave too few for each
 class Subjects:
     """`tokens` are those that count, and `hits` each parser's. Sentences and gold trees are read only when needed."""
 
-    def __init__(self, study: Study, tokens: pd.DataFrame, hits: pd.DataFrame) -> None:
+    def __init__(self, study: Study, tokens: Scan, hits: Scan) -> None:
         self._study, self._tokens, self._hits = study, tokens, hits
         self._gold: dict[str, tuple[Sequence[Tree], Graphs]] = {}
         self._cues: dict[str, dict[str, str]] = {}
@@ -42,7 +43,8 @@ class Subjects:
         """Nothing for a corpus whose own trees are counted."""
         params = self._study.params
         for name, about in definitions.items() if GIVEN not in parsers else ():
-            tokens = tokens_by_sentence(self._tokens[(self._tokens.corpus == corpus) & (self._tokens.context == name)])
+            own = self._tokens.where(corpus=corpus, context=name).select(["sent_id", "word_at", "variant"])
+            tokens = tokens_by_sentence(own.frame())
             marked = [example for examples in about.get("examples", {}).values() for example in examples[:1]]
             hint = f" Mark the word that is bracketed here: {' '.join(marked)}" if marked else ""
             yield Subject(
@@ -59,18 +61,18 @@ class Subjects:
             )
 
     @cached_property
-    def _countable(self) -> pd.DataFrame:
-        return countable(self._study.read("sentences"))
+    def _countable(self) -> Scan:
+        return countable(self._study.scan("sentences")).drop(["text", *GIVEN_COLUMNS])
 
     def _sentences(self, corpus: str, parser: str, name: str, words: list[str]) -> pd.DataFrame:
         """Those that were parsed for this construction."""
-        params, rows = self._study.params, self._countable[self._countable.corpus == corpus]
+        params, scan = self._study.params, self._countable.where(corpus=corpus)
         starts = params.review_periods
         if starts == "auto":
-            starts = [part[0] for part in np.array_split(np.unique(rows.period.astype(int)), _PERIODS) if len(part)]
-        rows = candidates_of(rows, words)
-        rows = rows.loc[draw(rows, most=params.construction_sentences, seed=params.seed)]
-        hits = self._hits[(self._hits.corpus == corpus) & (self._hits.context == name)]
+            periods = np.unique(scan.counts(["period"]).period.astype(int))
+            starts = [part[0] for part in np.array_split(periods, _PERIODS) if len(part)]
+        rows = draw(candidates_of(scan, words), most=params.construction_sentences, seed=params.seed).frame()
+        hits = self._hits.where(corpus=corpus, context=name).select(["sent_id"]).frame()
         table = metadata_of(rows).assign(
             words=rows.tokens.str.replace(" ", "_").str.replace("\t", " "),
             year=years(rows.date),
