@@ -1,27 +1,31 @@
 """The time and memory of a whole study over given trees: python benchmarks/whole.py [SENTENCES...]
 
-The sentences are generated, with a passive that grows rarer, in documents of 500 sentences by 400 speakers. The study
-takes all of them through notebooks 01 to 10. The exit status is 1 if the peak is over 4 GB, or grows by more than half
+The sentences are generated, of about 8 words, in documents of 500 by 400 speakers. "Shall" and the passive grow rarer.
+The study takes all of them through notebooks 01 to 10. The exit status is 1 if the peak is over 4 GB, or grows by more than half
 for ten times the sentences.
 """
 
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
 import psutil
 import yaml
 
 STUDY = {
     "corpora": {"Generated": {"source": "trees", "language": "en"}},
     "per_cell": "all",
-    "length_bins": [5, 8, 11, 14, 17],
+    "length_bins": [5, 7, 9, 11],
+    "bin_width": 2,
     "periods": "auto",
     "cluster": "speaker",
-    "constructions": ["be-passive"],
+    "constructions": ["shall"],
     "split_by": ["party"],
 }
 _DOCUMENT, _SPEAKERS = 500, 400
@@ -43,17 +47,20 @@ def sentence(chance: random.Random, passives: float) -> str:
 
     verb, passive = chance.choice(_VERBS), chance.random() < passives
     phrase("nsubj:pass" if passive else "nsubj")
-    words += [("was", "be", "AUX", "Tense=Past", -1, "aux:pass")] * passive
-    words.append((f"{verb}ed", verb, "VERB", "VerbForm=Part" if passive else "Tense=Past", 0, "root"))
+    modal = ("shall" if chance.random() < passives else "will") if chance.random() < 0.2 else ""
+    words += [(modal, modal, "AUX", "VerbForm=Fin", -1, "aux")] * bool(modal)
+    words += [("be" if modal else "was", "be", "AUX", "_", -1, "aux:pass")] * passive
+    form = "VerbForm=Part" if passive else "VerbForm=Inf" if modal else "Tense=Past"
+    words.append((verb if form == "VerbForm=Inf" else f"{verb}ed", verb, "VERB", form, 0, "root"))
     root = len(words)
     if not passive:
         phrase("obj")
-    for _ in range(chance.choice((0, 0, 1, 1, 2)) or passive):
+    for _ in range(chance.choice((0, 0, 0, 1)) or passive):
         phrase("obl", chance.choice(("in", "for", "with")))
     words[0] = ("The", *words[0][1:])
     words.append((".", ".", "PUNCT", "_", -1, "punct"))
     lines = (
-        f"{at}\t{form}\t{lemma}\t{tag}\t_\t{features}\t{root if head < 0 else head}\t{relation}\t_\t_\n"
+        f"{at}\t{form}\t{lemma}\t{tag}\t{tag}\t{features}\t{root if head < 0 else head}\t{relation}\t_\t_\n"
         for at, (form, lemma, tag, features, head, relation) in enumerate(words, 1)
     )
     return f"# text = {' '.join(word[0] for word in words)}\n{''.join(lines)}\n"
@@ -73,29 +80,29 @@ def write_study(folder: Path, sentences: int) -> Path:
     return folder / "study.yml"
 
 
-def run(study: Path) -> tuple[float, float]:
-    """The seconds that it takes, and the most megabytes that all its processes hold together."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "syntaxlab", "run", study, "--out", study.parent / "run"])
+def run(study: Path, *flags: str) -> pd.DataFrame:
+    """For each notebook: its `minutes` of processor time, and the most `megabytes` that all processes held together."""
+    folder, seconds, peaks = study.parent / "run", dict[tuple[str, int], float](), dict[str, float]()
+    process = psutil.Popen([sys.executable, "-m", "syntaxlab", "run", study, "--out", folder, *flags])
     while process.poll() is None:
-        try:
-            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-        except psutil.NoSuchProcess:
-            continue
-        time.sleep(0.1)
+        with suppress(psutil.NoSuchProcess, FileNotFoundError, ValueError):  # between two notebooks
+            name, children = max(folder.glob("notebooks/*.ipynb"), key=os.path.getmtime).stem, process.children(True)
+            peaks[name] = max(peaks.get(name, 0), sum(one.memory_info().rss for one in [process, *children]) / 1e6)
+            seconds |= {(name, one.pid): sum(one.cpu_times()[:2]) for one in children}
+        time.sleep(0.2)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - start, peak / 1e6
+    return pd.DataFrame({"minutes": pd.Series(seconds).groupby(level=0).max() / 60, "megabytes": peaks})
 
 
 def main(sizes: list[int]) -> int:
-    rows, peaks = [], {}
+    tables = {}
     for size in sizes:
         with tempfile.TemporaryDirectory(dir=".") as scratch:
-            taken, peaks[size] = run(write_study(Path(scratch).absolute(), size))
-            disk = sum(path.stat().st_size for path in Path(scratch, "run").rglob("*")) / 1e6
-        rows.append(f"| {size:,} | {taken / 60:.1f} | {peaks[size]:,.0f} MB | {disk:,.0f} MB |")
-    print("| Sentences | Minutes | Peak memory | The run folder |\n|---|---|---|---|", *rows, sep="\n")
+            tables[size] = run(write_study(Path(scratch).absolute(), size))
+            print(f"{sum(path.stat().st_size for path in Path(scratch, 'run').rglob('*')) / 1e6:,.0f} MB on disk")
+    print(pd.concat(tables, axis="columns").round(1))
+    peaks = {size: table.megabytes.max() for size, table in tables.items()}
     return int(max(peaks.values()) > 4000 or any(peaks.get(10 * size, 0) > 1.5 * peaks[size] for size in peaks))
 
 

@@ -1,5 +1,6 @@
 """The logger "syntaxlab", and progress bars for long steps."""
 
+import gc
 import logging
 import os
 import sys
@@ -62,13 +63,16 @@ def one_bar(label: str, scan: Any) -> Iterator[Iterator[Any]]:
         for part in scan.parts():
             yield part
             progress.update(len(part))
+            gc.collect(0)
 
     with progress_bar(label, len(scan)) as progress:
-        token = _within_a_bar.set(True)
+        token, usual = _within_a_bar.set(True), gc.get_threshold()
+        gc.set_threshold(1_000_000)  # or Python would search each part's trees for cycles again and again
         try:
             yield parts()
         finally:
             _within_a_bar.reset(token)
+            gc.set_threshold(*usual)
 
 
 def _is_watched() -> bool:

@@ -64,10 +64,10 @@ def test_a_file_that_is_replaced_is_not_read_on(small_parts, tmp_path):
         scan.frame()
 
 
-def test_a_column_that_only_names_sentences_is_left_out(monkeypatch, tiny):
+def test_a_column_that_only_names_sentences_is_left_out(monkeypatch, tmp_path):
     monkeypatch.setattr(estimates, "_MOST_VALUES", 2)
     table = pd.DataFrame({name: list("abc") for name in ("speech", "speaker", "document")} | {"genre": list("aab")})
-    params = open_study(tiny, out=tiny.parent / "run").params
+    params = open_study(out=tmp_path).params
     assert estimates.without_names(Scan.of(table), params).columns == ["speaker", "document", "genre"]
 
 

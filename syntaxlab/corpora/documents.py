@@ -1,7 +1,7 @@
 """Files that a catalogue dates: plain text, and CoNLL-U that is already parsed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from syntaxlab.corpora.catalogue import Catalogue
 from syntaxlab.corpora.parlamint import speeches_beside
@@ -9,8 +9,7 @@ from syntaxlab.corpora.passages import Context, Passage, named_people
 from syntaxlab.corpora.wrappers import numbered_texts, unwrapped, wrapper_of
 from syntaxlab.dates import read_dates
 from syntaxlab.dependency.comments import DATE_KEYS, comment_key
-from syntaxlab.dependency.reading import read_conllu
-from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.reading import read_comments, read_conllu
 from syntaxlab.files import File, open_text
 from syntaxlab.repeats import name_key
 
@@ -46,17 +45,17 @@ def read_parsed(path: File, catalogue: Catalogue, context: Context) -> Iterator[
     """One passage a sentence. A `# date` or `# year` comment holds until the next, or the next `# newdoc`."""
     written: dict[str, str] = {}
     is_dated = True  # at the start of each document
-    for tree in read_conllu(path):
-        date = _date_of(comments := _comments(tree), context)
+    for own, line in read_comments(path):
+        date = _date_of(comments := _comments(own), context)
         is_dated &= bool(date) or (bool(written) and not {"newdoc", "newdoc_id", "document"} & comments.keys())
-        written.setdefault(date, tree.place.removeprefix(f"{path}, "))
+        written.setdefault(date, f"line {line}")
     dates = read_dates(written, source=str(path), order=context.date_order, language=context.language)
 
     speeches = speeches_beside(path)
     of_file = catalogue.about(path, by_name=not is_dated and not speeches)
     document, date, dated_by, shared = of_file
     for tree in read_conllu(path):
-        comments = _comments(tree)
+        comments = _comments(tree.comments)
         named = comments.get("newdoc_id") or comments.get("document") or document
         if named in speeches:  # ParlaMint calls each speech a document
             _, date, dated_by, shared = speeches[named]
@@ -79,8 +78,8 @@ def read_parsed(path: File, catalogue: Catalogue, context: Context) -> Iterator[
         )
 
 
-def _comments(tree: Tree) -> dict[str, str]:
-    return {comment_key(key): value for key, value in tree.comments.items() if value or key == "newdoc"}
+def _comments(written: Mapping[str, str]) -> dict[str, str]:
+    return {comment_key(key): value for key, value in written.items() if value or key == "newdoc"}
 
 
 def _date_of(comments: dict[str, str], context: Context) -> str:

@@ -1,13 +1,12 @@
 """Metadata as the comments of trees, so that a CoNLL-U file says all that the tables do."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import pandas as pd
 
 from syntaxlab.dependency.rows import PARSED, trees_of
-from syntaxlab.dependency.trees import Tree
+from syntaxlab.dependency.trees import Tree, quick_tree
 from syntaxlab.names import STANDARD_COLUMNS
 from syntaxlab.tables import column_key
 
@@ -30,6 +29,7 @@ def metadata_of(rows: pd.DataFrame) -> pd.DataFrame:
 def commented_trees(rows: pd.DataFrame, *, cluster: str) -> Iterator[Tree]:
     """The rows' trees with their metadata. `# cluster` names the comment that holds the study's unit."""
     about = rows.filter(["corpus", "parser"]).join(metadata_of(rows)).assign(cluster=cluster)
-    for tree, cells in zip(trees_of(rows), about.to_dict("records"), strict=True):
-        filled = {key: value for key, value in cells.items() if value and "=" not in key}
-        yield replace(tree, comments={**tree.comments, **filled})
+    keys = [key for key in about if "=" not in key]
+    for tree, *cells in zip(trees_of(rows), *(about[key].tolist() for key in keys), strict=True):
+        filled = {key: value for key, value in zip(keys, cells, strict=True) if value}
+        yield quick_tree(tree, comments={**tree.comments, **filled})

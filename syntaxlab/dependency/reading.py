@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from syntaxlab.dependency.blanks import may_have_blanks, renumbered, words_among
-from syntaxlab.dependency.trees import NO_HEAD, Parsed, Row, Tree
+from syntaxlab.dependency.trees import NO_HEAD, Parsed, Row, Tree, quick_tree
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import File, open_text
 from syntaxlab.logs import warn_once
@@ -51,10 +51,25 @@ def _tidied(tree: Tree) -> Parsed:
     return Parsed(**vars(tree) | columns)
 
 
+@lru_cache(maxsize=4096)  # most lines of metadata come again and again
 def comment_of(line: str) -> tuple[str, str]:
     """The key and the value of `# key = value`. Without =, the first word is the key."""
     key, _, value = line[1:].strip().partition("=" if "=" in line else " ")
     return key.strip(), value.strip()
+
+
+def read_comments(path: File) -> Iterator[tuple[dict[str, str], int]]:
+    """Only each sentence's comments, with the line at which its words begin. Nothing is checked."""
+    with open_text(path) as file:
+        comments, start = list[str](), 0
+        for number, line in enumerate(chain(file, [""]), 1):
+            if line[:1].isdigit() or (line := line.strip().lstrip("\ufeff"))[:1] not in ("", "#"):
+                start = start or number
+            elif line:
+                comments.append(line)
+            elif start:
+                yield dict(map(comment_of, comments)), start
+                comments, start = [], 0
 
 
 def trees_in(
@@ -81,7 +96,7 @@ def trees_in(
             line = numbers[relations.index("")]
             raise UserError(f"{source}, line {line}: the relation (field 8) is empty. Fill it in.")
         ranges = [row for row in others if "-" in row[0] and _range(row)[1] <= len(rows)] if others else ()
-        yield Tree(
+        yield quick_tree(
             sent_id=comments.get("sent_id") or f"{id_prefix}{count}",
             text=comments.get("text", ""),
             place=f"{source}, line {numbers[0]}",

@@ -1,15 +1,16 @@
 """From the rows of a study's tables to sentences and trees."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
 
 from syntaxlab.dependency.reading import trees_in
 from syntaxlab.dependency.sentences import Sentence, from_multiword_cell
-from syntaxlab.dependency.trees import NO_HEAD, Tree, with_probabilities
+from syntaxlab.dependency.trees import NO_HEAD, Tree, quick_tree, with_probabilities
 from syntaxlab.names import GIVEN
+from syntaxlab.scans import PART
 
 #: What a parse says of each word besides its arc: UPOS, LEMMA, XPOS and FEATS, by their names in trees and tables.
 ANNOTATION = ("tags", "lemmas", "xpos", "features")
@@ -35,7 +36,7 @@ def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
     for cells in zip(*(rows[name].tolist() for name in names), strict=True):
         row = dict(zip(names, cells, strict=True))
         size = len(row["words"])
-        tree = Tree(
+        tree = quick_tree(
             sent_id=row["sent_id"],
             text=row.get("text", ""),
             forms=list(row["words"]),
@@ -49,7 +50,7 @@ def trees_of(rows: pd.DataFrame) -> Iterator[Tree]:
             comments={key: row[key] for key in ("document", "date") if key in row},
         )
         if isinstance(given := row.get("given_conllu"), str):
-            tree = _annotated(tree, next(trees_in(given.split("\n"), tree.sent_id)), own=row.get("parser") == GIVEN)
+            tree = _annotated(tree, _given(given), own=row.get("parser") == GIVEN)
         yield tree if row.get("parser") == GIVEN else with_probabilities(tree, _cells(row.get("probabilities")))
 
 
@@ -69,17 +70,22 @@ def annotation_of(trees: Sequence[Tree]) -> list[Annotation]:
 
 def given_annotation(rows: pd.DataFrame) -> list[Annotation]:
     """For each row, the columns that came with the corpus."""
-    cells = rows.get("given_conllu", ())
-    trees = {at: next(trees_in(cell.split("\n"), "")) for at, cell in enumerate(cells) if isinstance(cell, str)}
+    cells = rows.given_conllu.tolist() if "given_conllu" in rows else []
+    trees = {at: _given(cell) for at, cell in enumerate(cells) if isinstance(cell, str)}
     words = rows.words.tolist()
     trees = {at: tree for at, tree in trees.items() if list(tree.forms) == list(words[at])}
     found = dict(zip(trees, annotation_of(list(trees.values())), strict=True))
     return [found.get(at, {}) for at in range(len(rows))]
 
 
+@lru_cache(maxsize=PART)  # a step reads a part's trees for their annotation, and again for each parser
+def _given(conllu: str) -> Tree:
+    return next(trees_in(conllu.split("\n"), "given_conllu"))
+
+
 def _cells(value: Any) -> Sequence[Any]:
     """Nothing, if the table lacks the column, or has metadata under its name."""
-    return list(value) if pd.api.types.is_list_like(value) else ()
+    return list(value) if value is not None and pd.api.types.is_list_like(value) else ()
 
 
 def _annotated(tree: Tree, given: Tree, *, own: bool) -> Tree:
@@ -87,8 +93,8 @@ def _annotated(tree: Tree, given: Tree, *, own: bool) -> Tree:
     if list(given.forms) != tree.forms:  # as when noise was added
         return tree
     if not own:
-        given = replace(given, deps=(), empty_nodes=())
+        given = quick_tree(given, deps=(), empty_nodes=())
     comments = {**given.comments, "sent_id": tree.sent_id, "source_sent_id": given.sent_id, **tree.comments}
     columns = {"forms": tree.forms, "tags": tree.tags, "heads": tree.heads, "relations": tree.relations}
     columns |= {name: cells for name in ANNOTATION if (cells := getattr(tree, name))}
-    return replace(given, sent_id=tree.sent_id, comments=comments, place="", **columns)  # type: ignore[arg-type]
+    return quick_tree(given, sent_id=tree.sent_id, comments=comments, place="", **columns)  # type: ignore[arg-type]

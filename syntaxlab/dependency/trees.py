@@ -115,6 +115,18 @@ class Tree:
         return replace(sentence, text="".join(t.form if t.last in glued else f"{t.form} " for t in tokens).strip())
 
 
+_BLANK = vars(Tree(sent_id="", heads=(), relations=()))
+
+
+def quick_tree(model: Tree | None = None, **fields: Any) -> Tree:
+    """`Tree(**fields)` or `replace(model, **fields)`, unchecked and several times as fast."""
+    tree = object.__new__(Tree)
+    own = vars(tree)
+    own.update(_BLANK if model is None else vars(model), **fields)
+    own.pop("sentence", None)
+    return tree
+
+
 def sentence_fields(sentence: Sentence) -> dict[str, Any]:
     """The arguments of `Tree` that come from its sentence."""
     return {"text": sentence.text, "forms": sentence.words, "tags": sentence.tags, "multiword": sentence.multiword}

@@ -17,11 +17,13 @@ def write_treebank(sentences: Iterable[Tree], path: str | Path) -> None:
 def as_conllu(tree: Tree) -> str:
     heads = ["_" if head == NO_HEAD else str(head) for head in tree.heads]
     columns = [*map(tree.column, ("forms", "lemmas", "tags", "xpos", "features")), heads, tree.relations]
-    cells = zip(*columns, tree.column("deps"), tree.column("misc"), strict=True)
-    words = [[str(position), *own] for position, own in enumerate(cells, 1)]
+    cells = zip(map(str, range(1, len(heads) + 1)), *columns, tree.column("deps"), tree.column("misc"), strict=True)
+    read = dict(map(comment_of, tree._comment_lines))
+    if tree.text == read.get("text", "") and not len(tree.multiword) and not len(tree.empty_nodes):
+        return "\n".join([*_comments(tree, read), *map("\t".join, cells)]) + "\n\n"
+    words = list(map(list, cells))
     known = {row[0]: row[2:] for row in tree._multiword_rows}
     ranges = {a: [f"{a}-{b}", form, *known.get(f"{a}-{b}", "_" * 8)] for a, b, form in tree.multiword}
-    read = dict(map(comment_of, tree._comment_lines))
     if tree.text != read.get("text", ""):  # a new text may have other spaces
         for token in tree.sentence.tokens[:-1]:
             row = ranges.get(token.first) or words[token.first - 1]

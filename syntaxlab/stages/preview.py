@@ -13,7 +13,7 @@ from syntaxlab.corpora.tally import MOST_VALUES
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import atomic_text, read_text
 from syntaxlab.names import AUTHORS, STARTER_LANGUAGES, STARTERS
-from syntaxlab.stages.survey import Survey
+from syntaxlab.stages.survey import Survey, previewed
 from syntaxlab.study import Study
 from syntaxlab.study.parameters import parameters_for
 from syntaxlab.study.schema import Corpus, Parameters
@@ -50,7 +50,7 @@ class Preview:
     @classmethod
     def _of(cls, params: Parameters, name: str, output: Path | None) -> "Preview":
         preview = cls.__new__(cls)
-        preview._describe(params.corpora[name], Survey(params, name, output=output), {})
+        preview._describe(params.corpora[name], previewed(params, name, output), {})
         return preview
 
     def _describe(self, corpus: Corpus, survey: Survey, options: dict[str, str]) -> None:

@@ -19,6 +19,7 @@ from syntaxlab.corpora.tally import READ, Tally
 from syntaxlab.corpora.tei_text import OUTSIDE
 from syntaxlab.errors import UserError, count_of, some_of, suggest
 from syntaxlab.parsers.protocol import scheme_of
+from syntaxlab.study.inputs import stamps_of
 from syntaxlab.study.schema import Parameters
 from syntaxlab.tables import column_key
 from syntaxlab.text.remnants import without_markup
@@ -35,6 +36,7 @@ _CURES = {
     "verse": "To study verse, set the corpus's key `keep` to verse.",
     OUTSIDE: "Put the text into <p> elements.",
 }
+_previewed: dict[str, tuple[object, "Survey"]] = {}
 
 
 class Survey:
@@ -172,6 +174,23 @@ class Survey:
             for row in self.fates.itertuples()
             if row.fate != READ
         ]
+
+
+def previewed(params: Parameters, name: str, output: Path | None) -> Survey:
+    """A survey, which `surveyed` may take over."""
+    _previewed[name] = _state(params, name, output), Survey(params, name, output=output)
+    return _previewed[name][1]
+
+
+def surveyed(params: Parameters, name: str, frame: pd.DataFrame | None, output: Path | None) -> Survey:
+    """The last preview's survey if nothing has changed since, and else a new one."""
+    state, survey = _previewed.pop(name, (None, None))
+    usable = survey and frame is None and state == _state(params, name, output)
+    return survey if survey and usable else Survey(params, name, frame, output)
+
+
+def _state(params: Parameters, name: str, output: Path | None) -> object:
+    return params.model_dump(), output, stamps_of(params.corpora[name], output)
 
 
 def _value(passage: Passage, key: str) -> str:

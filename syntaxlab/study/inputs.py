@@ -19,19 +19,19 @@ _OTHER_FILES = (".yml", ".yaml", ".ipynb", ".md", ".py", ".r", ".q", ".req", ".l
 
 def fingerprints(params: Parameters, output: Path) -> dict[str, list[str]]:
     """For each corpus that has files: a digest of their sizes and times, and one of their names and contents."""
-    stamps = {name: _stamps(corpus, output) for name, corpus in params.corpora.items()}
+    stamps = {name: stamps_of(corpus, output) for name, corpus in params.corpora.items()}
     return {name: [_quick(own), _thorough(own)] for name, own in stamps.items() if own}
 
 
 def changed(params: Parameters, output: Path, then: Mapping[str, list[str]]) -> Iterator[str]:
     """The corpora whose files differ from these `fingerprints`. One that is no longer there has not changed."""
     for name in then.keys() & params.corpora.keys():
-        stamps = _stamps(params.corpora[name], output)
+        stamps = stamps_of(params.corpora[name], output)
         if stamps and _quick(stamps) != then[name][0] and _thorough(stamps) != then[name][1]:
             yield name
 
 
-def _stamps(corpus: Corpus, output: Path) -> Stamps:
+def stamps_of(corpus: Corpus, output: Path | None) -> Stamps:
     named = (*corpus.source, corpus.metadata, corpus.spellings, corpus.normalised)
     try:
         files = list(

@@ -20,7 +20,7 @@ def split_by_relation(sums: pd.DataFrame) -> pd.DataFrame:
         if ends[0] == ends[1]:
             continue
         first, last = (_profile(rows[rows.period == period]) for period in ends)
-        table = first.join(last, how="outer", lsuffix="_first", rsuffix="_last")
+        table = first.add_suffix("_first").join(last.add_suffix("_last"), how="outer")
         shares = table[["share_first", "share_last"]] = table[["share_first", "share_last"]].fillna(0)
         # A relation that one period lacks has changed in frequency alone.
         typical, growth = (

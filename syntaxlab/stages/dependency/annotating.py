@@ -29,11 +29,12 @@ class Annotator:
 
     def columns(self, rows: pd.DataFrame, parsed: pd.DataFrame) -> pd.DataFrame:
         """The `ANNOTATION` of the rows. `parsed` has the parser's own, with None for what it does not give."""
-        own = parsed.reindex(columns=ANNOTATION).to_dict("records")
-        found = [
-            _tags(tags) | {name: cells for name, cells in one.items() if pd.api.types.is_list_like(cells)} | gold
-            for tags, one, gold in zip(rows.tags, own, given_annotation(rows), strict=True)
-        ]
+        found = [_tags(tags) for tags in rows.tags]
+        for name in parsed.filter(ANNOTATION):
+            for one, cells in zip(found, parsed[name], strict=True):
+                if pd.api.types.is_list_like(cells):
+                    one[name] = cells
+        found = [one | gold for one, gold in zip(found, given_annotation(rows), strict=True)]
         ids = rows.sent_id.tolist()
         self._came_parsed = "given_heads" in rows and rows.given_heads.notna().any()
         self._predicted = {key: self._predicted[key] for key in self._predicted.keys() & ids}

@@ -18,7 +18,7 @@ from syntaxlab.logs import progress_bar
 from syntaxlab.names import FORMULA, GIVEN_COLUMNS, METRICS, STANDARD_COLUMNS, TOO_LONG
 from syntaxlab.saving import after_the_last
 from syntaxlab.stages.dependency.models import text_pipeline
-from syntaxlab.stages.survey import Survey
+from syntaxlab.stages.survey import surveyed
 from syntaxlab.study.schema import Parameters
 from syntaxlab.study.shards import Stored
 from syntaxlab.study.workers import WithModel
@@ -46,7 +46,7 @@ class Extraction:
         self._params, self._filters = params, params.filters.switched_on()
         self._positions: Counter[str] = Counter()
         spellings = read_spellings(Path(corpus.spellings)) if corpus.spellings else None
-        self.survey = Survey(params, name, frame, output)
+        self.survey = surveyed(params, name, frame, output)
         self.pipeline = None if self.survey.parsed else text_pipeline(params, name, output)
         self.cleaner = Cleaner(language=corpus.language, rules=params.cleaning.switched_on(), spellings=spellings)
         self.formulas = Formulas()

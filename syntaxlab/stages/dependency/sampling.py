@@ -71,7 +71,8 @@ def draw_sample(study: Study, sentences: Rows) -> Any:
         raise _nothing_drawn(name, placed(scan.where(corpus=name).counts(["removed_by", "date", "length"])))
     RunFolder(study).store("sentences", table)
     RunFolder(study).store("sample", found, periods=periods)
-    write_treebank(chain.from_iterable(map(trees_of, found.parts())), study.folder / "sample.conllu")
+    with one_bar("Writing the sample", found) as parts:
+        write_treebank(chain.from_iterable(map(trees_of, parts)), study.folder / "sample.conllu")
     log.info(_summary(study, table, periods))
     if len(early := table.keep(["period"], lambda rows: rows.period.isna())):
         years = early.counts(["date"]).date.str[:4]
