@@ -10,6 +10,7 @@ dependencies:
   - ipykernel
   - ipywidgets>=8,<9
   - papermill>=2.6,<3
+  - psutil
   - tqdm
   # Clusters
   - cryptography

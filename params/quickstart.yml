@@ -12,6 +12,7 @@ parsers:
   - starter-spacy
 
 seed: 1
+pdf_figures: false    # true also saves each figure as a PDF, which takes longer
 
 # The sample: per_cell sentences from each period and length bin, or `all`.
 # The paper's bins go on to 70 words, but such sentences are too scarce here after 1940.

@@ -47,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(options: argparse.Namespace) -> None:
     from syntaxlab.commands.running import run_study
 
-    study = run_study(options.params, out=options.out, settings=options.set)
+    study = run_study(options.params, out=options.out, settings=options.set, again=options.again)
     print(f"Done. The tables, figures/ and the executed notebooks/ are in {study.folder}")
     if (study.folder / "report.html").exists():
         print(f"Begin with {study.folder / 'report.html'}")
@@ -162,6 +162,7 @@ def _parser() -> argparse.ArgumentParser:
     add("params", nargs="?", type=Path, metavar="PARAMS.yml", help="the study (default: the quick start)")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: runs/ and the study's name)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter; may be repeated")
+    add("--again", action="store_true", help="run a finished study even if nothing has changed")
 
     add = command("init", _init, "Copy the notebooks, studies, constructions and the manual.")
     add("folder", type=Path, metavar="DIR", help="a new or an existing folder")

@@ -126,6 +126,9 @@ STANDARD_COLUMNS = (
 #: In a table of sums, how many rows each stands for. No column of metadata has a space in its name.
 COUNT = "count of rows"
 
+#: `syntaxlab run` sets this variable if it will write the report itself, once, after the notebooks.
+REPORT_LATER = "SYNTAXLAB_REPORT_LATER"
+
 PAPER_BINS = (5, 10, 15, 20, 30, 40, 50, 60, 70)
 PAPER_BIN_WIDTH = 3
 MAX_WORDS = 500

@@ -1,5 +1,6 @@
 """Putting the report together from a run folder."""
 
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
 from syntaxlab.logs import log
+from syntaxlab.names import REPORT_LATER
 from syntaxlab.report.constructions import constructions_part
 from syntaxlab.report.embedding import render
 from syntaxlab.report.findings import listed
@@ -22,6 +24,8 @@ from syntaxlab.study.run_folder import RunFolder
 
 def write_report(study: Study) -> Path:
     """Write report.html in the run folder, with all that the study's notebooks have found so far. Returns its path."""
+    if os.environ.get(REPORT_LATER):
+        return study.folder / "report.html"
     counts = None
     if study.params.historical and (RunFolder(study).facts("hits") or not study.params.corpora):
         try:

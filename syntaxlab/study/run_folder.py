@@ -2,7 +2,8 @@
 
 import json
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -18,6 +19,7 @@ from syntaxlab.logs import warn_once
 from syntaxlab.saving import write_parquet
 from syntaxlab.scans import Rows, Scan, spooled
 from syntaxlab.study.inputs import changed
+from syntaxlab.study.locking import in_turn
 from syntaxlab.study.schema import Parameters
 
 #: The version of the run folder's layout. A change that older folders lack needs a new one, and a migration.
@@ -95,9 +97,9 @@ class RunFolder:
         versions = {"syntaxlab": __version__, "python": platform.python_version()}
         versions |= {library: metadata.version(library) for library in _LIBRARIES}
         about = {"parameters": self._params.model_dump(mode="json"), "versions": versions}
-        manifest = _manifest(self._folder)
-        manifest["stages"][stage] = facts | about
-        self._write(manifest | {"format": FORMAT, "seed": self._params.seed} | about)
+        with self._changing() as manifest:
+            manifest["stages"][stage] = facts | about
+            manifest |= {"format": FORMAT, "seed": self._params.seed} | about
 
     def record_files(self, stage: str, files: Sequence[str], **facts: Any) -> None:
         """`record` for a stage with a folder of its name. What it wrote there last time, and not now, is deleted."""
@@ -150,17 +152,17 @@ class RunFolder:
         return self.facts(stage).get(on) == self.facts(other).get(on)
 
     def note_figure(self, name: str) -> None:
-        manifest = _manifest(self._folder)
-        self._write(manifest | {"figures": sorted({*manifest["figures"], name})})
+        with self._changing() as manifest:
+            manifest["figures"] = sorted({*manifest["figures"], name})
 
     def forget_figures(self, prefix: str) -> None:
         """Delete the figures that an earlier run saved under this prefix, so that none outlives its data."""
-        manifest = _manifest(self._folder)
-        old = {name for name in manifest["figures"] if name.startswith(prefix)}
+        old = {name for name in _manifest(self._folder)["figures"] if name.startswith(prefix)}
         for path in [*self._folder.glob("figures/*"), *self._folder.glob("figures/journal/*")]:
             if path.stem in old and path.suffix in (".png", ".pdf", ".csv", ".txt"):
                 path.unlink()
-        self._write(manifest | {"figures": sorted(set(manifest["figures"]) - old)})
+        with self._changing() as manifest:
+            manifest["figures"] = sorted(set(manifest["figures"]) - old)
 
     def _check_corpora(self) -> None:
         """A folder that was opened only to look at its results may outlive its corpus."""
@@ -187,6 +189,12 @@ class RunFolder:
         if source and facts.get("made_from") != self.facts(source).get("sha256"):
             return f"is out of date. The {source} has changed since. Run notebook {notebook} again."
         return ""
+
+    @contextmanager
+    def _changing(self) -> Iterator[dict[str, Any]]:
+        with in_turn(self._folder):
+            yield (manifest := _manifest(self._folder))
+            self._write(manifest)
 
     def _write(self, manifest: dict[str, Any]) -> None:
         with atomic_text(self._folder / "manifest.json") as file:

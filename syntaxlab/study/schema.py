@@ -128,6 +128,7 @@ class Parameters(Section):
     device: str = "auto"
     workers: Annotated[int, Field(ge=0)] = 0
     scheduler: str = ""
+    pdf_figures: bool = True
     journal_figures: bool = False
     # Notebook 01
     max_unpacked_mb: Positive = MAX_UNPACKED_MB

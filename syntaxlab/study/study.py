@@ -57,12 +57,13 @@ class Study:
         return table
 
     def save_figure(self, name: str, chart: Chart) -> Chart:
-        """Write figures/NAME.png, NAME.pdf and the numbers as NAME.csv. Returns the chart.
+        """Write figures/NAME.png, the numbers as NAME.csv, and with `pdf_figures` NAME.pdf. Returns the chart.
 
         With `journal_figures`, figures/journal/ gets it too, with its caption apart.
         """
         RunFolder(self).note_figure(name)
-        chart.save(self.folder / "figures" / name)
+        save = chart.save if self.params.pdf_figures else getattr(chart, "_save_without_pdf", chart.save)
+        save(self.folder / "figures" / name)
         if self.params.journal_figures and hasattr(chart, "save_for_journal"):
             chart.save_for_journal(self.folder / "figures" / "journal" / name)
         return chart

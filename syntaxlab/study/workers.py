@@ -21,6 +21,10 @@ _clients: dict[tuple[object, ...], Any] = {}
 _loaded: dict[str, Any] = {}
 
 
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def is_remote(params: Parameters) -> bool:
     return bool(params.workers or params.scheduler)
 
@@ -52,14 +56,15 @@ class WithModel:
 
         key = repr((self._loading[1:], self._fingerprint))  # type: ignore[index]
         if key not in _loaded:
-            while _loaded:  # stages follow each other, so the last model is done with
-                with closing(_loaded.popitem()[1]):
+            while len(_loaded) > 1:  # a parser takes turns with the text model, and earlier ones are done with
+                with closing(_loaded.pop(next(iter(_loaded)))):
                     pass
             loader, arguments, options = self._loading  # type: ignore[misc]
             model = loader(*arguments, **options)
             if model.fingerprint != self._fingerprint:
                 raise UserError(f"A worker has another version of the model {arguments[0]}. Give all the same files.")
             _loaded[key] = model
+        _loaded[key] = _loaded.pop(key)  # the last to be used is the last to go
         return _loaded[key]
 
 
@@ -109,8 +114,7 @@ def _local(workers: int, device: str) -> Any:
     import dask
     from distributed import Client, Nanny, Scheduler, Security, SpecCluster
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, cores // workers))
+    threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, core_count() // workers))
     dask.config.set({"distributed.nanny.pre-spawn-environ": dict.fromkeys(_THREADS, threads)})
     # Whoever reaches a scheduler can run code on it, so other users of this machine are kept out by a key of the day.
     security = Security.temporary()

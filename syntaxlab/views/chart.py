@@ -5,7 +5,7 @@ import io
 import math
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec
@@ -48,11 +48,11 @@ class Chart:
 
     figure: Figure
     table: pd.DataFrame
+    _drawn: list[bytes] = field(default_factory=list, init=False, compare=False)  # until the figure is changed
 
     def save(self, stem: str | Path) -> None:
         """Write STEM.png, STEM.pdf and STEM.csv."""
-        self._save_images(stem)
-        write_csv(self.table, Path(f"{stem}.csv"), encoding="utf-8-sig")
+        self._save(stem, "png", "pdf")
 
     def save_for_journal(self, stem: str | Path) -> None:
         """Write the figure without its title and note, as STEM.pdf and a STEM.png of 300 dpi, and those as STEM.txt.
@@ -64,12 +64,14 @@ class Chart:
         for text in figure.texts:
             text.set(text="", visible=False, in_layout=False)
         pattern_colours(figure)
-        Chart(figure=figure, table=self.table)._save_images(stem, dpi=2 * _DPI)
+        Chart(figure=figure, table=self.table)._save_images(stem, "png", "pdf", dpi=2 * _DPI)
         with atomic_text(Path(f"{stem}.txt")) as file:
             file.write(f"{caption}\n")
 
     def png(self) -> bytes:
-        return self._render("png")["png"]
+        if self.figure.stale or not self._drawn:
+            self._render("png")
+        return self._drawn[0]
 
     def __repr__(self) -> str:
         return f"Chart: {self.figure.get_suptitle()}"
@@ -77,8 +79,16 @@ class Chart:
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(), {"width": round(self.figure.get_figwidth() * 90)}
 
-    def _save_images(self, stem: str | Path, dpi: int = _DPI) -> None:
-        for kind, content in self._render("png", "pdf", dpi=dpi).items():
+    def _save_without_pdf(self, stem: str | Path) -> None:
+        Path(f"{stem}.pdf").unlink(missing_ok=True)  # it would show earlier data
+        self._save(stem, "png")
+
+    def _save(self, stem: str | Path, *kinds: str) -> None:
+        self._save_images(stem, *kinds)
+        write_csv(self.table, Path(f"{stem}.csv"), encoding="utf-8-sig")
+
+    def _save_images(self, stem: str | Path, *kinds: str, dpi: int = _DPI) -> None:
+        for kind, content in self._render(*kinds, dpi=dpi).items():
             with atomic(Path(f"{stem}.{kind}")) as scratch:
                 scratch.write_bytes(content)
 
@@ -93,6 +103,7 @@ class Chart:
                     buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else {}
                 )
                 rendered[kind] = buffer.getvalue()
+        self._drawn[:], self.figure.stale = [rendered["png"]] * (dpi == _DPI), False
         return rendered
 
 

@@ -19,6 +19,7 @@ from syntaxlab.penn.trees import PennTree
 from syntaxlab.stages.constituency.books import Books
 from syntaxlab.stages.constituency.files import section_of
 from syntaxlab.stages.constituency.treebank import as_rows, from_rows
+from syntaxlab.stages.forecast import forecast_books
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder, model_folder
 from syntaxlab.study.shards import Stored, each_shard, split
@@ -69,7 +70,8 @@ def parse_books(study: Study) -> pd.DataFrame:
                 yield shard[["words"]]
 
     rows, crashed, trees, counts = [], [], list[PennTree](), Counter[str]()
-    with progress_bar(f"Parsing the books with {parser.name}", int(books.filtered().words.iloc[0])) as progress:
+    forecast_books(study, words := int(books.filtered().words.iloc[0]))
+    with progress_bar(f"Parsing the books with {parser.name}", words) as progress:
         for found in _stored(study, parser, False).map(shards()):
             about, shard, last = waiting.popleft()
             outcomes = zip(shard.number, found.error, shard.text, strict=True)

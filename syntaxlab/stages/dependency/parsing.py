@@ -12,6 +12,7 @@ from syntaxlab.dependency.writing import as_conllu
 from syntaxlab.errors import UserError, count_of
 from syntaxlab.files import atomic_text
 from syntaxlab.logs import log, one_bar
+from syntaxlab.names import COUNT
 from syntaxlab.parsers import Parser
 from syntaxlab.parsers.imported import ImportedParser
 from syntaxlab.parsers.protocol import closing, own_columns
@@ -20,6 +21,7 @@ from syntaxlab.stages.dependency.annotating import Annotator
 from syntaxlab.stages.dependency.models import Given, Panel, edition_of, given_trees, held_out_las
 from syntaxlab.stages.dependency.normalising import as_read
 from syntaxlab.stages.dependency.tagging import SHARD_WORDS
+from syntaxlab.stages.forecast import forecast_parsing
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.study.shards import map_shards, split
@@ -42,7 +44,10 @@ def parse(study: Study, sample: Rows, panel: Panel) -> Any:
     """
     described, scan = describe_parsers(panel), Scan.of(sample)
     check_names(panel)
-    _check(described, corpora := scan.counts(["corpus"]).corpus)
+    sizes = scan.counts(["corpus", "length"])
+    words = (sizes.length * sizes[COUNT]).groupby(sizes.corpus, sort=False).sum()
+    _check(described, corpora := words.index)
+    forecast_parsing(study, words.to_dict(), {name: [parser.name for parser in panel[name]] for name in corpora})
     parses, files, crashed = Spool(study.folder), [], list[tuple[str, ...]]()
     for corpus in corpora:
         rows, annotator = scan.where(corpus=corpus), Annotator(study, corpus)
@@ -97,7 +102,7 @@ def check_names(panel: Panel) -> None:
                 )
 
 
-def _check(described: pd.DataFrame, corpora: pd.Series) -> None:
+def _check(described: pd.DataFrame, corpora: pd.Index) -> None:
     if lacking := set(corpora) - set(described.corpus):
         raise UserError(f"The corpus {min(lacking)} has no parser. Add one to its `parsers`.")
     if described.scheme.nunique() > 1:

@@ -10,8 +10,9 @@ from syntaxlab.errors import UserError, count_of, suggest
 from syntaxlab.logs import log
 from syntaxlab.scans import Spool
 from syntaxlab.stages.dependency.extraction import Extraction
-from syntaxlab.stages.dependency.models import check_parsers
+from syntaxlab.stages.dependency.models import check_parsers, parser_names
 from syntaxlab.stages.estimates import check_columns
+from syntaxlab.stages.forecast import forecast_study
 from syntaxlab.study import Study
 from syntaxlab.study.inputs import fingerprints
 from syntaxlab.study.run_folder import RunFolder
@@ -58,6 +59,9 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
     for name, corpus in corpora.items():
         for warning in corpus.survey.warnings:
             log.warning(f"{name}: {warning}")
+
+    words = {name: int(corpus.survey.tally.documents().words.sum()) for name, corpus in corpora.items()}
+    forecast_study(study, words, {name: parser_names(params, name, given) for name in corpora})
 
     sentences = Spool(study.folder)
     for name, corpus in corpora.items():
