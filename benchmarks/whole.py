@@ -1,8 +1,8 @@
 """The time and memory of a whole study over given trees: python benchmarks/whole.py [SENTENCES...]
 
 The sentences are generated, of about 8 words, in documents of 500 by 400 speakers. "Shall" and the passive grow rarer.
-The study takes all of them through notebooks 01 to 10. The exit status is 1 if the peak is over 4 GB, or grows by more than half
-for ten times the sentences.
+The study takes all of them through notebooks 01 to 10. The exit status is 1 if the peak is over 4 GB, or grows by more
+than half for ten times the sentences.
 """
 
 import os

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -163,7 +163,7 @@ class Scan:
 
 
 #: A table in memory or on disk.
-Rows = pd.DataFrame | Scan
+Rows: TypeAlias = pd.DataFrame | Scan
 
 
 class Spool:

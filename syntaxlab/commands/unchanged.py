@@ -12,6 +12,7 @@ from syntaxlab.files import atomic_text
 from syntaxlab.hashing import digest_files, digest_value
 from syntaxlab.logs import ON_TERMINAL
 from syntaxlab.study.study import Study
+from syntaxlab.text.stanza_models import model_folders
 
 #: What a named file may draw on from its own folder or the one above: metadata, definitions and preferences.
 _COMPANIONS = (".csv", ".tsv", ".xlsx", ".gz", ".xml", ".def", ".prf")
@@ -25,7 +26,8 @@ class Finished:
     def __init__(self, study: Study, notebooks: list[Path]) -> None:
         self._folder, self._notebooks = study.folder, notebooks
         self._path, values = study.folder / "shards" / "finished.txt", study.params.model_dump(mode="json")
-        named = sorted({*_paths_in(values), Path(syntaxlab.__file__).parent, *_model_folders(str(values))})
+        models = model_folders() if "stanza" in str(values) or "corenlp" in str(values) else []
+        named = sorted({*_paths_in(values), Path(syntaxlab.__file__).parent, *models})
         folders = {folder for path in named if path.is_file() for folder in path.parents[:2]}
         folders |= {Path.cwd(), *(notebook.parent for notebook in notebooks)} if study.params.historical else set()
         beside = sorted(path for folder in folders for path in folder.glob("*") if path.suffix.lower() in _COMPANIONS)
@@ -56,15 +58,6 @@ def _paths_in(value: Any) -> Iterator[Path]:
     elif isinstance(value, str):
         for name in (name for name in (value, value.partition(":")[2]) if Path(name).is_absolute()):
             yield from map(Path, [name, *glob.glob(name, recursive=True)])  # noqa: PTH207
-
-
-def _model_folders(names: str) -> Iterator[Path]:
-    """Those of the parsers whose models come with no package."""
-    if "stanza" in names or "corenlp" in names:
-        from stanza.resources.common import DEFAULT_MODEL_DIR
-        from stanza.resources.installation import DEFAULT_CORENLP_DIR
-
-        yield from map(Path, (DEFAULT_MODEL_DIR, DEFAULT_CORENLP_DIR))
 
 
 def _stamps(paths: Iterable[Path], *, but: Path | None = None) -> list[tuple[str, int, int, int]]:

@@ -18,7 +18,7 @@ _NUMBER = (1 << 24) - 1  # an entry has the stretch's number in these bits, and 
 
 def trees_by_id(path: Path, ids: Collection[str]) -> dict[str, Tree]:
     """Those that the file has, in its order."""
-    wanted, found = set(ids), {}
+    wanted, found = set(ids), dict[str, Tree]()
     with reading(path), path.open("rb") as file:
         entries, starts = _index(path, path.stat().st_mtime_ns, path.stat().st_size)
         keys = _keys([name.encode().partition(b" ")[0] for name in wanted])

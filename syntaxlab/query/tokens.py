@@ -85,6 +85,18 @@ def with_metadata(tokens: pd.DataFrame, metadata: pd.DataFrame) -> pd.DataFrame:
 
 def metadata_columns(tokens: pd.DataFrame) -> list[str]:
     """The columns that describe a token's text, and not the token or its match."""
-    ours = (*COLUMNS, *DOUBT, "period", "length", "weight", "centuries", "label", "verb_tag", "text", "path", "coding")
-    ours += (COUNT,)
+    ours = (
+        *COLUMNS,
+        *DOUBT,
+        COUNT,
+        "period",
+        "length",
+        "weight",
+        "centuries",
+        "label",
+        "verb_tag",
+        "text",
+        "path",
+        "coding",
+    )
     return [name for name in tokens if name not in ours and not re.match(r"(match|lemma|variant|code)[ _]", name)]

@@ -33,7 +33,7 @@ class Cell:
         one_group = np.zeros(len(self.years), int)
         self._lengths, means = sentences.by_length(one_group)
         (centred,), counts = sentences.centred(one_group, means, self._sizes), self._lengths.sum(axis=0)
-        self._counts, self._freedom = np.maximum(counts, 1), max(1, self.n - np.count_nonzero(counts))
+        self._counts, self._freedom = np.maximum(counts, 1), max(1, self.n - int(np.count_nonzero(counts)))
         #: Each column's mean, and how far each unit lies from it.
         self.level, self.means = counts @ means / self.n, self._members @ centred.texts / self.sizes[:, None]
         #: The standard deviation among sentences of one length.

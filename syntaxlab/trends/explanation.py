@@ -62,7 +62,7 @@ class Account:
 
         def effects(places: list[int]) -> Floats:
             terms = [0, *(at + 2 for at in places)]
-            return np.linalg.lstsq(products[np.ix_(terms, terms)], products[terms, 1], rcond=1e-10)[0][1:]
+            return np.linalg.lstsq(products[np.ix_(terms, terms)], products[terms, 1], rcond=1e-10)[0][1:].astype(float)
 
         def taken(places: list[int]) -> float:
             return float(effects(places) @ changes[2:][places] / changes[1])

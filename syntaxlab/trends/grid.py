@@ -110,7 +110,7 @@ def _clustered(measured: Measurements, texts: Codes, start: int, cluster: str) -
 
 
 def _ranked(measured: Measurements, texts: Codes, start: int, method: str, alpha: float) -> list[dict[str, Any]]:
-    results = {}
+    results: dict[int, dict[str, Any]] = {}
     for sentences in measured.sentences(texts, start):
         (rows, column), about = sentences.in_order(), measured.texts.loc[sentences.texts]
         years, periods = about.year.to_numpy()[rows], about.period.array[rows]

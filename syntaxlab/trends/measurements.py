@@ -60,7 +60,11 @@ class Measurements:
         #: The numbers of the lengths, and of the patterns of known values, as the pieces have them.
         self.lengths, self._gaps = dict[float, int](), dict[bytes, int]()
         if isinstance(table, Scan):
-            self.metrics, shelf, parts = chosen_metrics(scan.blank, metrics, ""), Shelf(scan.folder), []
+            self.metrics, shelf, parts = (
+                chosen_metrics(scan.blank, metrics, ""),
+                Shelf(scan.folder),
+                list[pd.DataFrame](),
+            )
             numbers = scan.blank.select_dtypes("number").columns.drop("period", errors="ignore")
             keys = scan.drop([*numbers, "sent_id", "text"]).columns
             for rows in scan.select([*keys, "position", "length", "length_bin", *self.metrics]).each_block():
@@ -171,7 +175,7 @@ class Sentences:
             return
         rows, first, last = np.full(len(self.source.table), -1, np.int32), self.texts.min(), self.texts.max()
         rows[self.texts] = np.arange(len(self.texts))
-        wanted = self.source.known[:, self.columns].all(axis=1)
+        wanted = np.asarray(self.source.known[:, self.columns].all(axis=1))
         for piece in (one for one in self.pieces if one.first <= last and first <= one.last):
             places = piece.places()
             places[0] = rows[places[0]]

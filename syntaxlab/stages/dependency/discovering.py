@@ -88,11 +88,12 @@ class Corpus:
         topics = list(zip(table.topic, table.slope > 0, strict=True))
         hits, envelopes = self._summed(periods, table.pattern)
         columns, usual = self.counts.columns.loc[table.pattern], hits / np.maximum(envelopes, 1)
-        products = sum(
-            surplus_products(*(own.counts[:, columns[kind]] for kind in columns), usual, periods[own.rows.text])
-            for own in self.counts
-        )
-        first = leaders(np.asarray(products), topics)
+        products = np.zeros((len(table), len(table)))
+        for rows, counts in self.counts:
+            products += surplus_products(
+                counts[:, columns.hits], counts[:, columns.envelopes], usual, periods[rows.text]
+            )
+        first = leaders(products, topics)
         ranks = table["size"][sorted(set(first))].rank(ascending=False, method="first")
         table = table.assign(rank=ranks[first].to_numpy(int), leads=table.index == first)
 

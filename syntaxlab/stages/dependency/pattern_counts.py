@@ -56,7 +56,7 @@ class PatternCounts:
             )
             self._scan = scan.drop(scan.blank.select_dtypes("number").columns.difference(["period", "length"]))
         wanted = constructions_of(params).get(name, []) if params.constructions else []
-        counter, shelf, texts, self.words = PatternCounter(), Shelf(scan.folder, packed=True), [], 0
+        counter, shelf, texts, self.words = PatternCounter(), Shelf(scan.folder, packed=True), list[pd.DataFrame](), 0
         self.named = {f"{one.title}: “{next(iter(one.variants))}”": counter.column(one.name) for one in wanted}
         self._blocks: list[Callable[[], Block]] = []
         with one_bar(f"Counting the patterns of {name}", self._scan) as parts:

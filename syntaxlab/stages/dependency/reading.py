@@ -81,8 +81,8 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         if found := corpus.survey.notes:
             log.info(f"tables/notes.csv has {count_of(len(found), 'note')} on the sources.")
 
-    found = sentences.scan()
-    columns = found.blank.assign(period="")
+    table = sentences.scan()
+    columns = table.blank.assign(period="")
     group_column(columns, params.cluster, "in the corpora, which `cluster` names")  # now, and not after the parsing
     if not params.historical:  # whose texts may have the column
         check_columns(params, columns.assign(**dict.fromkeys(["verb", "context"] if params.constructions else [], "")))
@@ -104,4 +104,4 @@ def read_sentences(study: Study, *, tables: Mapping[str, pd.DataFrame] | None = 
         "cleaned": {name: corpus.cleaned() for name, corpus in corpora.items()},
     }
     saved = {key: study.save_table(key, stacked(parts, "corpus")) for key, parts in about.items()}
-    return Reading(sentences=found if scan else found.frame().reset_index(drop=True), **saved)
+    return Reading(sentences=table if scan else table.frame().reset_index(drop=True), **saved)
