@@ -20,11 +20,26 @@ def mixed_precision(device: Any, *, transformer: bool = False) -> AbstractContex
     import torch
 
     matrix_units = transformer and device.type == "cpu" and getattr(torch.cpu, "_is_amx_tile_supported", bool)()
-    if not (device.type in _MIXED_ON or matrix_units) or os.environ.get("SYNTAXLAB_MIXED_PRECISION") == "0":
+    if not (device.type in _MIXED_ON or matrix_units) or _exact():
         return nullcontext()
     if device.type == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False):
         return nullcontext()
     return torch.autocast(device.type, torch.bfloat16)
+
+
+def has_integer_products() -> bool:
+    """Whether numba compiles AVX2 for this computer's processor, unless $SYNTAXLAB_MIXED_PRECISION is 0."""
+    from numba import config
+    from numba.core.registry import cpu_target
+
+    if _exact() or config.DISABLE_JIT:
+        return False
+    features = cpu_target.target_context.codegen().magic_tuple()[2]
+    return {"+avx2", "+fma"} <= set(features.split(","))
+
+
+def _exact() -> bool:
+    return os.environ.get("SYNTAXLAB_MIXED_PRECISION") == "0"
 
 
 def gpu_count() -> int:

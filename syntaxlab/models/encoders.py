@@ -1,14 +1,17 @@
 """From words to vectors in context: embeddings of words and characters, and a bidirectional LSTM."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+import numpy as np
 import torch
 from supar.modules import CharLSTM, IndependentDropout, SharedDropout
 from torch import Tensor, nn
 
 from syntaxlab.models.devices import mixed_precision
+from syntaxlab.models.integers import BothWays, round_linear_layers
 from syntaxlab.models.matrix_units import Packing, both_ways
+from syntaxlab.models.products import Values
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary, numbered, plain
 
@@ -16,6 +19,7 @@ Words = Sequence[Sequence[str]]
 
 _PAD, UNKNOWN, _ROOT, _FIRST = range(4)
 _ENDS = 10  # of a longer word, the network reads this many characters from each end
+_KEPT = 50_000  # words whose spellings' vectors are remembered
 
 # Dropped weights are copied for each call, which is what cuDNN warns of.
 warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
@@ -23,7 +27,8 @@ warnings.filterwarnings("ignore", "RNN module weights are not part of single con
 
 def padded(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> Tensor:
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows]).to(device, non_blocking=True)
+    table = np.array([[*row, *[fill] * (width - len(row))] for row in rows], np.int64)
+    return torch.from_numpy(table).to(device, non_blocking=True)
 
 
 class WordEmbedding(nn.Module):
@@ -36,26 +41,47 @@ class WordEmbedding(nn.Module):
         self.characters = CharLSTM(len(self._characters) + _FIRST, 48, 2 * settings.embedding, settings.embedding)
         self.dropout = IndependentDropout(settings.dropout)
         self.width = 2 * settings.embedding
+        self._rounded: BothWays | None = None
+        self._spelt: dict[str, Values] = {}
         nn.init.normal_(self.words.weight, std=0.1)
+
+    def use_integers(self) -> None:
+        self._rounded = BothWays(self.characters.lstm.all_weights)
+        round_linear_layers(self.characters)
 
     def forward(self, sentences: Words, *, matrix_units: bool = False) -> Tensor:
         device = self.words.weight.device
         types = {"": 0}  # each distinct word of the batch is spelt out once; "" is the root
         places = padded([[0, *(types.setdefault(plain(w), len(types)) for w in words)] for words in sentences], device)
-        cut = (word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:] for word in types)
-        spelt = padded([[self._characters.get(char, UNKNOWN) for char in word] or [_ROOT] for word in cut], device)
         known = padded([[self._words.get(word.lower(), UNKNOWN) if word else _ROOT for word in types]], device)[0]
         words = known[places]
         if self.training:  # so that it learns what to do with words that it does not know
             words = words.masked_fill(torch.rand(words.shape, device=device) < self.dropout.p / 3, UNKNOWN)
-        spellings = self._spellings(spelt) if matrix_units else self.characters(spelt[None])[0]
+        spellings = self._remembered(types) if self._rounded else self._spellings(types, matrix_units=matrix_units)
         vectors = (self.words(words), nn.functional.embedding(places, spellings))
         return torch.cat(self.dropout(*(nn.functional.layer_norm(x, x.shape[-1:]) for x in vectors)), -1)
 
-    def _spellings(self, spelt: Tensor) -> Tensor:
-        """What `characters` gives, on matrix units."""
-        own, lengths = self.characters, (spelt != _PAD).sum(1)
-        states = both_ways(own.embed(spelt), Packing(lengths, spelt.shape[1]), own.lstm.all_weights)
+    def _remembered(self, words: Collection[str]) -> Tensor:
+        """In integers, a word's spelling gives the same vector in every batch."""
+        if len(self._spelt) > _KEPT:
+            self._spelt = {}
+        known = self._spelt
+        if new := [word for word in words if word not in known]:
+            known.update(zip(new, self._spellings(new).detach().numpy(), strict=True))
+        return torch.from_numpy(np.array([known[word] for word in words]))
+
+    def _spellings(self, words: Collection[str], *, matrix_units: bool = False) -> Tensor:
+        """What `characters` gives for each word."""
+        cut = (word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:] for word in words)
+        numbers = [[self._characters.get(char, UNKNOWN) for char in word] or [_ROOT] for word in cut]
+        own, spelt = self.characters, padded(numbers, self.words.weight.device)
+        lengths = (spelt != _PAD).sum(1)
+        if self._rounded:
+            states = self._rounded(own.embed(spelt), lengths)
+        elif matrix_units:
+            states = both_ways(own.embed(spelt), Packing(lengths, spelt.shape[1]), own.lstm.all_weights)
+        else:
+            return own(spelt[None])[0]
         first = 2 * spelt.shape[1] * torch.arange(len(spelt))
         ends = torch.stack([first + 2 * (lengths - 1), first + 1], 1).flatten()
         return own.projection(states.view(-1, own.lstm.hidden_size).index_select(0, ends).view(len(spelt), -1))
@@ -75,11 +101,18 @@ class BiLstm(nn.Module):
             nn.ModuleList(nn.LSTM(width, settings.width, batch_first=True) for width in self.widths[:-1]) for _ in "rl"
         )
         self.dropout = SharedDropout(settings.dropout)
+        self._rounded: list[BothWays] = []
         for name, weight in self.named_parameters():
             (nn.init.orthogonal_ if "weight" in name else nn.init.zeros_)(weight)
 
+    def use_integers(self) -> None:
+        layers = zip(self.rightward, self.leftward, strict=True)
+        self._rounded = [BothWays([list(lstm.parameters()) for lstm in pair]) for pair in layers]
+
     def forward(self, x: Tensor, lengths: Tensor, *, matrix_units: bool = False) -> list[Tensor]:
         """The output of each layer; without layers, the input."""
+        if self._rounded:
+            return [x := layer(x, lengths) for layer in self._rounded]
         packing = Packing(lengths, x.shape[1]) if matrix_units else None
         steps = torch.arange(x.shape[1], device=x.device)
         mirror = torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)[..., None]

@@ -7,15 +7,20 @@ from typing import Any
 import torch
 from supar.models import BiaffineDependencyModel, CRF2oDependencyModel
 from supar.structs import Dependency2oCRF
+from supar.structs.fn import mst
 from supar.utils.common import MIN
 from supar.utils.transform import CoNLL
 from torch import Tensor
+from torch.nn.functional import linear, pad
 
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.encoders import Words
+from syntaxlab.models.integers import Linear, round_linear_layers
 from syntaxlab.models.network import Encoded, Network
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary
+
+_CACHED = 256  # words whose relations are scored at a time, within the processor's cache
 
 warnings.filterwarnings("ignore", "Using a non-tuple sequence", module="supar")
 
@@ -40,6 +45,12 @@ class Biaffine(Network):
         )
         del self.supar.word_embed
         self.supar.encode = lambda _, encoded: encoded
+        self._rounded: Linear | None = None
+
+    def use_integers(self) -> None:
+        super().use_integers()
+        round_linear_layers(self.supar)
+        self._rounded = Linear(*self._relation_layer())
 
     def scores(self, encoded: Encoded) -> tuple[Tensor, ...]:
         return self.supar(encoded.present.long(), encoded.top)
@@ -52,25 +63,51 @@ class Biaffine(Network):
     def predict(self, sentences: Words) -> Sequence[Any]:
         """Heads, relations, and the probability that both are right."""
         encoded = self.encode(sentences)
-        scores = self.scores(encoded)
-        (heads, arcs), relations = self._heads(scores, encoded.words), scores[-1]
-        chosen = relations.gather(2, heads[..., None, None].expand(-1, -1, 1, relations.shape[-1]))[:, :, 0]
+        heads, arcs = self._heads(encoded)
+        chosen = self._relation_scores(encoded.top, heads)
         labels = chosen.softmax(-1)
         trees = self.labelled(sentences, heads, chosen)
         labels = labels.gather(2, chosen.argmax(-1, keepdim=True))
         both = (arcs.gather(2, heads[..., None]) * labels)[:, 1:, 0].tolist()
         return [(*tree, {"probabilities": row[: len(tree[0])]}) for tree, row in zip(trees, both, strict=True)]
 
-    def _heads(self, scores: tuple[Tensor, ...], words: Tensor) -> tuple[Tensor, Tensor]:
+    def _relation_scores(self, top: Tensor, heads: Tensor) -> Tensor:
+        """The last of `scores`, for each word's own head alone."""
+        word = pad(self.supar.rel_mlp_d(top), (0, 1), value=1).flatten(0, 1)
+        head = self.supar.rel_mlp_h(top)[torch.arange(len(heads), device=self.device)[:, None], heads].flatten(0, 1)
+        size, found = _CACHED if self.device.type == "cpu" else len(word), []
+        for words, own in zip(word.split(size), head.split(size), strict=True):
+            turned = self._rounded(own) if self._rounded else linear(own, *self._relation_layer())
+            found.append(turned.unflatten(1, (-1, word.shape[1])).mul_(words[:, None]).sum(-1))
+        return torch.cat(found).unflatten(0, heads.shape)
+
+    def _relation_layer(self) -> tuple[Tensor, Tensor]:
+        """The relations' scorer as the weight and the bias of a linear layer over the head."""
+        both = self.supar.rel_attn.weight.flatten(0, 1)
+        return both[:, :-1], both[:, -1]
+
+    def _heads(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
         """The tree, and the probability of every arc."""
-        arcs = scores[0].log_softmax(-1)
+        own, words = self.supar, encoded.words
+        arcs = own.arc_attn(own.arc_mlp_d(encoded.top), own.arc_mlp_h(encoded.top))
+        arcs = arcs.masked_fill_(~encoded.present[:, None], MIN).log_softmax(-1)
         chances = arcs.exp()
         # SuPar would search once for each word that wants to be the root, so we allow only the likeliest.
         root = arcs[..., 0].masked_fill(~words, MIN).argmax(-1, keepdim=True)
         arcs[..., 0] = torch.full_like(arcs[..., 0], MIN).scatter(1, root, 0.0)
         arcs.diagonal(0, 1, 2).fill_(MIN)
-        heads = self.supar.decode(arcs.cpu(), scores[1][..., :1].cpu(), words.cpu(), tree=True)[0]
-        return heads.to(self.device), chances
+        return _best_trees(arcs.cpu(), words.cpu()).to(self.device), chances
+
+
+def _best_trees(arcs: Tensor, words: Tensor) -> Tensor:
+    """Each word's best head. Only a sentence in which those make no tree is searched."""
+    above = heads = arcs.argmax(-1) * words
+    for _ in range(heads.shape[1].bit_length()):  # each turn doubles the way up, so only a cycle misses the root
+        above = above.gather(1, above)
+    faulty = above.any(1) | (((heads == 0) & words).sum(1) != 1)
+    if faulty.any():
+        heads[faulty] = mst(arcs[faulty], words[faulty])
+    return heads
 
 
 class Crf2o(Biaffine):
@@ -89,8 +126,8 @@ class Crf2o(Biaffine):
         tree = self.supar.loss(*self.scores(encoded), *gold, encoded.words, mbr=False)[0]
         return tree + 0.5 * self.tagging_loss(encoded, batch)
 
-    def _heads(self, scores: tuple[Tensor, ...], words: Tensor) -> tuple[Tensor, Tensor]:
-        arcs, siblings, relations = scores
+    def _heads(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
+        (arcs, siblings, relations), words = self.scores(encoded), encoded.words
         marginals = Dependency2oCRF((arcs, siblings), words.sum(-1)).marginals.detach()
         heads = self.supar.decode(marginals, siblings, relations[..., :1], words, tree=True, mbr=True, proj=True)[0]
         return heads, marginals

@@ -1,6 +1,7 @@
 """Building one of our PyTorch networks, new or from its folder, and running it."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from syntaxlab.models.folder import (
     read_weights,
 )
 from syntaxlab.models.graph import Biaffine, Crf2o
+from syntaxlab.models.integers import taking_threads
 from syntaxlab.models.layers import LayerMix, LayerReader
 from syntaxlab.models.morphology import Morphology
 from syntaxlab.models.network import Network
@@ -60,5 +62,5 @@ def run(network: Any, sentences: Sequence[Any], *, lengths: Sequence[int] = (), 
     """The network's prediction for each sentence. Each is a list of at least one word, unless `lengths` are given."""
     words = 2000 if network.device.type == "cpu" else 20_000
     predict = partial(network.eval().predict, **options)
-    with torch.no_grad():
+    with torch.no_grad(), taking_threads() if network.in_integers else nullcontext():
         return in_batches(predict, sentences, lengths or list(map(len, sentences)), words=words)

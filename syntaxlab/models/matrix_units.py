@@ -129,7 +129,7 @@ def _narrow(value: Any) -> Any:
 
 
 @njit(cache=True, fastmath=True, error_model="numpy", inline="always")
-def _tanh(value: Any) -> Any:
+def tanh(value: Any) -> Any:
     """Lambert's continued fraction, which is within 0.0001 and, unlike the library's, compiles to vector code."""
     x = min(max(value, _F(-4.97)), _F(4.97))
     s = x * x
@@ -151,14 +151,14 @@ def _step(
             row = start + number
             own, one, other, offset = gates[way, row], given[way, row], carried[way, number], bias[way]
             for k in range(4 * width):
-                own[k] = scale[k] * _tanh(scale[k] * (_wide(one[k]) + _wide(other[k]) + offset[k])) + (_F(1) - scale[k])
+                own[k] = scale[k] * tanh(scale[k] * (_wide(one[k]) + _wide(other[k]) + offset[k])) + (_F(1) - scale[k])
             enter, keep, new, show = own.reshape(4, width)
             old = cells[way, last + number] if start else nothing
             cell, state = cells[way, row], states[places[way, row], way]
             for k in range(width):
                 cell[k] = keep[k] * old[k] + enter[k] * new[k]
             for k in range(width):
-                state[k] = show[k] * _tanh(cell[k])
+                state[k] = show[k] * tanh(cell[k])
             if number < following:
                 passed = before[way, row + size]
                 for k in range(width):
@@ -187,7 +187,7 @@ def _step_back(
                 for k in range(width):
                     of_state[k] += _wide(later[k])
             for k in range(width):
-                shown = _tanh(cell[k])
+                shown = tanh(cell[k])
                 of_show[k] = of_state[k] * shown * show[k] * (one - show[k])
                 of_cell[k] += of_state[k] * show[k] * (one - shown * shown)
             for k in range(width):

@@ -13,6 +13,7 @@ from torch.nn.functional import cross_entropy
 
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.encoders import BiLstm, WordEmbedding, Words, padded
+from syntaxlab.models.integers import Linear
 from syntaxlab.models.layers import LayerMix, LayerReader
 from syntaxlab.models.lemmas import CASINGS, Lemmatizer
 from syntaxlab.models.network import IGNORED, Storable
@@ -94,6 +95,11 @@ class Morphology(Storable):
         members = [nn.functional.one_hot(column, len(known)) for column, known in zip(rows.T, numbers, strict=True)]
         self.register_buffer("analyses", rows, persistent=False)
         self.register_buffer("members", torch.cat(members, 1).T.float(), persistent=False)
+
+    def use_integers(self) -> None:
+        super().use_integers()
+        for name in ("hidden", "output"):
+            setattr(self, name, Linear(getattr(self, name).weight, getattr(self, name).bias))
 
     def loss(self, batch: Sequence[Lesson]) -> Tensor:
         """The mean over the words. Only source 0 teaches which words have a feature; the others teach its values."""

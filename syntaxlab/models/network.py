@@ -31,10 +31,18 @@ class Storable(nn.Module):
 
     vocabulary: Vocabulary
     settings: Settings
+    in_integers = False
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    def use_integers(self) -> None:
+        """From now on the network multiplies in 8 bits, on the CPU, and can no longer learn."""
+        self.in_integers = True
+        for part in list(self.modules())[1:]:
+            if hasattr(part, "use_integers"):
+                part.use_integers()  # type: ignore[operator]
 
     def weights(self) -> Weights:
         return {name: weight.detach().cpu().numpy() for name, weight in self.named_parameters() if weight.requires_grad}

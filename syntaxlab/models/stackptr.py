@@ -14,6 +14,7 @@ from torch.nn.functional import cross_entropy
 
 from syntaxlab.dependency.trees import Tree
 from syntaxlab.models.encoders import Words, padded
+from syntaxlab.models.integers import Step, round_linear_layers
 from syntaxlab.models.network import IGNORED, Encoded, Network
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import Vocabulary
@@ -56,6 +57,11 @@ class StackPointer(Network):
         self.label = nn.Linear(relation + 1, (relation + 1) * len(vocabulary["relations"]), bias=False)
         for layer in (self.pointer, self.label):
             nn.init.zeros_(layer.weight)
+
+    def use_integers(self) -> None:
+        super().use_integers()
+        self.decoder = Step(self.decoder)  # type: ignore[assignment]
+        round_linear_layers(self)
 
     def loss(self, batch: Sequence[Tree]) -> Tensor:
         encoded = self.encode([parsed.forms for parsed in batch], batch)

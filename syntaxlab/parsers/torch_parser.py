@@ -9,6 +9,7 @@ import torch
 
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.calibration import UNCHANGED, calibrated
+from syntaxlab.models.devices import has_integer_products
 from syntaxlab.models.folder import Card, fingerprint
 from syntaxlab.models.loading import load_morphology, load_network, run
 from syntaxlab.names import MAX_WORDS
@@ -16,6 +17,7 @@ from syntaxlab.parsers.repair import Adapter, Arcs, batched
 
 #: CRF2o's tables grow with the cube of the length.
 CRF2O_WORDS = 150
+_ROUNDED = ("biaffine", "stackptr", "encoder")  # the kinds whose accuracy in 8 bits has been measured
 _REMEMBERED = 10_000  # words whose vectors wait for the second network
 
 
@@ -24,10 +26,16 @@ def trained(name: str, folder: Path, card: Card, *, device: str) -> Adapter:
     version = f"{card.kind} torch {torch.__version__} {fingerprint(folder)}"
     if card.kind in ("towerparse", "encoder"):  # a frozen encoder lies outside the folder
         version += f" {sum(weight.double().sum().item() for weight in network.parameters() if weight.dim() == 1):.3f}"
+    networks = [network]
     arcs: Callable[[list[Sentence]], Sequence[Arcs]] = partial(_arcs, network, card)
     if card.kind == "encoder":
-        second = load_morphology(folder, card, device, network.embedding.reader)
+        networks.append(second := load_morphology(folder, card, device, network.embedding.reader))
         arcs = batched(partial(_annotated_arcs, network, second, card), words=_REMEMBERED)
+    if card.kind in _ROUNDED and has_integer_products():
+        version += " int8"  # on a GPU too, since a study loads on the CPU what its workers load there
+        if device == "cpu":
+            for one in networks:
+                one.use_integers()
     return Adapter(
         name=name,
         scheme=card.scheme,
