@@ -29,6 +29,7 @@ dependencies:
   # Tables, statistics and figures
   - babel
   - jinja2
+  - llvmlite
   - lxml>=5.3
   - matplotlib-base>=3.8
   - numba>=0.60

@@ -118,6 +118,20 @@ def test_even_random_weights_give_valid_trees_whatever_the_batch(kind, beam):
     assert [run(network, [words])[0][:2] for words in sentences] == together
 
 
+def test_biaffine_predicts_what_supar_decodes_from_all_its_scores():
+    network, sentences = untrained(Biaffine).eval(), [one.sentence.words for one in treebank(12)]
+    with torch.no_grad():
+        found, encoded = network.predict(sentences), network.encode(sentences)
+        arcs, relations = network.scores(encoded)
+    arcs = arcs.log_softmax(-1)
+    arcs[:, :, 0] = -1e4
+    for row, (heads, *_) in enumerate(found):
+        arcs[row, heads.index(0) + 1, 0] = 0
+    heads = network.supar.decode(arcs, relations, encoded.words, tree=True)[0]
+    chosen = relations.take_along_dim(heads[..., None, None], 2)[:, :, 0]
+    assert [one[:2] for one in found] == network.labelled(sentences, heads, chosen)
+
+
 def test_a_wide_beam_finds_a_tree_that_training_scores_best():
     """The search and the loss must be of one model: no tree of three words is likelier than the beam's."""
     network, words = untrained(StackPointer, beam=50).eval(), ["The", "farmer", "did"]

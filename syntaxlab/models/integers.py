@@ -19,7 +19,7 @@ _TEAM: ContextVar[tuple[ThreadPoolExecutor | None, int]] = ContextVar("team", de
 
 @contextmanager
 def taking_threads() -> Iterator[None]:
-    """Give the products as many threads as PyTorch has, and leave it one: its own keep their cores busy as they wait."""
+    """Give the products as many threads as PyTorch has, and leave it one, since its own keep a core busy when idle."""
     count = torch.get_num_threads()
     with ThreadPoolExecutor(max(1, count - 1)) as pool:
         before = _TEAM.set((pool, count))
@@ -54,16 +54,16 @@ class Linear(nn.Module):
         self._matrix = packed(_values(weight), _values(torch.zeros(self._width) if bias is None else bias))
 
     def forward(self, x: Tensor) -> Tensor:
-        rows = _values(x.reshape(-1, x.shape[-1]))
+        rows = _values(x).reshape(-1, x.shape[-1])
         tiles = -(-len(rows) // ROWS)
-        out = torch.empty(tiles * ROWS, len(self._matrix.bias))
+        out = torch.empty(tiles * ROWS, len(self._matrix.bias)).numpy()  # PyTorch aligns it
 
         def work(part: int, parts: int) -> None:
             own = slice(tiles * part // parts * ROWS, tiles * (part + 1) // parts * ROWS)
-            multiply(rows[own], self._matrix, out.numpy()[own])
+            multiply(rows[own], self._matrix, out[own])
 
         _share(work, tiles // 4)
-        return out[: len(rows), : self._width].reshape(*x.shape[:-1], self._width)
+        return torch.from_numpy(out[: len(rows), : self._width].reshape(*x.shape[:-1], self._width))
 
 
 class Step(nn.Module):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -34,8 +35,17 @@ class LayerReader(Reader):
     def use_integers(self) -> None:
         """Matrix units keep their bfloat16."""
         if self.pretrained.config.model_type in _ROUNDED and not has_matrix_units(self.pretrained.device):
-            round_linear_layers(self.pretrained.encoder)
+            round_linear_layers(self.pretrained)
             self._rounded = True
+
+    def read_ahead(self, sentences: Words) -> None:
+        """In integers, remember these sentences now, when more of them have equally many pieces than in a batch."""
+        if self._rounded:
+            pieces, by_size = self._pieces_of(sentences), defaultdict(list)
+            for words in sentences:
+                by_size[sum(len(pieces[word]) for word in words)].append(words)
+            for own in by_size.values():
+                self._remember(own)
 
     def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
         """Rounding would magnify the last digits that padding changes, so only rows of one length go together."""

@@ -1,7 +1,7 @@
 """Building one of our PyTorch networks, new or from its folder, and running it."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -58,9 +58,15 @@ def load_morphology(folder: Path, card: Card, device: str, reader: LayerReader |
     return network.to(device)
 
 
+@contextmanager
+def predicting(network: Any) -> Iterator[None]:
+    with torch.no_grad(), taking_threads() if network.in_integers else nullcontext():
+        yield
+
+
 def run(network: Any, sentences: Sequence[Any], *, lengths: Sequence[int] = (), **options: Any) -> list[Any]:
     """The network's prediction for each sentence. Each is a list of at least one word, unless `lengths` are given."""
     words = 2000 if network.device.type == "cpu" else 20_000
     predict = partial(network.eval().predict, **options)
-    with torch.no_grad(), taking_threads() if network.in_integers else nullcontext():
+    with predicting(network):
         return in_batches(predict, sentences, lengths or list(map(len, sentences)), words=words)

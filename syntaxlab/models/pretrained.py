@@ -90,9 +90,13 @@ class Reader(nn.Module):
     def vectors(self, sentences: Words) -> list[Tensor]:
         if not (self.frozen and self.remember):
             return self.encode(sentences)
+        self._remember(sentences)
+        device = self.pretrained.device
+        return [self.remembered[tuple(words)].to(device).float() for words in sentences]
+
+    def _remember(self, sentences: Words) -> None:
         if new := [key for key in dict.fromkeys(map(tuple, sentences)) if key not in self.remembered]:
             self.remembered.update(zip(new, (vectors.half().cpu() for vectors in self.encode(new)), strict=True))
-        return [self.remembered[tuple(words)].to(self.pretrained.device).float() for words in sentences]
 
     def _printed(self, word: str) -> str:
         """The word as the encoder's tokenizer gets it."""

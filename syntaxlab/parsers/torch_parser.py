@@ -11,7 +11,7 @@ from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.models.calibration import UNCHANGED, calibrated
 from syntaxlab.models.devices import has_integer_products
 from syntaxlab.models.folder import Card, fingerprint
-from syntaxlab.models.loading import load_morphology, load_network, run
+from syntaxlab.models.loading import load_morphology, load_network, predicting, run
 from syntaxlab.names import MAX_WORDS
 from syntaxlab.parsers.repair import Adapter, Arcs, batched
 
@@ -57,6 +57,8 @@ def _arcs(network: Any, card: Card, sentences: Sequence[Sentence]) -> list[Any]:
 def _annotated_arcs(network: Any, second: Any, card: Card, sentences: Sequence[Sentence]) -> list[Any]:
     """Both networks share one reading by the encoder. The text model's tags, being worse, are not passed on."""
     try:
+        with predicting(network):
+            network.embedding.reader.read_ahead([one.words for one in sentences])
         trees = _arcs(network, card, sentences)
         untagged = [Sentence(text=one.text, words=one.words) for one in sentences]
         columns = run(second, untagged, lengths=[len(one.words) for one in sentences])

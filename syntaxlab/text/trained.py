@@ -10,7 +10,7 @@ from syntaxlab.dependency.rows import Annotation
 from syntaxlab.dependency.sentences import Sentence
 from syntaxlab.errors import UserError
 from syntaxlab.logs import log
-from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.devices import has_integer_products, resolve_device
 from syntaxlab.models.folder import fingerprint, intact, read_card, read_json, write_json
 from syntaxlab.text.tokenizer import Tokenizer
 
@@ -34,7 +34,8 @@ class TrainedText:
         with intact(folder):
             values = read_json(folder / _TOKENIZER)
             self._tokenizer = Tokenizer(**values | {key: frozenset(values[key]) for key in ("abbreviations", "lower")})
-        self.fingerprint = f"text {fingerprint(folder)}"
+        self._rounded = bool(self.card.morphology) and has_integer_products()
+        self.fingerprint = f"text {fingerprint(folder)}{' int8' * self._rounded}"
 
     def segment(self, paragraphs: Iterable[str]) -> Iterator[list[Sentence]]:
         return map(self._tokenizer.sentences, paragraphs)
@@ -61,10 +62,14 @@ class TrainedText:
     def _morphology(self) -> Any:
         from syntaxlab.models.loading import load_morphology
 
-        return load_morphology(self._folder, self.card, resolve_device(self._device))
+        network = load_morphology(self._folder, self.card, resolve_device(self._device))
+        if self._rounded and network.device.type == "cpu":
+            network.use_integers()
+        return network
 
     @cached_property
     def _network(self) -> Any:
+        """The tagger stays in float32, because its tags decide which sentences a study samples."""
         from syntaxlab.models.loading import load_network
 
         return load_network(self._folder, self.card, resolve_device(self._device))
