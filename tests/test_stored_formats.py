@@ -32,7 +32,8 @@ def test_a_run_folder_of_format_1_opens_whole_and_can_go_on(tmp_path):
     assert json.loads((folder / "manifest.json").read_text())["format"] == 5
 
 
-def test_a_run_folder_of_format_2_opens_with_its_model_and_sheet(tmp_path):
+def test_a_run_folder_of_format_2_opens_with_its_model_and_sheet(tmp_path, monkeypatch):
+    monkeypatch.setenv("SYNTAXLAB_MIXED_PRECISION", "0")  # the stored trees were made in float32
     folder = shutil.copytree(FIXTURES / "run-2", tmp_path / "run")
     study = open_run(folder)
     assert len(read_sheet(folder / "annotation" / "rising.csv").table) == 6
