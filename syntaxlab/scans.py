@@ -119,6 +119,12 @@ class Scan:
         kept[rows] = True
         return replace(self, _kept=kept if self._kept is None else kept & self._kept)
 
+    def spread(self, most: int) -> "Scan":
+        """Of more than so many rows, an even choice."""
+        if len(self) <= most:
+            return self
+        return self.take(np.flatnonzero(self.flags)[np.linspace(0, len(self) - 1, most).astype(int)])
+
     def parts(self) -> Iterator[pd.DataFrame]:
         return self._source.read(self.columns, self._kept, PART)
 

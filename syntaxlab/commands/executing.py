@@ -9,6 +9,10 @@ from typing import IO, Any
 from syntaxlab.errors import NotebookError, UserError
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_KERNEL = (
+    "--IPKernelApp.log_level=CRITICAL",  # or it logs the signal that ends it, as an error
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(50_000)",  # libraries load faster with fewer collections
+)
 _kernels: list[Any] = []  # those at work
 
 
@@ -55,7 +59,7 @@ def execute(notebook: Path, copy: Path, parameters: dict[str, str], *, out: IO[s
             parameters,
             kernel_name="python3",
             kernel_manager_class=OwnKernel,
-            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],  # or it logs the signal that ends it, as an error
+            extra_arguments=list(_KERNEL),
             resources={"metadata": {"path": str(notebook.parent)}},  # its `cwd` would move all our threads
             progress_bar=False,
             stdout_file=out,

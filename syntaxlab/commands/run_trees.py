@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 
 import pandas as pd
-from pyarrow import ArrowException, parquet
 
 from syntaxlab.dependency.reading import trees_in
 from syntaxlab.dependency.rows import PARSED
@@ -38,16 +37,18 @@ class RunTrees:
 
     def read(self, overrides: Overrides) -> Iterator[Described]:
         """A sentence that a parser left without a tree is passed over, with a warning."""
-        sample = self._sample()
+        sample = self._run.scan("sample").drop(_NO_METADATA)
         for (corpus, parser), path in self.files.items():
-            rows, unparsed = sample[sample.corpus == corpus].drop_duplicates("sent_id").set_index("sent_id"), 0
+            parts, rows, unparsed = sample.where(corpus=corpus).parts(), sample.blank.set_index("sent_id"), 0
             with open_text(path) as file:
                 trees = trees_in(file, str(path), strict=False)
                 while block := list(islice(trees, _JOINED)):
-                    places = rows.index.get_indexer([tree.sent_id for tree in block])
-                    if (places < 0).any():
-                        raise UserError(f"{path} holds sentences that the sample lacks. Run notebook 05 again.")
-                    records = rows.iloc[places].astype("string").fillna("").to_dict("records")
+                    ids = pd.Index([tree.sent_id for tree in block])
+                    while not ids.isin(rows.index).all():
+                        if (more := next(parts, None)) is None:
+                            raise UserError(f"{path} holds sentences that the sample lacks. Run notebook 05 again.")
+                        rows = pd.concat([rows, more.drop_duplicates("sent_id").set_index("sent_id")])
+                    records, rows = rows.loc[ids].astype("string").fillna("").to_dict("records"), rows.drop(ids)
                     for (tree, own), row in zip(described(block, {}), records, strict=True):
                         if max(tree.heads) == NO_HEAD:
                             unparsed += 1
@@ -56,11 +57,3 @@ class RunTrees:
                         yield tree, own | about | overrides.get(text_key(row["document"]), {})
             if unparsed:
                 log.warning(f"{path} has no tree for {count_of(unparsed, 'sentence')}, which the counts leave out.")
-
-    def _sample(self) -> pd.DataFrame:
-        """Without its words, which would take most of the memory."""
-        try:
-            names = parquet.read_schema(self._folder / "sample.parquet").names
-        except (OSError, ArrowException):
-            return self._run.read("sample")  # which says what is wrong
-        return self._run.read("sample", [name for name in names if name not in _NO_METADATA])

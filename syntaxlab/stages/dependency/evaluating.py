@@ -32,6 +32,7 @@ from syntaxlab.treebanks.fetching import files_of
 
 GOLD, OWN = "gold", "own parse"
 Trees = Sequence[Tree | None]
+_MOST_OWN = 100_000  # sentences of the sample, among which those to attack are drawn
 
 
 class Evaluation:
@@ -169,8 +170,7 @@ class Evaluation:
         if self._gold[name] and not RunFolder(self._study).facts("sample"):
             log.info(f"{name}: run notebook 01 first to attack the corpus's own sentences too.")
             return []
-        sample = self._study.read("sample")
-        return list(trees_of(sample[sample.corpus == name]))
+        return list(trees_of(self._study.scan("sample").where(corpus=name).spread(_MOST_OWN).frame()))
 
 
 def _count(gold: Sequence[Tree], found: Trees) -> pd.DataFrame:

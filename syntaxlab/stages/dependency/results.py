@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from syntaxlab import trends
@@ -138,7 +137,7 @@ class Results:
         rows = self.scan.where(corpus=corpus, parser=(parser := parser or self.parsers[corpus][0])).select(["sent_id"])
         if most is not None and len(rows) > most:
             log.info(f"This is an even choice of {most:,} of the {len(rows):,} trees. `syntaxlab search` takes all.")
-            rows = rows.take(np.flatnonzero(rows.flags)[np.linspace(0, len(rows) - 1, most).astype(int)])
+            rows = rows.spread(most)
         return DependencyTreebank(self._trees_of(corpus, parser, rows.frame().sent_id.tolist()))
 
     def rows(self, corpus: str, length_bin: int, parsers: Sequence[str]) -> pd.DataFrame:
