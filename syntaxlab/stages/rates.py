@@ -66,6 +66,10 @@ class Rates:
 
     def shares(self) -> pd.DataFrame:
         """`trends.binned_shares` for each corpus."""
+        return self._shares.copy()
+
+    @cached_property
+    def _shares(self) -> pd.DataFrame:
         return self._each(partial(trends.binned_shares, **self._binning))
 
     def curves(self) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from syntaxlab.text.brackets import in_place_of
@@ -62,7 +63,9 @@ class Cleaner:
         steps: dict[str, Callable[[str], str]] = {
             "running_heads": self._without_running_heads,
             "page_numbers": lambda text: self._without("page_numbers", self._page_number, text),
-            "interjections": lambda text: self._without("interjections", self._interjection, text),
+            "interjections": lambda text: (
+                self._without("interjections", self._interjection, text) if "(" in text else text
+            ),
             "bracketed_notes": self._without_notes,
             "hyphens": self._without_hyphens,
             "list_markers": lambda text: self._without(
@@ -120,7 +123,7 @@ class Cleaner:
             self._did("supplied_words" if words else "bracketed_notes", found[0])
             return words and found[1] + words
 
-        cleaned = _NOTE.sub(replace, text)
+        cleaned = _NOTE.sub(replace, text) if "[" in text else text
         return text if cleaned == text else _tidied(cleaned)
 
     def _without_running_heads(self, text: str) -> str:
@@ -145,7 +148,7 @@ class Cleaner:
     def _without_hyphens(self, text: str) -> str:
         if not re.search(r"[-¬⸗=]\s", text):
             return text
-        compounds = set(_COMPOUND.findall(text))
+        compounds = cache(lambda: set(_COMPOUND.findall(text)))
 
         def join(found: re.Match[str]) -> str:
             first, mark, gap, second = found.groups()
@@ -155,7 +158,7 @@ class Cleaner:
                 return f"{first}-" if gap == "\n" and self._did("hyphens", f"{first}- ¦ {second}") else found[0]
             self._did("hyphens", f"{first}{mark} ¦ {second}")
             compound = re.fullmatch(self._language.keeps_hyphen, first) and len(second) > 3
-            return f"{first}-" if mark == "-" and (compound or f"{first}-{second}" in compounds) else first
+            return f"{first}-" if mark == "-" and (compound or f"{first}-{second}" in compounds()) else first
 
         return self._hyphen.sub(join, text)
 

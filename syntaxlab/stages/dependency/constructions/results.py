@@ -45,6 +45,7 @@ class Constructions(Rates):
 
     def _hold(self, hits: Scan, sizes: pd.DataFrame, facts: dict[str, Any], votes: Votes) -> None:
         self._hits, self._sizes, self._facts, self._votes = hits, sizes, facts, votes
+        self._single: dict[str, Constructions] = {}
         #: For each construction: its title, definition, envelope, variants, words, traps, reliability and text.
         self.definitions: dict[str, Any] = {name: facts["definitions"][name] for name in sizes.context.unique()}
         #: The parsers of each corpus.
@@ -64,10 +65,11 @@ class Constructions(Rates):
         """The same for one construction alone."""
         if name not in self.definitions:
             raise UserError(f'The study has no construction "{name}". {suggest(name, self.definitions)}')
-        one = Constructions.__new__(Constructions)
-        one.study = self.study
-        one._hold(self._hits.where(context=name), self._sizes[self._sizes.context == name], self._facts, self._votes)
-        return one
+        if name not in self._single:
+            one = self._single[name] = Constructions.__new__(Constructions)
+            one.study, sizes = self.study, self._sizes[self._sizes.context == name]
+            one._hold(self._hits.where(context=name), sizes, self._facts, self._votes)
+        return self._single[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.definitions)
