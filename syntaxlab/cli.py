@@ -1,12 +1,14 @@
 """The `syntaxlab` command. Each command imports what it needs, so that --help answers at once."""
 
 import argparse
+import gc
 import io
 import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from syntaxlab import __version__
@@ -122,10 +124,25 @@ def _rates(options: argparse.Namespace) -> None:
     rates(options)
 
 
-def _search(options: argparse.Namespace) -> None:
-    from syntaxlab.commands.searching import search
+@contextmanager
+def _lasting_imports() -> Iterator[None]:
+    """Keep the garbage collector away from what is imported. Its visits take a tenth of a short command's time."""
+    collecting, before = gc.isenabled(), len(sys.modules)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if len(sys.modules) > before:
+            gc.freeze()
+        if collecting:
+            gc.enable()
 
-    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser", "keep_copies")}
+
+def _search(options: argparse.Namespace) -> None:
+    with _lasting_imports():
+        from syntaxlab.commands.searching import search
+
+    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser", "keep_copies", "index")}
     print(search(options.query, options.paths, **flags))
 
 
@@ -244,4 +261,5 @@ def _parser() -> argparse.ArgumentParser:
     add("--cluster", action="append", default=[], metavar="KEY", help="count a request's matches by V.lemma, V#S#O...")
     add("--parser", metavar="NAME", help="search only this parser's trees in a run folder (default: all)")
     add("--keep-copies", action="store_true", help="count a tree again if another file has it too")
+    add("--no-index", dest="index", action="store_false", help="neither read nor store an index of bracketed trees")
     return parser

@@ -9,7 +9,6 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from syntaxlab.commands.grew_searching import search_dependencies
 from syntaxlab.commands.hit_output import BRACKETED, report, write_hits
 from syntaxlab.commands.listing import list_files
 from syntaxlab.errors import UserError
@@ -17,10 +16,10 @@ from syntaxlab.files import atomic_text, check_output, name_parts
 from syntaxlab.metadata import read_overrides
 from syntaxlab.names import MAX_UNPACKED_MB, PCEEC2
 from syntaxlab.penn.comments import Comments
-from syntaxlab.penn.copies import without_copies
 from syntaxlab.penn.forest import Symbols
+from syntaxlab.penn.index import searched_forests
 from syntaxlab.penn.metadata import Register
-from syntaxlab.penn.reading import psd_paths, stream_forests
+from syntaxlab.penn.reading import psd_paths
 from syntaxlab.query.corpussearch.commands import read_query
 from syntaxlab.query.corpussearch.hints import hints
 from syntaxlab.query.corpussearch.hits import Columns, columns_of, table_of
@@ -46,9 +45,12 @@ def search(
     cluster: Sequence[str],
     parser: str | None,
     keep_copies: bool = False,
+    index: bool = True,
 ) -> str:
     """Search with the engine whose language the query is in, and return the last line to print."""
     if is_request(query):
+        from syntaxlab.commands.grew_searching import search_dependencies
+
         if kinds_of_tree(sources) == {"bracketed"}:
             raise UserError(
                 f"{', '.join(sources)}: these are bracketed trees, and a Grew request searches dependency trees. "
@@ -64,7 +66,7 @@ def search(
         )
     if Path(query).is_file() and (cluster or parser is not None):
         raise UserError(f"--cluster and --parser need a Grew request, and {query} is none. Leave them out.")
-    return search_files(Path(query), sources, out=out, metadata=metadata, keep_copies=keep_copies)
+    return search_files(Path(query), sources, out=out, metadata=metadata, keep_copies=keep_copies, index=index)
 
 
 def kinds_of_tree(sources: Sequence[str]) -> set[str]:
@@ -76,17 +78,18 @@ def kinds_of_tree(sources: Sequence[str]) -> set[str]:
 
 
 def search_files(
-    path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None, keep_copies: bool = False
+    path: Path, sources: Sequence[str], *, out: Path | None, metadata: Path | None, keep_copies: bool, index: bool
 ) -> str:
     """Run a CorpusSearch query. Write the hits to `out` or to the terminal, and return hits/tokens/total."""
     query, overrides = read_query(path), read_overrides(metadata)
     _check_ending(query, out)
     rest = out.with_name(f"{name_parts(out)[0]}.cmp") if out and query.print_complement else None
+    inputs = [path, metadata, *query._files, *psd_paths(sources)]
     for target in (out, rest):
-        check_output(target, [path, metadata, *query._files, *psd_paths(sources)])
-    forests = stream_forests(sources, Comments(query.corpus_comments))
+        check_output(target, inputs)
     rewrites = query.copy_corpus or (query.listing and query.listing.job == "reformat_corpus")
-    forests = forests if keep_copies or rewrites else without_copies(forests)
+    comments = Comments(query.corpus_comments)
+    forests = searched_forests(sources, comments, keep_copies=bool(keep_copies or rewrites), index=index)
     if query.listing:
         return list_files(query, query.listing, forests, out)
 
@@ -123,7 +126,6 @@ def search_files(
             if len(register) > _ROWS:
                 yield table_of(query, waiting, register.table())
                 waiting, register = [], Register(overrides)
-            forest.cache.clear()  # it refers back to the forest, which would wait for the garbage collector
         yield table_of(query, waiting, register.table())
 
     with atomic_text(rest) if rest else nullcontext() as others:

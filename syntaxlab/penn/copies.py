@@ -10,9 +10,16 @@ from syntaxlab.penn.forest import Flags, Forest, Numbers
 from syntaxlab.repeats import RepeatedTrees, name_key
 
 
-def without_copies(forests: Iterable[Forest]) -> Iterator[Forest]:
+class Repeats(RepeatedTrees):
+    @property
+    def found(self) -> bool:
+        """Whether there has been anything to leave out or to warn of."""
+        return bool(self._copies.total() or self._twice.total())
+
+
+def without_copies(forests: Iterable[Forest], repeats: Repeats | None = None) -> Iterator[Forest]:
     """Warns, at the end, of what it left out."""
-    repeats = RepeatedTrees()
+    repeats = repeats or Repeats()
     for forest in forests:
         copies = repeats.copies(forest.file, *_hashes(forest))
         if not copies.all():

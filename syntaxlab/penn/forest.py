@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -36,25 +37,42 @@ class Symbols:
     def __init__(self) -> None:
         self.texts = [""]
         self._composed = [""]  # in NFC, as queries are
-        self._numbers = {"": 0}
+        self._numbers = {"": 0}  # filled only by `add`, since a search from an index can do without
+        self._sought: dict[str, int] = {}  # for `among`: each text's number, or how far it has been sought in vain
+        self._latest = (0, pa.array([], pa.large_string()))  # the symbols from this number on, as last asked for
         self._values: dict[object, Numbers] = {}
 
     def add(self, texts: list[str]) -> Numbers:
-        new = [text for text in texts if text not in self._numbers]
-        self._numbers.update(zip(new, range(len(self.texts), len(self.texts) + len(new)), strict=True))
+        """The number of each of these different texts."""
+        numbers = self._numbers
+        numbers.update(zip(self.texts[len(numbers) :], count(len(numbers))))
+        new = [text for text in texts if text not in numbers]
+        numbers.update(zip(new, count(len(numbers))))
+        self.extend(new)
+        return np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts))
+
+    def extend(self, new: list[str]) -> None:
         self.texts += new
         self._composed += new if "".join(new).isascii() else [unicodedata.normalize("NFC", text) for text in new]
-        return np.fromiter(map(self._numbers.__getitem__, texts), np.int32, len(texts))
 
     def each(self, key: object, function: Callable[[str], object], kind: type) -> Numbers:
         """`function`'s value for each symbol, worked out once and remembered under `key`."""
-        return self.all(key, lambda texts: np.fromiter(map(function, texts), kind))
+        return self._remembered(key, lambda start: np.fromiter(map(function, self._composed[start:]), kind))
 
-    def all(self, key: object, function: Callable[[list[str]], Numbers]) -> Numbers:
+    def all(self, key: object, function: Callable[[pa.Array], Numbers]) -> Numbers:
         """The same, for a function of many symbols at a time."""
-        known = self._values.pop(key) if key in self._values else function(self._composed)
+
+        def values(start: int) -> Numbers:
+            if (self._latest[0], len(self._latest[1])) != (start, len(self.texts) - start):
+                self._latest = start, pa.array(self._composed[start:], pa.large_string())
+            return function(self._latest[1])
+
+        return self._remembered(key, values)
+
+    def _remembered(self, key: object, values_from: Callable[[int], Numbers]) -> Numbers:
+        known = self._values.pop(key) if key in self._values else values_from(0)
         if len(known) < len(self.texts):
-            known = np.r_[known, function(self._composed[len(known) :])]
+            known = np.concatenate([known, values_from(len(known))])
         if len(self._values) >= _REMEMBERED:
             del self._values[next(iter(self._values))]
         self._values[key] = known
@@ -67,7 +85,12 @@ class Symbols:
 
     def among(self, *texts: str) -> Flags:
         flags = np.zeros(len(self.texts), bool)
-        flags[[self._numbers[text] for text in texts if text in self._numbers]] = True
+        for text in texts:
+            try:
+                self._sought[text] = self.texts.index(text, self._sought.get(text, 0))
+                flags[self._sought[text]] = True
+            except ValueError:
+                self._sought[text] = len(self.texts)
         return flags
 
 
@@ -96,7 +119,14 @@ class Forest:
 
     def labelled(self, *labels: str) -> Numbers:
         """The nodes, words aside, that have one of these labels."""
-        return np.flatnonzero(self.symbols.among(*labels)[self.symbol] & ~self.is_word)
+        if not (flags := self.symbols.among(*labels)).any():
+            return np.empty(0, np.intp)
+        return np.flatnonzero(flags.take(self.symbol) & ~self.is_word)
+
+    def below(self, nodes: Numbers) -> Numbers:
+        """Each of these nodes in turn, followed by all that lie below it."""
+        sizes = self.end[nodes] - nodes
+        return np.arange(sizes.sum()) + np.repeat(nodes - (np.cumsum(sizes) - sizes), sizes)
 
     def text(self, nodes: Numbers) -> list[str]:
         return list(map(self.symbols.texts.__getitem__, self.symbol[nodes].tolist()))
@@ -158,9 +188,9 @@ def parse_block(text: bytes, *, file: str, line: int, last: bool, symbols: Symbo
         raise UserError(f"{file}, line {here}: " + problem.format(begun=begun, text=shown))
 
     whole = np.flatnonzero(depth == 0)
-    count = int(whole[-1]) + 1 if len(whole) else 0
-    used = len(text) if last else int(place[count - 1]) + 1 if count else 0
-    opens, closes, atoms, is_label, depth = (flags[:count] for flags in (opens, closes, atoms, is_label, depth))
+    kept = int(whole[-1]) + 1 if len(whole) else 0
+    used = len(text) if last else int(place[kept - 1]) + 1 if kept else 0
+    opens, closes, atoms, is_label, depth = (flags[:kept] for flags in (opens, closes, atoms, is_label, depth))
     is_node = opens | (atoms & ~is_label)
     number = np.cumsum(is_node, dtype=np.int32)  # of the next node
     tokens = np.flatnonzero(is_node)

@@ -73,12 +73,14 @@ def tree_names(forest: Forest, trees: Numbers) -> list[str]:
 
 def _stated(forest: Forest, trees: Numbers) -> dict[int, tuple[str, tuple[tuple[str, str], ...]]]:
     """For each tree, its ID and the leaves of its METADATA."""
-    words = np.flatnonzero(forest.is_word & forest.inside(forest.labelled("ID", "METADATA")))
-    owners = forest.tree_of(words)
-    wanted = np.isin(owners, trees)
+    nodes = forest.below(forest.tops[np.unique(trees)])
+    words = forest.below(
+        nodes[forest.symbols.among("ID", "METADATA").take(forest.symbol[nodes]) & ~forest.is_word[nodes]]
+    )
+    words = np.unique(words[forest.is_word[words]])
     found: dict[int, dict[str, str]] = {}
-    labels = forest.text(forest.parent[words[wanted]])
-    for tree, label, value in zip(owners[wanted].tolist(), labels, forest.text(words[wanted]), strict=True):
+    labels = forest.text(forest.parent[words])
+    for tree, label, value in zip(forest.tree_of(words).tolist(), labels, forest.text(words), strict=True):
         cells = found.setdefault(tree, {})
         cells[label] = f"{cells[label]} {value}" if label in cells else value
     return {tree: (cells.pop("ID", ""), tuple(cells.items())) for tree, cells in found.items()}

@@ -41,9 +41,9 @@ def psd_paths(sources: Sources) -> list[Path]:
     return on_disk(names, _ENDINGS[:3])
 
 
-def psd_files(sources: Sources) -> Iterator[File]:
-    """Each file that is named outright; of folders and archives, the .psd files."""
-    yield from opened(psd_paths(sources), _ENDINGS[:3], sources=listed(sources))
+def psd_files(sources: Sources, paths: list[Path] | None = None) -> Iterator[File]:
+    """Each file that is named outright; of folders and archives, the .psd files. `paths` are `psd_paths`, if known."""
+    yield from opened(paths or psd_paths(sources), _ENDINGS[:3], sources=listed(sources))
 
 
 def is_bracketed(path: Path) -> bool:
@@ -59,12 +59,21 @@ def read_psd(sources: Sources) -> Iterator[PennTree]:
 
 
 def stream_forests(sources: Sources, comments: Comments = USUAL) -> Iterator[Forest]:
-    """The forests of all files. Their table of symbols is begun afresh whenever it has grown large."""
+    for forests in forests_by_file(sources, comments):
+        yield from forests
+
+
+def forests_by_file(sources: Sources, comments: Comments) -> Iterator[Iterator[Forest]]:
+    """The forests of each file in turn. Their table of symbols is begun afresh whenever it has grown large."""
+
+    def read(file: File, symbols: Symbols) -> Iterator[Forest]:
+        with open_text(file) as text:
+            yield from _forests(text, str(file), symbols, _MOST_SYMBOLS, comments)
+
     symbols = Symbols()
     for file in psd_files(sources):
         symbols = Symbols() if len(symbols.texts) > _MOST_SYMBOLS else symbols
-        with open_text(file) as text:
-            yield from _forests(text, str(file), symbols, _MOST_SYMBOLS, comments)
+        yield read(file, symbols)
 
 
 def read_forests(path: File, symbols: Symbols | None = None) -> Iterator[Forest]:
@@ -108,7 +117,11 @@ def _forests(
     if held:
         yield held
     elif name:
-        log.warning(f"{name} holds no tree.")
+        warn_of_no_tree(name)
+
+
+def warn_of_no_tree(name: str) -> None:
+    log.warning(f"{name} holds no tree.")
 
 
 def _block(file: IO[str]) -> str:

@@ -16,7 +16,7 @@ _UNSPOKEN = re.compile(r"(?:ID|METADATA|CODE|CODING|LB|COMMENT)(?:-.*)?")
 class Surface:
     """`nodes` are the spoken words: no traces, IDs or CODE. `offsets` are their places in `text`."""
 
-    forest: Forest
+    end: Numbers  # the forest's
     nodes: Numbers
     offsets: Numbers
     text: str
@@ -33,7 +33,7 @@ class Surface:
 
     def of(self, nodes: Numbers) -> list[str]:
         """The words under each node; nothing for -1."""
-        return self.between(nodes, np.where(nodes < 0, nodes, self.forest.end[nodes]))
+        return self.between(nodes, np.where(nodes < 0, nodes, self.end[nodes]))
 
 
 def surface_of(forest: Forest) -> Surface:
@@ -49,5 +49,5 @@ def surface_of(forest: Forest) -> Surface:
         shown = [plain_word(without_lemma(texts[one]) if lemmas else texts[one]) for one in own.tolist()]
         lengths = np.fromiter(map(len, shown), np.int64, len(shown))[places] + 1
         text = " ".join(np.array(shown, object)[places].tolist())
-        forest.cache["surface"] = Surface(forest, nodes, np.r_[0, np.cumsum(lengths)], text)
+        forest.cache["surface"] = Surface(forest.end, nodes, np.r_[0, np.cumsum(lengths)], text)
     return forest.cache["surface"]

@@ -11,6 +11,7 @@ from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
 from syntaxlab.logs import log
 from syntaxlab.names import PCEEC2, TREEBANK_NAME
+from syntaxlab.treebanks.cache import cache_folder
 
 RELEASE = "r2.16"
 PCEEC2_COMMIT = "bf79d1c46e8ef983a7347b0664d0d80243f32831"
@@ -46,7 +47,7 @@ def _fetch(name: str, url: str, folder_name: str, trees: str, if_refused: str) -
     import pooch
     import requests
 
-    folder = Path(os.environ.get("SYNTAXLAB_CACHE") or pooch.os_cache("syntaxlab")) / folder_name
+    folder = cache_folder() / folder_name
     if (folder / "source.txt").exists():
         return folder
     log.info(f"Fetching {url}")

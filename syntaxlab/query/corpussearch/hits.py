@@ -91,11 +91,16 @@ def _silent(forest: Forest, node: int) -> str:
 
 def _verbs(forest: Forest, rows: Rows, matched: Iterable[Variable]) -> Numbers:
     """The last verb that the query matched, which in "do not know" is know; else the boundary's own last verb."""
-    is_verb = forest.symbols.matching(_VERB)[forest.symbol] & ~forest.is_word
+    labelled = forest.below(forest.tops[np.unique(forest.tree_of(rows.boundary))])
+    labelled = labelled[~forest.is_word[labelled]]
+    places, labels = pd.factorize(forest.symbol[labelled])
+    verbs = labelled[np.array([bool(_VERB.fullmatch(forest.symbols.texts[one])) for one in labels], bool)[places]]
+    is_verb = np.zeros(len(forest.end), bool)
+    is_verb[verbs] = True
     found = np.full(len(rows), -1)
     for nodes in (rows.nodes[key] for key in matched if key in rows.nodes):
         tags = np.where(forest.is_word[nodes], forest.parent[nodes], nodes)
         found = np.maximum(found, np.where((nodes >= 0) & is_verb[tags], tags, -1))
-    verbs, last = np.flatnonzero(is_verb), np.full(len(is_verb) + 1, -1)
+    last = np.full(len(is_verb) + 1, -1, np.intp)
     np.maximum.at(last, forest.parent[verbs], verbs)
     return np.where(found < 0, last[rows.boundary], found)

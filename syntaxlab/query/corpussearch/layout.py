@@ -34,7 +34,7 @@ class Layout:
         forest = self.forest
         if pattern is None:
             return np.zeros(len(self.end), bool)
-        flags = pattern.matches(forest.symbols)[forest.symbol]
+        flags = pattern.matches(forest.symbols).take(forest.symbol)
         if "$ROOT" in pattern.alternatives:
             flags |= self.is_root
         if "$METAROOT" in pattern.alternatives:

@@ -41,16 +41,19 @@ class Pattern:
     def _regex(self) -> str:
         return f"^(?:{'|'.join(map(_translated, self.alternatives))})$"
 
-    def among(self, texts: Sequence[str], *, any_case: bool = False) -> Flags:
+    def among(self, texts: Sequence[str] | pa.Array, *, any_case: bool = False) -> Flags:
         """For each text, whether it matches. Arrow's matcher takes linear time, however many stars there are."""
-        found = pc.match_substring_regex(pa.array(texts, pa.large_string()), self._regex, ignore_case=any_case)
+        array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string())
+        found = pc.match_substring_regex(array, self._regex, ignore_case=any_case)
         return found.to_numpy(zero_copy_only=False)
 
     def matches(self, symbols: Symbols, *, column: int = 0) -> Flags:
         """For each symbol, whether it matches; or whether its `column` does, of those that colons divide."""
 
-        def test(texts: list[str]) -> Flags:
-            return self.among(["".join(text.split(":")[column - 1 : column]) for text in texts] if column else texts)
+        def test(texts: pa.Array) -> Flags:
+            if column:
+                return self.among(["".join(text.split(":")[column - 1 : column]) for text in texts.to_pylist()])
+            return self.among(texts)
 
         flags = symbols.all((self.text, column), test)
         flags[0] = False  # a bracket without a label
