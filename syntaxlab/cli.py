@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal without Unicode must not end a run
         sys.stdout.reconfigure(errors="replace")
     try:
-        options.command(options)
+        return options.command(options) or 0
     except (UserError, NotebookError) as error:
         sys.stdout.flush()
         print(error, file=sys.stderr)
@@ -144,6 +144,12 @@ def _search(options: argparse.Namespace) -> None:
 
     flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser", "keep_copies", "index")}
     print(search(options.query, options.paths, **flags))
+
+
+def _check_gpu(options: argparse.Namespace) -> int:
+    from syntaxlab.commands.gpu_check.checks import check_gpu
+
+    return 0 if check_gpu(options.device, toy=options.toy, out=options.out) else 1
 
 
 def _seed(text: str) -> int:
@@ -262,4 +268,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--parser", metavar="NAME", help="search only this parser's trees in a run folder (default: all)")
     add("--keep-copies", action="store_true", help="count a tree again if another file has it too")
     add("--no-index", dest="index", action="store_false", help="neither read nor store an index of bracketed trees")
+
+    add = command("check-gpu", _check_gpu, "Run a reduced study of each paper on a GPU, and compare with the CPU.")
+    add("--device", default="cuda", metavar="D", help="cuda, a GPU such as cuda:1, or cpu (default: %(default)s)")
+    add("--toy", action="store_true", help="use the least text and the fewest models that will do")
+    add("--out", type=Path, metavar="DIR", help="a new folder for the runs (default: kept only after a failure)")
     return parser

@@ -127,12 +127,11 @@ def test_a_row_that_kills_its_worker_is_recorded_and_skipped(tiny, tmp_path):
     assert found.fillna("").to_numpy().tolist() == [[13, "its worker died"], [28, ""]]
 
 
-def test_each_worker_gets_one_gpu(monkeypatch):
+def test_workers_take_the_gpus_in_turn(monkeypatch):
     monkeypatch.setattr(workers, "resolve_device", lambda device: device)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
     assert (workers.gpus_for(2, "cuda"), workers.gpus_for(2, "cpu")) == (["3", "5"], ["", ""])
-    with pytest.raises(UserError, match="Each worker takes one GPU"):
-        workers.gpus_for(3, "cuda")
+    assert (workers.gpus_for(3, "cuda"), workers.gpus_for(2, "cuda:1")) == (["3", "5", "3"], ["3,5", "3,5"])
 
 
 def test_more_workers_than_gpus_take_the_cpu_unless_a_gpu_is_asked_for(monkeypatch, capsys):

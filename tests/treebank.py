@@ -69,20 +69,10 @@ def write_parts(folder):
 
 def write_encoder(folder):
     """An untrained XLM-R of toy size, whose window holds 20 pieces."""
-    import torch
-    from tokenizers import Tokenizer, models, pre_tokenizers, trainers
-    from transformers import PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
+    from syntaxlab.training.trial import write_random_encoder
 
-    special = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_token": "<unk>"}
-    special["mask_token"] = "<mask>"
-    pieces = Tokenizer(models.BPE(unk_token="<unk>"))
-    pieces.pre_tokenizer = pre_tokenizers.Whitespace()
-    trainer = trainers.BpeTrainer(vocab_size=110, special_tokens=list(special.values()), show_progress=False)
-    pieces.train_from_iterator((" ".join(p.sentence.words) for p in treebank(100)), trainer)
-    PreTrainedTokenizerFast(tokenizer_object=pieces, **special).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-    torch.manual_seed(0)
-    XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=110, max_position_embeddings=24, **sizes)).save_pretrained(folder)
+    texts = [" ".join(parsed.sentence.words) for parsed in treebank(100)]
+    write_random_encoder(folder, texts, pieces=110, window=20, width=32, layers=2)
     return folder
 
 

@@ -4,6 +4,7 @@ import gc
 import random
 import sys
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import TypeVar
 
 from syntaxlab.errors import UserError
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 
 # Attention tables grow with the square of the length, so batches of longer sentences than this hold fewer words.
 _LONG = 60
+_SIGNS = ("out of memory", "allocate memory", "not enough memory", "alloc_failed", "allocation_failed")
+_within_attempt = ContextVar("within_attempt", default=False)
 
 
 def by_length(lengths: Sequence[int], *, words: int, chance: random.Random | None = None) -> list[list[int]]:
@@ -48,13 +51,24 @@ def halving(function: Callable[[Sequence[Item]], Sequence[Result]], batch: Seque
     return [*halving(function, batch[: len(batch) // 2]), *halving(function, batch[len(batch) // 2 :])]
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in _SIGNS)
+
+
 def unless_out_of_memory(work: Callable[[], Result], *, last_try: bool) -> Result | None:
+    """None if memory ran out, and a smaller batch is worth trying.
+
+    A `last_try` within another attempt leaves it to that one. An encoder in training, for one, holds on to what each
+    of its parts took, so only a smaller batch of the whole network can help.
+    """
+    is_inner, token = _within_attempt.get(), _within_attempt.set(True)
     try:
         return work()
     except (MemoryError, RuntimeError) as error:
-        signs = ("out of memory", "allocate memory", "not enough memory", "alloc_failed")
-        if isinstance(error, RuntimeError) and not any(sign in str(error).lower() for sign in signs):
+        if not is_out_of_memory(error) or (last_try and is_inner):
             raise
+    finally:
+        _within_attempt.reset(token)
     # Only here, outside the handler, are the failed attempt's tensors free.
     gc.collect()
     if "torch" in sys.modules:

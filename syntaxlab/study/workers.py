@@ -85,7 +85,7 @@ def close_clients() -> None:
 
 
 def gpus_for(workers: int, device: str) -> list[str]:
-    """Each local worker's CUDA_VISIBLE_DEVICES: one GPU, or none. With too few GPUs, `auto` means the CPU."""
+    """Each local worker's CUDA_VISIBLE_DEVICES: the GPUs in turn, or none. With too few, `auto` means the CPU."""
     if resolve_device(device) == "cpu":
         return [""] * workers
 
@@ -93,16 +93,13 @@ def gpus_for(workers: int, device: str) -> list[str]:
     names = visible.split(",") if visible else list(map(str, range(gpu_count())))
     if device == "auto" and workers > len(names):
         log.warning(
-            f"The {workers} workers run on the CPU, because each would need a GPU of its own. To use this computer's "
-            f"{count_of(len(names), 'GPU')}, set workers to {len(names)}."
+            f"The {workers} workers run on the CPU, because this computer has only {count_of(len(names), 'GPU')}. "
+            f"Set workers to {len(names)}, or set device to cuda to let them share."
         )
         return [""] * workers
-    if ":" in device or workers > len(names):
-        raise UserError(
-            f"Each worker takes one GPU, but workers is {workers} and device is {device}, of {len(names)} GPUs. Lower "
-            "workers, set device to cpu, or choose the GPUs with CUDA_VISIBLE_DEVICES and set device to cuda."
-        )
-    return names[:workers]
+    if ":" in device:  # each sees all of them, so that the number means the same GPU as here
+        return [",".join(names)] * workers
+    return [names[number % len(names)] for number in range(workers)]
 
 
 def _local(workers: int, device: str) -> Any:

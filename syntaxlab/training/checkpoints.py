@@ -9,6 +9,7 @@ import torch
 
 from syntaxlab.errors import UserError
 from syntaxlab.files import atomic
+from syntaxlab.models.batches import is_out_of_memory
 from syntaxlab.models.folder import CHECKPOINT
 
 
@@ -27,6 +28,10 @@ def load_checkpoint(folder: Path, restore: Callable[[dict[str, Any]], None]) -> 
     try:
         checkpoint = torch.load(folder / CHECKPOINT, map_location="cpu", weights_only=True)
         restore(checkpoint.pop("state"))
-    except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError):
+    except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError) as error:
+        if is_out_of_memory(error):
+            raise UserError(
+                f"Memory ran out while {folder / CHECKPOINT} was loaded. Close other programs, and run again."
+            ) from None
         raise UserError(f"{folder / CHECKPOINT} is damaged. Delete it, and training starts afresh.") from None
     return checkpoint

@@ -80,7 +80,7 @@ class TorchLearner:
 
     def __init__(self, model: Any, loss: Callable[[Any], torch.Tensor], inner: Sequence[Stack] = ()) -> None:
         self._model, self._batch_loss, self._update = model, loss, Updater(model.named_parameters(), inner)
-        self._weights = {name: weight.detach() for name, weight in model.named_parameters() if weight.requires_grad}
+        self._weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
 
     def learn(self, batch: Sequence[Sized], rate: float) -> float:
         self._model.train()
@@ -92,12 +92,13 @@ class TorchLearner:
             torch.set_flush_denormal(False)
 
     def state(self) -> dict[str, Any]:
-        update = self._update
-        return {"weights": self._weights, "optimizer": update.optimizer.state_dict(), "muon": update.muon.averages}
+        # They are detached only now, because cuDNN may move an LSTM's weights into a new block of memory.
+        update, weights = self._update, {name: weight.detach() for name, weight in self._weights.items()}
+        return {"weights": weights, "optimizer": update.optimizer.state_dict(), "muon": update.muon.averages}
 
     def restore(self, state: dict[str, Any]) -> None:
         for name, weight in self._weights.items():
-            weight.copy_(state["weights"][name])
+            weight.detach().copy_(state["weights"][name])
         self._update.optimizer.load_state_dict(state["optimizer"])
         for average, saved in zip(self._update.muon.averages, state.get("muon", []), strict=True):
             average.copy_(saved)

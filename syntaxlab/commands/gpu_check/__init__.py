@@ -1,0 +1,1 @@
+"""`syntaxlab check-gpu`: a reduced study of each paper, and the checks round it."""
