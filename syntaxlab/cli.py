@@ -147,7 +147,8 @@ def _search(options: argparse.Namespace) -> None:
 
 
 def _check_gpu(options: argparse.Namespace) -> int:
-    from syntaxlab.commands.gpu_check.checks import check_gpu
+    with _lasting_imports():
+        from syntaxlab.commands.gpu_check.checks import check_gpu
 
     return 0 if check_gpu(options.device, toy=options.toy, out=options.out) else 1
 

@@ -68,6 +68,10 @@ def number_formats() -> Iterator[set[str]]:
         yield found
 
 
+def can_limit_memory(device: str) -> bool:
+    return torch.device(device).type == "cuda"
+
+
 def short_of_memory(work: Callable[[], Result], device: str) -> tuple[Result, int]:
     """Do the work with less of the GPU than it takes. Returns its result, and how often an allocation was refused.
 

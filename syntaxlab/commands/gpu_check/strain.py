@@ -18,7 +18,7 @@ from syntaxlab.study import open_study
 from syntaxlab.study.workers import WithModel, client_of, close_clients, load_here
 from syntaxlab.training.data import Data
 from syntaxlab.training.torch_learner import NetworkLearner
-from syntaxlab.training.trial import gpus_in_use, short_of_memory
+from syntaxlab.training.trial import can_limit_memory, gpus_in_use, short_of_memory
 from syntaxlab.treebanks import read_treebank
 
 _LARGE = 2000  # sentences, which take far more memory than the blocks in which PyTorch asks for it
@@ -54,7 +54,7 @@ def _parse(parser: Any, sentences: Sequence[Any]) -> tuple[list[Any], int, list[
 
 
 def parsing_short_of_memory(model: Model, device: str) -> Verdict:
-    if device == "cpu":
+    if not can_limit_memory(device):
         return Verdict(None, _NO_LIMIT)
     parse = partial(model.load(device=device).parse, list(islice(cycle(model.sentences), _LARGE)))
     expected = parse()
@@ -68,7 +68,7 @@ def parsing_short_of_memory(model: Model, device: str) -> Verdict:
 
 def training_short_of_memory(folder: Path, device: str) -> Verdict:
     """One update of a new model like the folder's, at a learning rate of 0. Dropout moves its loss a little."""
-    if device == "cpu":
+    if not can_limit_memory(device):
         return Verdict(None, _NO_LIMIT)
     trees = read_treebank(folder / TRAINING)
     learner = NetworkLearner(read_card(folder), Data(train=trees, dev=trees, facts={}, left_out=[]), device, folder)
