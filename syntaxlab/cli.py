@@ -1,12 +1,14 @@
 """The `syntaxlab` command. Each command imports what it needs, so that --help answers at once."""
 
 import argparse
+import gc
 import io
 import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from syntaxlab import __version__
@@ -29,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal without Unicode must not end a run
         sys.stdout.reconfigure(errors="replace")
     try:
-        options.command(options)
+        return options.command(options) or 0
     except (UserError, NotebookError) as error:
         sys.stdout.flush()
         print(error, file=sys.stderr)
@@ -122,11 +124,33 @@ def _rates(options: argparse.Namespace) -> None:
     rates(options)
 
 
-def _search(options: argparse.Namespace) -> None:
-    from syntaxlab.commands.searching import search
+@contextmanager
+def _lasting_imports() -> Iterator[None]:
+    """Keep the garbage collector away from what is imported. Its visits take a tenth of a short command's time."""
+    collecting, before = gc.isenabled(), len(sys.modules)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if len(sys.modules) > before:
+            gc.freeze()
+        if collecting:
+            gc.enable()
 
-    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser", "keep_copies")}
+
+def _search(options: argparse.Namespace) -> None:
+    with _lasting_imports():
+        from syntaxlab.commands.searching import search
+
+    flags = {name: getattr(options, name) for name in ("out", "metadata", "cluster", "parser", "keep_copies", "index")}
     print(search(options.query, options.paths, **flags))
+
+
+def _check_gpu(options: argparse.Namespace) -> int:
+    with _lasting_imports():
+        from syntaxlab.commands.gpu_check.checks import check_gpu
+
+    return 0 if check_gpu(options.device, toy=options.toy, out=options.out) else 1
 
 
 def _seed(text: str) -> int:
@@ -245,4 +269,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--cluster", action="append", default=[], metavar="KEY", help="count a request's matches by V.lemma, V#S#O...")
     add("--parser", metavar="NAME", help="search only this parser's trees in a run folder (default: all)")
     add("--keep-copies", action="store_true", help="count a tree again if another file has it too")
+    add("--no-index", dest="index", action="store_false", help="neither read nor store an index of bracketed trees")
+
+    add = command("check-gpu", _check_gpu, "Run a reduced study of each paper on a GPU, and compare with the CPU.")
+    add("--device", default="cuda", metavar="D", help="cuda, a GPU such as cuda:1, or cpu (default: %(default)s)")
+    add("--toy", action="store_true", help="use the least text and the fewest models that will do")
+    add("--out", type=Path, metavar="DIR", help="a new folder for the runs (default: kept only after a failure)")
     return parser
