@@ -21,6 +21,7 @@ dependencies:
   - transformers>=4.56,<6
   - huggingface_hub
   - safetensors
+  - platformdirs
   - pooch
   - lark>=1.1,<2
   - spacy>=3.8,<3.9

@@ -6,13 +6,13 @@ than 5% of the shuffles report anything, or if a million words take over a minut
 
 import sys
 import time
+from copy import copy
 
 import numpy as np
 import pandas as pd
 
 from syntaxlab import stages
-from syntaxlab.dependency.trees import Tree
-from syntaxlab.query.grew.graphs import Graphs
+from syntaxlab.scans import Scan
 from syntaxlab.stages.dependency.discovering import Corpus
 from syntaxlab.study import open_run
 
@@ -28,14 +28,11 @@ def false_alarms(corpus: Corpus, shuffles: int, alpha: float) -> float:
     return reports / shuffles
 
 
-def seconds_for_a_million(corpus: Corpus) -> float:
+def seconds_for_a_million(results: stages.Results, name: str) -> float:
     """The run's trees, as often as makes a million words. The repeats make more patterns common enough to test."""
-    trees: list[Tree] = list(corpus._graphs.trees)
-    times = -(-1_000_000 // sum(map(len, trees)))
-    corpus._rows, corpus.sentences = (
-        pd.concat([own] * times, ignore_index=True) for own in (corpus._rows, corpus.sentences)
-    )
-    corpus._graphs, start = Graphs(trees * times), time.perf_counter()
+    rows = results.scan.where(corpus=name, parser=results.parsers[name][0]).frame()
+    results.scan = Scan.of(pd.concat([rows] * -(-1_000_000 // rows.length.sum())))
+    start, corpus = time.perf_counter(), Corpus(results, name)
     changes, seconds = corpus.discoveries.leads.sum(), time.perf_counter() - start
     print(
         f"{corpus.sizes['words']:,} words, {corpus.sizes['patterns']:,} patterns, {changes} changes: {seconds:.0f} s."
@@ -46,5 +43,5 @@ def seconds_for_a_million(corpus: Corpus) -> float:
 if __name__ == "__main__":
     results, count = stages.Results(open_run(sys.argv[1])), int(sys.argv[2]) if sys.argv[2:] else 100
     name = next(iter(results.parsers))
-    slow = seconds_for_a_million(Corpus(results, name)) > 60
+    slow = seconds_for_a_million(copy(results), name) > 60
     sys.exit(int((count and false_alarms(Corpus(results, name), count, results.study.params.alpha) > 0.05) or slow))

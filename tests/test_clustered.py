@@ -47,7 +47,7 @@ def test_the_interval_covers_a_planted_change():
 def test_the_fit_equals_weighted_least_squares():
     table = corpus(lambda years: years / 300).assign(length=5)
     table["m0"] *= 1 + 3 * (table.date < "1830")  # so that the sandwich error is the greater
-    (cell,) = cells_of(Measurements(table, cluster=lambda _: "document"), np.arange(len(table)), 5)
+    (cell,) = cells_of(Measurements(table, cluster=lambda _: "document"), np.arange(60), 5)
     years = cell.years
     model = sm.WLS(cell.means[:, 0], sm.add_constant(cell.centuries(years)), cell.weights[:, 0]).fit()
     fit, design = cell.fit(years), model.model.wexog

@@ -154,3 +154,14 @@ def test_a_study_in_many_parts_gives_the_tables_of_one_in_memory(study_file, sma
         pd.testing.assert_frame_equal(read(one / name), read(many / name), rtol=1e-6, atol=1e-8, obj=str(name))
     for name in ("sample.conllu", "parses/Texts.given.conllu", "parses/Texts.wayward.conllu"):
         assert (one / name).read_text() == (many / name).read_text()
+
+
+def test_a_number_that_describes_a_text_can_be_held_constant():
+    chance, documents = np.random.default_rng(0), np.repeat(np.arange(40), 6)
+    table = pd.DataFrame({"document": documents, "date": 1800 + 5 * documents, "length": 5, "genre": documents % 3})
+    table["m"] = chance.normal(size=len(table)) + table.genre
+    slopes = [
+        trends.PooledMetrics(own).trends(adjust=["genre"]).query("metric == 'm'").slope.item()
+        for own in (table, table.astype({"genre": str}))
+    ]
+    assert slopes[0] == pytest.approx(slopes[1])

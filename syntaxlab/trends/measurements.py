@@ -19,7 +19,7 @@ from syntaxlab.cells import LengthBins
 from syntaxlab.errors import UserError
 from syntaxlab.scans import Rows, Scan
 from syntaxlab.shelves import Shelf
-from syntaxlab.trends.rows import bins_of, chosen_metrics, in_test_order, values_of
+from syntaxlab.trends.rows import bins_of, chosen_metrics, in_test_order, metric_columns, values_of
 
 Codes = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -40,7 +40,7 @@ class _Piece(NamedTuple):
 class Measurements:
     """`table` has all that is known of each text, and `texts` the dated ones as `in_test_order` gives them.
 
-    Of a DataFrame, each row is a text, so that any of its columns can be held constant.
+    `cluster` finds the column of the `unit`.
     """
 
     def __init__(
@@ -59,27 +59,25 @@ class Measurements:
         self._bins, self._pieces = bins, list[_Piece]()
         #: The numbers of the lengths, and of the patterns of known values, as the pieces have them.
         self.lengths, self._gaps = dict[float, int](), dict[bytes, int]()
-        if isinstance(table, Scan):
-            self.metrics, shelf, parts = (
-                chosen_metrics(scan.blank, metrics, ""),
-                Shelf(scan.folder),
-                list[pd.DataFrame](),
-            )
-            numbers = scan.blank.select_dtypes("number").columns.drop("period", errors="ignore")
-            keys = scan.drop([*numbers, "sent_id", "text"]).columns
-            for rows in scan.select([*keys, "position", "length", "length_bin", *self.metrics]).each_block():
-                own = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
-                self._add(rows, own + sum(map(len, parts)), shelf)
-                parts.append(rows.filter([*keys, "position"]).iloc[np.unique(own, return_index=True)[1]])
-            self.table = pd.concat(parts, ignore_index=True)
-            self.unit = cluster(self.table)
-        else:
-            self.table = table.reset_index(drop=True)
-            self.unit = cluster(self.table)
-            self.metrics = chosen_metrics(table, metrics, self.unit)
-            self._add(self.table, np.arange(len(table)), Shelf(room=np.inf))
+        first, given = scan.head(1), isinstance(table, pd.DataFrame)
+        self.metrics = chosen_metrics(first, metrics, unit := cluster(table if given else first))
+        numbers = first.select_dtypes("number").columns.difference(["period", "document", "date", "corpus", "parser"])
+        unchosen = [name for name in metric_columns(first) if name not in self.metrics] if given else []
+        nested = [name for name in first if any(map(pd.api.types.is_list_like, first[name]))]
+        keys = scan.drop({*numbers, *nested, "sent_id", "text"} - {unit, *unchosen}).columns
+        shelf, parts = Shelf(scan.folder, room=np.inf if given else None), list[pd.DataFrame]()
+        for rows in scan.select([*keys, "position", "length", "length_bin", *self.metrics]).each_block():
+            own = rows.groupby(keys, sort=False, dropna=False, observed=True).ngroup().to_numpy()
+            self._add(rows, own + sum(map(len, parts)), shelf)
+            firsts = np.unique(own, return_index=True)[1]
+            coded = [
+                name for name in self.metrics if given and rows[name].iloc[firsts[own]].array.equals(rows[name].array)
+            ]
+            parts.append(rows.filter([*keys, "position", *coded]).iloc[firsts])  # such a number may be held constant
+        texts = pd.concat(parts, join="inner")  # its index is for messages
+        self.table, self.unit = texts.reset_index(drop=True), cluster(texts)
         self._pieces.sort(key=lambda piece: piece.bin)
-        self.texts = in_test_order(self.table, periods, self.unit)
+        self.texts = in_test_order(texts, periods, self.unit)
         everything = Sentences(self, self._pieces, np.sort(self.texts.index), [])
         self.texts["size"] = pd.Series(everything.sizes, everything.texts)
         held = sorted({piece.bin for piece, *_ in everything.located()} - {_NO_BIN})

@@ -83,7 +83,7 @@ class PooledMetrics(Pooled):
         """The rows that are tested, with each metric as the test sees it: as if all sentences had one length."""
         if isinstance(self._rows, Scan):
             return spooled(map(self._at_equal_length, self._rows.each_block()), self._rows.folder)
-        return self._at_equal_length(self._table)
+        return self._at_equal_length(self._rows.reset_index(drop=True))
 
     def _at_equal_length(self, rows: pd.DataFrame) -> pd.DataFrame:
         values = np.full((len(rows), len(self._metrics)), np.nan)

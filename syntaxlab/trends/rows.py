@@ -80,9 +80,10 @@ def split(table: Rows, by: str) -> Any:
 
 def in_test_order(table: pd.DataFrame, periods: Sequence[int] | None, unit: str) -> pd.DataFrame:
     """The dated rows by date, document and position, indexed by their place. A date and document share a `turn`."""
+    dates, table = iso_dates(table.date, source="The table").array, table.reset_index(drop=True)
     names = ("document", "corpus", "parser")
     rows = pd.DataFrame({name: as_text(table[name]) if name in table else "" for name in names})
-    rows["date"] = iso_dates(table.date, source="The table")
+    rows["date"] = dates
     rows["position"] = table.get("position", 0)
     rows["unit"] = units_of(table, [unit, "document", "date"])
     rows = rows[rows.date != ""]
