@@ -28,7 +28,7 @@ lint: $(READY)  ## ruff on all code; mypy and import-linter on the package
 benchmark: $(READY)  ## Time syntaxlab beside its peers
 	$(BIN)/python benchmarks/run.py
 ifdef SYNTAXLAB_DATA
-	status=0; for name in parsers accuracy libraries calibration search grew workers whole study; do \
+	status=0; for name in parsers accuracy libraries calibration search grew workers whole quickstart study; do \
 	  $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 endif
 

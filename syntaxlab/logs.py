@@ -66,12 +66,13 @@ def one_bar(label: str, scan: Any) -> Iterator[Iterator[Any]]:
             gc.collect(0)
 
     with progress_bar(label, len(scan)) as progress:
-        token, usual = _within_a_bar.set(True), gc.get_threshold()
+        outer, usual = _within_a_bar.get(), gc.get_threshold()
+        _within_a_bar.set(True)
         gc.set_threshold(1_000_000)  # or Python would search each part's trees for cycles again and again
         try:
             yield parts()
         finally:
-            _within_a_bar.reset(token)
+            _within_a_bar.set(outer)
             gc.set_threshold(*usual)
 
 
