@@ -179,7 +179,7 @@ def test_csv_is_not_written_under_the_name_of_a_workbook(tmp_path, capsys):
 
 
 def test_a_full_scratch_folder_is_named(monkeypatch):
-    def full():
+    def full(**options):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
