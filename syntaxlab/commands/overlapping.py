@@ -1,6 +1,7 @@
 """Running two jobs at a time, with their output shown as if they had run in turn."""
 
 import io
+import logging
 import sys
 import threading
 from collections.abc import Callable, Mapping
@@ -33,8 +34,11 @@ def side_by_side(jobs: Mapping[str, Job], after: Mapping[str, str]) -> None:
                     ended |= {running.pop(one): one for one in wait(running, return_when=FIRST_COMPLETED).done}
                 ended[shown].result()
         finally:
+            logger = logging.getLogger("papermill")  # it would report the kernels that we stop
+            was, logger.disabled = logger.disabled, True
             while wait(running, timeout=0.2).not_done:
                 stop_kernels()
+            logger.disabled = was
 
 
 class _Output:

@@ -65,7 +65,7 @@ def _duration(seconds: float) -> str:
     for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 1.5 * size:
             return f"{round(seconds / size):,} {unit}"
-    return "a minute" if seconds > 30 else "a few seconds"
+    return f"{max(1, round(seconds / 10)) * 10} seconds"
 
 
 def _size(size: float) -> str:
