@@ -11,6 +11,7 @@ import syntaxlab
 from syntaxlab.files import atomic_text
 from syntaxlab.hashing import digest_files, digest_value
 from syntaxlab.logs import ON_TERMINAL
+from syntaxlab.study.locking import HELD
 from syntaxlab.study.study import Study
 from syntaxlab.text.stanza_models import model_folders
 
@@ -33,7 +34,7 @@ class Finished:
         beside = sorted(path for folder in folders for path in folder.glob("*") if path.suffix.lower() in _COMPANIONS)
         libraries = sorted(str(one._path) for one in metadata.distributions())  # type: ignore[attr-defined]
         settings = {key: value for key, value in os.environ.items() if key.startswith(_SETTINGS)}
-        settings = {key: value for key, value in settings.items() if key not in (ON_TERMINAL, "SYNTAXLAB_RUN")}
+        settings = {key: value for key, value in settings.items() if key not in (ON_TERMINAL, HELD)}
         files = _stamps([*named, *beside], but=study.folder)
         self._inputs = digest_value([values, digest_files(notebooks), files, libraries, settings])
 

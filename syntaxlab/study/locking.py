@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from syntaxlab.errors import UserError
 
 _LOCK = ".lock"
-_HELD = "SYNTAXLAB_RUN"  # tells the notebooks of a run that the lock is their own
+HELD = "SYNTAXLAB_RUN"  # tells the notebooks of a run that the lock is their own
 
 
 @contextmanager
@@ -20,21 +20,21 @@ def locked(folder: Path) -> Iterator[None]:
         for path in folder.rglob(".*.part"):  # what a killed run was writing
             if re.fullmatch(r"\..+\.\d+\.part", path.name) and path.is_file():
                 path.unlink()
-        before, os.environ[_HELD] = os.environ.get(_HELD, ""), str(folder.resolve())
+        before, os.environ[HELD] = os.environ.get(HELD, ""), str(folder.resolve())
         try:
             yield
         finally:
-            os.environ[_HELD] = before
+            os.environ[HELD] = before
 
 
 def in_turn(folder: Path) -> AbstractContextManager[object]:
     """Two notebooks of one run may be at work, and must not change the manifest at once."""
-    return FileLock(folder / f"{_LOCK}-manifest") if os.environ.get(_HELD) == str(folder.resolve()) else nullcontext()
+    return FileLock(folder / f"{_LOCK}-manifest") if os.environ.get(HELD) == str(folder.resolve()) else nullcontext()
 
 
 def check_free(folder: Path) -> None:
     """Refuse a folder in which another process's run is under way."""
-    if (folder / _LOCK).exists() and os.access(folder, os.W_OK) and os.environ.get(_HELD) != str(folder.resolve()):
+    if (folder / _LOCK).exists() and os.access(folder, os.W_OK) and os.environ.get(HELD) != str(folder.resolve()):
         with _taken(folder):
             pass
 

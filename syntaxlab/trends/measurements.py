@@ -19,10 +19,10 @@ from syntaxlab.cells import LengthBins
 from syntaxlab.errors import UserError
 from syntaxlab.scans import Rows, Scan
 from syntaxlab.shelves import Shelf
+from syntaxlab.trends.regression import Floats
 from syntaxlab.trends.rows import bins_of, chosen_metrics, in_test_order, metric_columns, values_of
 
 Codes = NDArray[np.intp]
-Floats = NDArray[np.float64]
 
 _NO_BIN = -1
 
