@@ -8,7 +8,7 @@ import pytest
 import torch
 from torch import nn
 
-from syntaxlab.models import integers, layers
+from syntaxlab.models import integers, layers, pretrained
 from syntaxlab.models.devices import has_integer_products
 from syntaxlab.models.encoders import BiLstm
 from syntaxlab.models.settings import Settings
@@ -78,7 +78,7 @@ def test_an_lstm_step_by_step():
 
 
 def test_an_encoder_reads_a_sentence_alike_in_every_batch(tmp_path, monkeypatch):
-    monkeypatch.setattr(layers, "has_matrix_units", lambda device: False)
+    monkeypatch.setattr(pretrained, "has_matrix_units", lambda device: False)
     write_encoder(tmp_path)
     reader = layers.LayerReader(Settings(encoder=str(tmp_path))).eval()
     sentences = [tree.forms for tree in treebank(8)]
@@ -91,8 +91,18 @@ def test_an_encoder_reads_a_sentence_alike_in_every_batch(tmp_path, monkeypatch)
     assert torch.equal(torch.cat([reader.remembered[tuple(words)] for words in sentences]), found.half())
 
 
+def test_a_constituency_models_encoder_is_rounded_if_its_settings_ask(tmp_path, monkeypatch):
+    monkeypatch.setattr(pretrained, "has_matrix_units", lambda device: False)
+    write_encoder(tmp_path)
+    exact, quick = (pretrained.Reader(Settings(encoder=str(tmp_path), quantize=wish)).eval() for wish in (False, True))
+    sentences = [tree.forms for tree in treebank(8)]
+    right, found = (torch.cat(reader.encode(sentences)) for reader in (exact, quick))
+    assert near(found, right) and not torch.equal(found, right)
+    assert torch.equal(torch.cat([quick.encode([words])[0] for words in sentences]), found)
+
+
 def test_an_encoder_on_matrix_units_keeps_its_layers(tmp_path, monkeypatch):
-    monkeypatch.setattr(layers, "has_matrix_units", lambda device: True)
+    monkeypatch.setattr(pretrained, "has_matrix_units", lambda device: True)
     write_encoder(tmp_path)
     reader = layers.LayerReader(Settings(encoder=str(tmp_path)))
     reader.use_integers()

@@ -20,6 +20,9 @@ _TEAM: ContextVar[tuple[ThreadPoolExecutor | None, int]] = ContextVar("team", de
 @contextmanager
 def taking_threads() -> Iterator[None]:
     """Give the products as many threads as PyTorch has, and leave it one, since its own keep a core busy when idle."""
+    if _TEAM.get()[0]:  # they have them already
+        yield
+        return
     count = torch.get_num_threads()
     with ThreadPoolExecutor(max(1, count - 1)) as pool:
         before = _TEAM.set((pool, count))

@@ -4,21 +4,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from syntaxlab.models.encoders import Words
-from syntaxlab.models.integers import round_linear_layers
-from syntaxlab.models.matrix_units import has_matrix_units
 from syntaxlab.models.pretrained import Reader
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import PLAIN_TYPE
 
 _KEPT = 4  # layers: the last, and every second one below it
-_ROUNDED = ("bert", "roberta", "xlm-roberta")  # other designs may read their linear layers' weights directly
 _SHARPNESS = 5.0  # so that the mixture's few weights move as fast as the others
 _NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]]+|n't|'(s|re|ve|ll|d|m)", re.IGNORECASE)
 
@@ -30,13 +26,9 @@ class LayerReader(Reader):
         super().__init__(settings.model_copy(update={"fine_tune": False}))
         self.layers = range(self.pretrained.config.num_hidden_layers, -1, -2)[:_KEPT]
         self.remember = True
-        self._rounded = False
 
     def use_integers(self) -> None:
-        """Matrix units keep their bfloat16."""
-        if self.pretrained.config.model_type in _ROUNDED and not has_matrix_units(self.pretrained.device):
-            round_linear_layers(self.pretrained)
-            self._rounded = True
+        self._round()
 
     def read_ahead(self, sentences: Words) -> None:
         """In integers, remember these sentences now, when more of them have equally many pieces than in a batch."""
@@ -46,11 +38,6 @@ class LayerReader(Reader):
                 by_size[sum(len(pieces[word]) for word in words)].append(words)
             for own in by_size.values():
                 self._remember(own)
-
-    def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
-        """Rounding would magnify the last digits that padding changes, so only rows of one length go together."""
-        read = super()._states
-        return [found for _, own in groupby(rows, len) for found in read(list(own))] if self._rounded else read(rows)
 
     def _printed(self, word: str) -> str:
         """A frozen encoder knows text only as it is printed today."""

@@ -1,8 +1,8 @@
 """Word vectors from a Hugging Face encoder such as XLM-R."""
 
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -12,8 +12,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from syntaxlab.errors import UserError
 from syntaxlab.models.batches import in_batches
-from syntaxlab.models.devices import mixed_precision
+from syntaxlab.models.devices import has_integer_products, mixed_precision
 from syntaxlab.models.encoders import Words, padded
+from syntaxlab.models.integers import round_linear_layers, taking_threads
 from syntaxlab.models.matrix_units import has_matrix_units
 from syntaxlab.models.modern import Moderniser
 from syntaxlab.models.settings import Settings
@@ -24,6 +25,7 @@ _AVERAGED = 3  # layers of a frozen encoder
 _STEP = 8  # pieces. Matrix units compile a product anew for each shape, so rows are padded to a multiple of this
 _KEPT = 200_000  # words whose pieces are remembered
 _SAMPLE = 2000  # sentences
+_ROUNDED = ("bert", "distilbert", "roberta", "xlm-roberta")  # other designs may read their layers' weights directly
 
 
 @contextmanager
@@ -85,7 +87,7 @@ class Reader(nn.Module):
         self._window = min(config.max_position_embeddings - 2, self._tokenizer.model_max_length) - 2
         self._modern = Moderniser(self._whole_words()) if settings.modern_spelling else None
         self._pieces: dict[str, tuple[int, ...]] = {}
-        self._to_quantize = settings.quantize and self.frozen
+        self._to_quantize, self._rounded = settings.quantize and self.frozen, False
 
     def vectors(self, sentences: Words) -> list[Tensor]:
         if not (self.frozen and self.remember):
@@ -111,16 +113,18 @@ class Reader(nn.Module):
         return [word for word, ids in zip(words, split, strict=True) if len(ids) == 1]
 
     def _quantize(self) -> None:
-        """Use bfloat16 throughout on matrix units, and else 8-bit integers, where this PyTorch can."""
+        """Use bfloat16 throughout on matrix units, and else 8-bit integers, where the processor can."""
         self._to_quantize = False
         if has_matrix_units(self.pretrained.device):
             self.pretrained.bfloat16()
-        elif "fbgemm" in torch.backends.quantized.supported_engines and self.pretrained.device.type == "cpu":
-            with warnings.catch_warnings(), suppress(ImportError):
-                warnings.simplefilter("ignore")  # its successor, torchao, is only fast with a C++ compiler
-                from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
+        elif self.pretrained.device.type == "cpu" and has_integer_products():
+            self._round()
 
-                quantize_dynamic(self.pretrained, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True)
+    def _round(self) -> None:
+        """Matrix units keep their bfloat16."""
+        if self.pretrained.config.model_type in _ROUNDED and not has_matrix_units(self.pretrained.device):
+            round_linear_layers(self.pretrained)
+            self._rounded = True
 
     def _pooled(self, layers: Sequence[Tensor]) -> Tensor:
         return torch.stack(list(layers[-_AVERAGED:])).float().mean(0) if self.frozen else layers[-1].float()
@@ -135,7 +139,8 @@ class Reader(nn.Module):
         self.pretrained.train(self.training and not self.frozen)
         # Sentences of equally many words differ in pieces, and on a CPU the padding is costly.
         budget = 50_000 if device.type != "cpu" else 1000 if self.pretrained.dtype == torch.bfloat16 else 400
-        flat = torch.cat(in_batches(self._states, rows, list(map(len, rows)), words=budget))
+        with taking_threads() if self._rounded else nullcontext():
+            flat = torch.cat(in_batches(self._states, rows, list(map(len, rows)), words=budget))
         sizes = torch.tensor([len(word) for window in windows for word in window], device=device)
         means = torch.segment_reduce(flat, "mean", lengths=sizes)
         return list(means.split([len(words) for words in sentences]))
@@ -151,7 +156,14 @@ class Reader(nn.Module):
         return self._pieces
 
     def _states(self, rows: Sequence[list[int]]) -> list[Tensor]:
-        """A vector for each piece between the first and the last."""
+        """A vector for each piece between the first and the last.
+
+        Integers would magnify the last digits that padding changes, so there only rows of one length go together.
+        """
+        groups = [list(own) for _, own in groupby(rows, len)] if self._rounded else [rows]
+        return [found for own in groups for found in self._read(own)]
+
+    def _read(self, rows: Sequence[list[int]]) -> list[Tensor]:
         device, rounded = self.pretrained.device, self.pretrained.dtype == torch.bfloat16
         longest, filler = max(map(len, rows)), self._tokenizer.pad_token_id
         more = (0, -longest % _STEP if rounded and longest + _STEP <= self._window else 0)
