@@ -41,6 +41,13 @@ def test_batches_hold_each_sentence_once_within_the_budget(lengths, shuffled):
     assert shuffled or [lengths[index] for index in flat] == sorted(lengths)
 
 
+def test_a_large_treebanks_batches_have_little_padding_and_still_vary():
+    lengths = random.Random(0).choices(range(5, 120), k=50_000)
+    first, second = (by_length(lengths, words=1400, chance=random.Random(seed)) for seed in (1, 2))
+    assert sum(len(batch) * max(lengths[at] for at in batch) for batch in first) < 1.06 * sum(lengths)
+    assert not set(map(frozenset, first)) & set(map(frozenset, second))
+
+
 @pytest.mark.parametrize("error", [torch.OutOfMemoryError("CUDA out of memory."), MemoryError()])
 def test_a_batch_that_does_not_fit_is_halved(error):
     sizes = []

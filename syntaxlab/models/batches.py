@@ -14,13 +14,15 @@ Result = TypeVar("Result")
 
 # Attention tables grow with the square of the length, so batches of longer sentences than this hold fewer words.
 _LONG = 60
+_MANY = 12_000  # sentences. With more, batches vary enough among closer lengths, which need less padding
 _SIGNS = ("out of memory", "allocate memory", "not enough memory", "alloc_failed", "allocation_failed")
 _within_attempt = ContextVar("within_attempt", default=False)
 
 
 def by_length(lengths: Sequence[int], *, words: int, chance: random.Random | None = None) -> list[list[int]]:
     """Indices in batches of at most `words`, padding included. With `chance`, they differ each time."""
-    keys = [length * chance.uniform(0.8, 1.2) if chance else length for length in lengths]
+    blur = 0.2 * _MANY / max(_MANY, len(lengths))
+    keys = [length * chance.uniform(1 - blur, 1 + blur) if chance else length for length in lengths]
     batches: list[list[int]] = []
     longest = 0
     for index in sorted(range(len(lengths)), key=keys.__getitem__):
