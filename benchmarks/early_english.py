@@ -2,7 +2,7 @@
 
 It trains the study's models if they are not there yet. For each it prints the bracket F1, and for the text divided
 as in EEBO the speed, the queries' scores and the causes of their misses. With --twice, each main clause that the
-parser has found is then parsed again by itself.
+parser has found is then parsed again by itself. With --folds, it trains and scores only the study's folds.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from syntaxlab.models.folder import read_card
 from syntaxlab.penn.segments import joined
 from syntaxlab.stages.constituency.causes import causes
 from syntaxlab.stages.constituency.contexts import Contexts, contexts_of
+from syntaxlab.stages.constituency.folds import score_folds
 from syntaxlab.stages.constituency.held_out import Sides, as_in_eebo
 from syntaxlab.stages.constituency.matching import paired_hits, query_scores
 from syntaxlab.stages.constituency.parsing import load_model, parse_sentences
@@ -39,8 +40,13 @@ def main() -> None:
     arguments.add_argument("out", type=Path)
     arguments.add_argument("models", nargs="*")
     arguments.add_argument("--twice", action="store_true")
+    arguments.add_argument("--folds", action="store_true")
     options = arguments.parse_args()
     study = open_study(options.study, out=options.out)
+    if options.folds:
+        for table in score_folds(study, historical.PreparedTreebank(study)):
+            print(table.round(1).to_string(index=False, na_rep=""), end="\n\n")
+        return
     if not options.models:
         historical.train(study)
     rows, contexts = rows_of(historical.PreparedTreebank(study), "dev"), contexts_of(study)

@@ -23,19 +23,12 @@ from syntaxlab.query.corpussearch.limits import check_labels
 from syntaxlab.stages.constituency.causes import CAUSES, causes
 from syntaxlab.stages.constituency.contexts import as_treebank, classified, contexts_of, named_queries, named_query
 from syntaxlab.stages.constituency.files import section_of
+from syntaxlab.stages.constituency.folds import FoldScores, score_folds
 from syntaxlab.stages.constituency.held_out import AS_IN_EEBO, TREEBANK, Sides, as_in_eebo, as_in_treebank
-from syntaxlab.stages.constituency.matching import Mistake, mistakes, paired_hits, pooled, query_scores, single_scores
+from syntaxlab.stages.constituency.matching import Mistake, mistakes, paired_hits, query_scores, single_scores
 from syntaxlab.stages.constituency.parsing import load_model
 from syntaxlab.stages.constituency.reviewing import sentence_counts
-from syntaxlab.stages.constituency.training import train_fold
-from syntaxlab.stages.constituency.treebank import (
-    PreparedTreebank,
-    documents_of,
-    fold_parts,
-    from_rows,
-    rows_of,
-    sentences_of,
-)
+from syntaxlab.stages.constituency.treebank import PreparedTreebank, documents_of, from_rows, rows_of, sentences_of
 from syntaxlab.study import Study
 from syntaxlab.study.run_folder import RunFolder
 from syntaxlab.tables import stacked
@@ -165,30 +158,15 @@ class BracketEvaluation:
 
     def folds(self) -> pd.DataFrame:
         """Train and score a model for each of the `folds`. `measure` is pos, f1, or a query's name for its F1."""
-        rows = []
-        for number, (counts, scores) in enumerate(self._folds, 1):
-            shares = brackets.shares(counts)
-            rows += [(number, "pos", counts.words, shares["pos"]), (number, "f1", counts.gold, shares["f1"])]
-            rows += [(number, row.query, row.gold, row.f1) for row in scores.itertuples()]
-        return pd.DataFrame(rows, columns=["fold", "measure", "gold", "percent"])
+        return self._folds.each.copy()
 
     def fold_queries(self) -> pd.DataFrame:
         """The queries' scores over all the folds together, which have each hit of the treebank once."""
-        return pooled([scores for _, scores in self._folds if len(scores)])
+        return self._folds.together.copy()
 
     @cached_property
-    def _folds(self) -> list[tuple[pd.Series, pd.DataFrame]]:
-        """For each, its counts of brackets and its queries' scores."""
-        folds = []
-        for number in range(1, self._section.folds + 1):
-            parser = load_model(self._study, str(train_fold(self._study, self._treebank, number)))
-            rows = rows_of(self._treebank, "test", fold_parts(self._study, self._treebank, number))
-            gold, found = as_in_treebank(self._study, parser, rows, f"fold {number}")
-            scores = pd.DataFrame()
-            if parser.function_tags:
-                scores = query_scores(paired_hits(gold, found, self._contexts), self._contexts)
-            folds.append((brackets.count_brackets(zip(gold, found, strict=True))[0].sum(), scores))
-        return folds
+    def _folds(self) -> FoldScores:
+        return score_folds(self._study, self._treebank)
 
     def coverage(self, model: str | None = None, *, draws: int = 1000) -> pd.DataFrame:
         """Whether corrected rates can be trusted: `trends.corrected_coverage` on the test part, for the first context.

@@ -1,0 +1,7 @@
+# Two folds of the preset `strong`, trained briefly. Together they are tested on every question and imperative of the
+# treebank. docs/early-english-results.md has the command and the table.
+historical:
+  treebank: ${SYNTAXLAB_DATA:-../data}/pceec2
+  models:
+    brief: {preset: strong, with_function_tags: all, with_empty_categories: true, settings: {epochs: 3}}
+  folds: 2
