@@ -11,6 +11,5 @@ historical:
       preset: strong  # or cpu, which is less accurate, but faster and needs no encoder from Hugging Face
       with_function_tags: all
       with_empty_categories: true
-      settings: {epochs: 3}  # without this line, it trains for the preset's 10 epochs
 
   scored_queries: queries/  # notebook 13 scores these too; name your own here

@@ -6,5 +6,5 @@ so that ``import syntaxlab`` answers at once.
 
 from syntaxlab.errors import NotebookError, UserError
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = ["NotebookError", "UserError", "__version__"]

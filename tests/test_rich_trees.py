@@ -189,7 +189,7 @@ def strong(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "save_checkpoint", interrupted)
         historical.train(study)
-    kept = list((study.folder / "models/strong" / VECTORS).iterdir())
+    kept = list((study.folder / "models" / VECTORS).rglob("*.npy"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Reader, "encode", lambda self, batch: read.extend(batch) or encode(self, batch))
         historical.train(study)

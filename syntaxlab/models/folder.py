@@ -31,7 +31,8 @@ MORPHOLOGY, MORPHOLOGY_WEIGHTS = "morphology.json", "morphology.safetensors"
 MORPHOLOGY_SCORES = ("lemmas", "xpos", "features")
 #: In a model's folder, the encoder that was adapted for it.
 ENCODER = "encoder"
-#: In a constituency model's folder while it is trained, a frozen encoder's vectors for the training sentences.
+#: Beside constituency models while they are trained, frozen encoders' vectors for their training sentences.
+#: Version 0.5 kept them in each model's own folder.
 VECTORS = ".vectors"
 #: In a dependency parser's folder, the trees that it learnt from. They show how common a variant was.
 TRAINING = "training.conllu.gz"

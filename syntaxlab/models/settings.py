@@ -8,6 +8,8 @@ Kind = Literal["biaffine", "crf2o", "stackptr", "towerparse", "encoder", "stanza
 Preset = Literal["cpu", "gpu"]
 Pretraining = Literal["none", "modern", "adapted"]
 CONSTITUENCY: Final = "constituency"
+#: What the preset `strong` was in version 0.5, but for the epochs. Its models are still in users' run folders.
+FIRST_STRONG: Final = "strong of 0.5"
 #: The parsers that are our own networks, and those of them that give each arc a probability.
 WITH_PROBABILITIES = ("biaffine", "crf2o", "towerparse", "encoder")
 OWN_PARSERS = (*WITH_PROBABILITIES, "stackptr")
@@ -74,7 +76,10 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     CONSTITUENCY: {
         "cpu": {"epochs": 3, "checks_per_epoch": 3, "batch_words": 700, "learning_rate": 3e-3, "dropout": 0.12}
         | {"arc_width": 192, "encoder": "distilbert/distilbert-base-uncased", "encoder_layers": 6},
-        "strong": {"epochs": 10, "checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
+        "strong": {"epochs": 8, "checks_per_epoch": 2, "batch_words": 1400, "learning_rate": 3e-3, "dropout": 0.15}
+        | {"arc_width": 192, "joined_share": 0.7, "tell_joined": True, "standardise": True, "repeat_rare": 2}
+        | {"encoder": "FacebookAI/roberta-base", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
+        FIRST_STRONG: {"checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
         | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True, "muon": True}
         | {"encoder": "intfloat/e5-small-v2", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
         "gpu": _FULL

@@ -13,7 +13,7 @@ from syntaxlab.dependency.trees import Tree
 from syntaxlab.errors import count_of
 from syntaxlab.logs import log
 from syntaxlab.models.batches import unless_out_of_memory
-from syntaxlab.models.folder import VECTORS, VOCABULARY, Card, write_json, write_weights
+from syntaxlab.models.folder import VOCABULARY, Card, write_json, write_weights
 from syntaxlab.models.loading import build, run
 from syntaxlab.models.pretrained import PretrainedEmbedding, Reader
 from syntaxlab.models.settings import CONSTITUENCY, OWN_PARSERS
@@ -26,10 +26,9 @@ from syntaxlab.training.data import Data
 from syntaxlab.training.muon import Muon, Stack
 from syntaxlab.training.noise import noisy
 from syntaxlab.training.tokenizer import learn_tokenizer
-from syntaxlab.training.vectors import keep_vectors
+from syntaxlab.training.vectors import keep_vectors, vectors_folder
 
 _ENCODER_RATE = 0.02  # of the learning rate, for a pretrained encoder that is fine-tuned
-_OF_VECTORS = {"encoder", "encoder_revision", "encoder_layers", "modern_spelling", "quantize"}
 
 
 class Updater:
@@ -119,8 +118,7 @@ class NetworkLearner(TorchLearner):
         for reader in self._readers:
             reader.remember = True
             if self._bracketed and isinstance(reader, PretrainedEmbedding):  # its treebanks are large
-                recipe = [card.settings.model_dump(include=_OF_VECTORS), card.data.get("adapted_to")]
-                keep_vectors(reader, (one.words for one in data.train), folder / VECTORS, recipe)
+                keep_vectors(reader, (one.words for one in data.train), vectors_folder(folder, card))
                 reader.measure()
         if card.kind == "text":
             self._tokenizer = learn_tokenizer([tree.sentence for tree in data.train], language=card.language)

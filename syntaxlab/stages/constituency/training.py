@@ -1,6 +1,7 @@
 """The models under a study's `historical.models`, and the parts of the treebank that they learn from."""
 
 import random
+import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,8 @@ import pandas as pd
 
 from syntaxlab.hashing import digest_value
 from syntaxlab.logs import log
-from syntaxlab.models.folder import Card
-from syntaxlab.models.settings import CONSTITUENCY
+from syntaxlab.models.folder import VECTORS, Card, is_model, read_card
+from syntaxlab.models.settings import CONSTITUENCY, FIRST_STRONG, Settings, settings_for
 from syntaxlab.names import EMODE
 from syntaxlab.penn.bracketing import Bracketing
 from syntaxlab.penn.empties import KINDS
@@ -35,6 +36,7 @@ from syntaxlab.study.run_folder import model_folder
 from syntaxlab.training.span_data import span_data
 
 _BATCH = 20_000  # sentences that are searched at a time
+_FOLD = ".fold-"
 _CURVE = ["model", "epoch", "loss", "f1", "pos", "seconds", "device"]
 
 
@@ -49,15 +51,25 @@ def train_constituency(study: Study) -> pd.DataFrame:
         return pd.DataFrame(columns=_CURVE)
     treebank = PreparedTreebank(study)
     jobs = [_job(study, treebank, name, wanted, treebank.texts.part) for name, wanted in section.models.items()]
-    return train_all(study, jobs, stage="constituency", columns=_CURVE)
+    curves = train_all(study, jobs, stage="constituency", columns=_CURVE)
+    if not section.folds:
+        _delete_vectors(study)
+    return curves
 
 
 def train_fold(study: Study, treebank: PreparedTreebank, number: int) -> Path:
     section = section_of(study)
     model = section.fold_model or next(iter(section.models))
-    name = f"{model}.fold-{number}-of-{section.folds}"
+    name = f"{model}{_FOLD}{number}-of-{section.folds}"
     train_one(study, _job(study, treebank, name, section.models[model], fold_parts(study, treebank, number)))
+    if number == section.folds:
+        _delete_vectors(study)
     return model_folder(study.folder, name)
+
+
+def _delete_vectors(study: Study) -> None:
+    """Those that the models and the folds have shared."""
+    shutil.rmtree(model_folder(study.folder, VECTORS), ignore_errors=True)
 
 
 def describe_constituency(study: Study) -> pd.DataFrame:
@@ -67,7 +79,7 @@ def describe_constituency(study: Study) -> pd.DataFrame:
 
 
 def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituency, parts: pd.Series) -> Job:
-    settings, rows = wanted.resolved, rows_of(treebank, "train", parts)
+    settings, rows = _settings(study, name, wanted), rows_of(treebank, "train", parts)
     tags = common_tags(treebank) if wanted.with_function_tags == "all" else section_of(study).function_tags
     contents = Contents(tags if wanted.with_function_tags else (), KINDS if wanted.with_empty_categories else ())
     data = span_data(
@@ -87,6 +99,18 @@ def _job(study: Study, treebank: PreparedTreebank, name: str, wanted: Constituen
     card = Card(kind=CONSTITUENCY, language=EMODE, scheme="Penn", settings=settings, seed=seed, data=facts)
     once = list({id(one): one for one in data.train}.values()) if wanted.with_function_tags else []
     return Job(name, card, data, period_text, partial(_hits_in, study, once))
+
+
+def _settings(study: Study, name: str, wanted: Constituency) -> Settings:
+    """A model that was trained when `strong` was another preset keeps that one, and so do its folds."""
+    for folder in (model_folder(study.folder, own) for own in (name, name.partition(_FOLD)[0])):
+        if wanted.preset == "strong" and is_model(folder):
+            stored = read_card(folder, finished=False).settings
+            then = settings_for(CONSTITUENCY, FIRST_STRONG, {"epochs": stored.epochs} | wanted.settings)
+            if stored == then != wanted.resolved:
+                log.info(f"{name} has the preset strong of version 0.5. For today's, give the model another name.")
+                return stored
+    return wanted.resolved
 
 
 def _hits_in(study: Study, sentences: Sequence[Bracketing]) -> dict[str, Any]:

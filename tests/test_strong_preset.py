@@ -1,0 +1,90 @@
+"""The preset `strong`: its encoder's vectors on disk, and the models that it gave in earlier releases."""
+
+import pytest
+import torch
+
+from syntaxlab import UserError, historical
+from syntaxlab.models.folder import VECTORS, fingerprint, read_card
+from syntaxlab.models.pretrained import Reader
+from syntaxlab.models.settings import Settings
+from syntaxlab.study import open_study
+from syntaxlab.training.vectors import keep_vectors
+from tests.letters import TINY, write_early_study
+from tests.treebank import write_encoder
+
+BRIEF = TINY | {"epochs": 1}
+#: What version 0.5.0 meant by the preset, apart from what BRIEF sets.
+FIRST = {"joined_share": 0.6, "muon": True, "repeat_rare": 1}
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("strong") / "encoder")
+
+
+@pytest.fixture
+def read(monkeypatch):
+    """The sentences that an encoder has been given to remember."""
+    sentences, encode = [], Reader.encode
+
+    def noting(self, batch):
+        sentences.extend(map(tuple, batch) if self.remember else ())
+        return encode(self, batch)
+
+    monkeypatch.setattr(Reader, "encode", noting)
+    return sentences
+
+
+def study_in(folder, encoder, settings, **changes):
+    models = {"one": {"preset": "strong", "settings": BRIEF | {"encoder": str(encoder)} | settings}}
+    return open_study(write_early_study(folder, models=models, **changes), out=folder / "run")
+
+
+def test_only_sentences_without_stored_vectors_are_read(encoder, tmp_path, read):
+    first, second = (Reader(Settings(encoder=str(encoder))).eval() for _ in range(2))
+    first.remember = second.remember = True
+    old, shared, new = ("we", "saw"), ("þe", "king", '"', "came"), ("he", "went", "not")
+    keep_vectors(first, [old, shared, old], tmp_path)
+    keep_vectors(second, [new, shared], tmp_path)
+    assert read == [old, shared, new] and set(second.remembered) == {shared, new}
+    for words, vectors in second.remembered.items():
+        assert torch.allclose(vectors.float(), first.encode([words])[0], atol=0.01)
+
+
+def test_vectors_whose_writing_was_interrupted_are_read_again(encoder, tmp_path, read):
+    reader = Reader(Settings(encoder=str(encoder))).eval()
+    reader.remember = True
+    keep_vectors(reader, [("we", "saw")], tmp_path)
+    next(tmp_path.glob("*.json")).unlink()
+    keep_vectors(reader, [("we", "saw")], tmp_path)
+    assert len(read) == 2
+
+
+def test_the_folds_share_the_vectors_and_the_last_deletes_them(encoder, tmp_path, read, monkeypatch):
+    monkeypatch.setattr(Reader, "_remember", lambda self, batch: remember_quietly(self, batch, read))
+    study = study_in(tmp_path, encoder, {}, folds=2)
+    historical.train(study)
+    assert any((study.folder / "models" / VECTORS).rglob("*.npy"))
+    assert set(historical.Evaluation(study).folds().fold) == {1, 2}
+    assert read and len(read) == len(set(read))
+    assert not (study.folder / "models" / VECTORS).exists()
+
+
+def remember_quietly(reader, batch, read, remember=Reader._remember):
+    """Each model reads its own development part."""
+    count = len(read)
+    remember(reader, batch)
+    del read[count:]
+
+
+def test_a_model_of_the_first_strong_preset_is_kept_and_its_folds_are_like_it(encoder, tmp_path):
+    historical.train(study_in(tmp_path, encoder, FIRST, folds=2))
+    models = tmp_path / "run/models"
+    before, study = fingerprint(models / "one"), study_in(tmp_path, encoder, {}, folds=2)
+    assert not study.params.historical.models["one"].resolved.muon
+    historical.train(study)
+    historical.Evaluation(study).folds()
+    assert fingerprint(models / "one") == before
+    assert read_card(models / "one.fold-2-of-2").settings == read_card(models / "one").settings
+    with pytest.raises(UserError, match=r"was trained with dropout = 0\.05, but now it is 0\.3"):
+        historical.train(study_in(tmp_path, encoder, {"dropout": 0.3}))
