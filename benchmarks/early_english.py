@@ -1,11 +1,11 @@
 """Constituency models on the development part: python benchmarks/early_english.py STUDY RUN_FOLDER [MODEL...]
 
 It trains the study's models if they are not there yet. For each it prints the bracket F1, and for the text divided
-as in EEBO the speed, the queries' scores and the causes of their misses. With --twice, each main clause that the
-parser has found is then parsed again by itself. With --folds, it trains and scores only the study's folds.
+as in EEBO the speed, the queries' scores and the causes of their misses.
 """
 
 import argparse
+import re
 import time
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from syntaxlab.penn.segments import joined
 from syntaxlab.stages.constituency.causes import causes
 from syntaxlab.stages.constituency.contexts import Contexts, contexts_of
 from syntaxlab.stages.constituency.folds import score_folds
-from syntaxlab.stages.constituency.held_out import Sides, as_in_eebo
+from syntaxlab.stages.constituency.held_out import Sides, as_in_eebo, as_in_treebank
 from syntaxlab.stages.constituency.matching import paired_hits, query_scores
 from syntaxlab.stages.constituency.parsing import load_model, parse_sentences
 from syntaxlab.stages.constituency.treebank import rows_of
@@ -34,13 +34,21 @@ def describe(sides: Sides, contexts: Contexts) -> str:
     return f"bracket F1 {shares(counts)['f1']:.2f}\n{table}\n"
 
 
+def as_printed(text: str) -> str:
+    """As books were set until about 1630: v begins a word, u stands inside it, and there is no j."""
+    text = re.sub(r"(?<=[A-Za-z])v", "u", re.sub(r"\bu", "v", text))
+    return text.translate(str.maketrans("UJj", "VIi"))
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("study", type=Path)
     arguments.add_argument("out", type=Path)
     arguments.add_argument("models", nargs="*")
-    arguments.add_argument("--twice", action="store_true")
-    arguments.add_argument("--folds", action="store_true")
+    arguments.add_argument("--twice", action="store_true", help="also parse each main clause again by itself")
+    arguments.add_argument("--printed", action="store_true", help="also parse with the printers' u, v and i")
+    arguments.add_argument("--treebank", action="store_true", help="also parse the treebank's own sentences")
+    arguments.add_argument("--folds", action="store_true", help="train and score only the study's folds")
     options = arguments.parse_args()
     study = open_study(options.study, out=options.out)
     if options.folds:
@@ -60,6 +68,11 @@ def main() -> None:
         if options.twice:
             again = parse_sentences(study, parser, [one.words for one in found], whole=True, what="each clause")
             print("Parsed twice:", describe((gold, again), contexts))
+        if options.printed:
+            printed = rows.assign(words=rows.words.map(as_printed))
+            print("As printed:", describe(as_in_eebo(study, parser, printed, "the printed spellings"), contexts))
+        if options.treebank:
+            print("As in the treebank:", describe(as_in_treebank(study, parser, rows, "its own sentences"), contexts))
 
 
 if __name__ == "__main__":

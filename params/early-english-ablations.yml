@@ -43,6 +43,14 @@ historical:
       settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true,
                  encoder: intfloat/e5-small-v2, encoder_layers: 8, standardise: true, quantize: true,
                  modern_spelling: true}
+    roberta:
+      train_words: 50000
+      with_function_tags: all
+      with_empty_categories: true
+      pretraining: modern
+      settings: {epochs: 2, checks_per_epoch: 1, check_every: 2, batch_words: 500, learning_rate: 0.004, muon: true,
+                 encoder: FacebookAI/roberta-base, encoder_layers: 8, standardise: true, quantize: true,
+                 modern_spelling: true}
     longer:
       train_words: 300000
       with_function_tags: all
