@@ -31,6 +31,7 @@ class ConstituencyParser:
         self.empty_categories: list[str] = self._card.data.get("empty_categories", [])
         self.texts: list[str] = self._card.data.get("texts", [])
         self.training_hits: dict[str, list[int]] = self._card.data.get("hits", {})
+        self.has_encoder: bool = self._card.data["pretraining"] != "none"
         self._device, self._network = resolve_device(device), None
 
     @property

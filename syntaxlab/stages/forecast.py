@@ -11,7 +11,8 @@ from syntaxlab.study import Study
 _READING = {False: 100_000, True: 25_000}  # raw text, and given trees
 _TAGGING, _LEMMAS, _ANALYSIS = 30_000, 35_000, 25_000
 _PARSERS = {"starter-biaffine": 15_000, "starter-stackptr": 7_000, "starter-spacy": 30_000, "starter-encoder": 650}
-_OTHER_PARSER, _BRACKETS = 1_000, 2_500
+_OTHER_PARSER = 1_000
+_BRACKETS = {False: 5_000, True: 750}  # without an encoder, and with that of the preset `strong`
 _TEXT_BYTES, _TREE_BYTES, _BRACKET_BYTES = 10, 100, 50
 _SENTENCE, _PERIODS = 25, 10  # words, and periods where they are not known yet
 _FIXED = 90  # seconds for figures and the report
@@ -39,8 +40,8 @@ def forecast_parsing(study: Study, words: Mapping[str, int], parsers: Mapping[st
     _say(study, f"parsing and measuring {sum(words.values()):,} words", seconds, space)
 
 
-def forecast_books(study: Study, words: int) -> None:
-    _say(study, f"parsing {words:,} words", words / _BRACKETS, words * _BRACKET_BYTES)
+def forecast_books(study: Study, words: int, *, has_encoder: bool) -> None:
+    _say(study, f"parsing {words:,} words", words / _BRACKETS[has_encoder], words * _BRACKET_BYTES)
 
 
 def _seconds_a_word(parsers: Sequence[str]) -> float:

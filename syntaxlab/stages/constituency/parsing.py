@@ -70,7 +70,7 @@ def parse_books(study: Study) -> pd.DataFrame:
                 yield shard[["words"]]
 
     rows, crashed, trees, counts = [], [], list[PennTree](), Counter[str]()
-    forecast_books(study, words := int(books.filtered().words.iloc[0]))
+    forecast_books(study, words := int(books.filtered().words.iloc[0]), has_encoder=parser.has_encoder)
     with progress_bar(f"Parsing the books with {parser.name}", words) as progress:
         for found in _stored(study, parser, False).map(shards()):
             about, shard, last = waiting.popleft()
