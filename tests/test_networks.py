@@ -12,6 +12,7 @@ from syntaxlab import UserError
 from syntaxlab.metrics.flat import faults_of
 from syntaxlab.models.batches import by_length, in_batches
 from syntaxlab.models.devices import resolve_device
+from syntaxlab.models.encoders import after_root
 from syntaxlab.models.folder import read_weights, write_weights
 from syntaxlab.models.graph import Biaffine, Crf2o
 from syntaxlab.models.loading import run
@@ -63,6 +64,18 @@ def test_a_batch_that_does_not_fit_is_halved(error):
     assert sizes == [8, 4, 2, 2, 4, 2, 2]
     with pytest.raises(UserError, match="single sentence"):
         in_batches(lambda batch: double(batch, 0), items, items, words=100)
+
+
+def test_words_follow_the_root_and_their_gradient_takes_as_many_steps_for_any_batch():
+    def steps(node):
+        return 1 + sum(steps(earlier) for earlier, _ in node.next_functions if earlier)
+
+    root, words = torch.tensor([[9.0]], requires_grad=True), torch.tensor([[1.0], [2], [3]], requires_grad=True)
+    rows = after_root(root, words, [["a"], ["b", "c"]])
+    assert rows[..., 0].tolist() == [[9, 1, 0], [9, 2, 3]]
+    assert steps(rows.grad_fn) == steps(after_root(root, words, [["a"], ["b"], ["c"]]).grad_fn)
+    (rows * rows).sum().backward()
+    assert (root.grad.item(), words.grad.flatten().tolist()) == (36, [2, 4, 6])
 
 
 def test_other_errors_are_not_retried():

@@ -31,6 +31,16 @@ def padded(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -
     return torch.from_numpy(table).to(device, non_blocking=True)
 
 
+def after_root(root: Tensor, words: Tensor, sentences: Words) -> Tensor:
+    """From the vectors of all the words in a row, a padded row for each sentence, with `root` at position 0.
+
+    `pad_sequence` would copy the whole batch's gradient once for each sentence.
+    """
+    present = padded([[1] * len(one) for one in sentences], words.device).bool()
+    rows = words.new_zeros(*present.shape, words.shape[1]).index_put_((present,), words)
+    return torch.cat([root.expand(len(rows), 1, -1), rows], 1)
+
+
 class WordEmbedding(nn.Module):
     """A vector for the root, at position 0, and one for each word."""
 

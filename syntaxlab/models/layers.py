@@ -7,9 +7,8 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
-from syntaxlab.models.encoders import Words
+from syntaxlab.models.encoders import Words, after_root
 from syntaxlab.models.pretrained import Reader
 from syntaxlab.models.settings import Settings
 from syntaxlab.models.vocabulary import PLAIN_TYPE
@@ -66,5 +65,4 @@ class LayerMix(nn.Module):
         mixed = (shares.softmax(-1)[:, None] @ layers)[:, 0]
         if self.training:
             mixed = mixed * (torch.rand_like(mixed[:, :1]) > self.dropout.p / 4)
-        rows = self.dropout(mixed).split(list(map(len, sentences)))
-        return pad_sequence([torch.cat([self.root, row]) for row in rows], batch_first=True)
+        return after_root(self.root, self.dropout(mixed), sentences)

@@ -8,12 +8,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
-from torch.nn.utils.rnn import pad_sequence
 
 from syntaxlab.errors import UserError
 from syntaxlab.models.batches import in_batches
 from syntaxlab.models.devices import has_integer_products, mixed_precision
-from syntaxlab.models.encoders import Words, padded
+from syntaxlab.models.encoders import Words, after_root, padded
 from syntaxlab.models.integers import round_linear_layers, taking_threads
 from syntaxlab.models.matrix_units import has_matrix_units
 from syntaxlab.models.modern import Moderniser
@@ -209,9 +208,8 @@ class PretrainedEmbedding(Reader):
             self.usual.data.copy_(torch.stack([sample.mean(0), sample.std(0, correction=0) + 1e-3]))
 
     def forward(self, sentences: Words) -> Tensor:
-        rows = self.vectors(sentences)
+        words = torch.cat(self.vectors(sentences))
         if self.usual is not None:
             mean, spread = self.usual.detach()
-            rows = [(found - mean) / spread for found in rows]
-        vectors = [torch.cat([self.root, found]) for found in rows]
-        return self.dropout(pad_sequence(vectors, batch_first=True))
+            words = (words - mean) / spread
+        return self.dropout(after_root(self.root, words, sentences))
