@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import syntaxlab as sl
+from syntaxlab.calls import parser_errors
 from syntaxlab.cli import main
 from syntaxlab.parsers import early_english
 from syntaxlab.parsers.constituency import ConstituencyParser
@@ -13,6 +14,7 @@ from syntaxlab.parsers.networks.folder import digest_model
 from syntaxlab.parsers.training import measuring
 from syntaxlab.parsers.training.made_clauses import made_clauses
 from syntaxlab.penn.training_trees import normalise
+from syntaxlab.study.historical_schema import Historical
 from tests.letters import TINY, trees, write_books, write_letters
 from tests.treebank import write_encoder
 
@@ -101,3 +103,23 @@ def test_questions_are_made_from_declaratives_and_indirect_questions():
         "(IP-SUB (NP-OB1 *T*-99) (VBD sent) (NP-SBJ (PRO she))) (. ?)))",
     }
     assert made_clauses(sentences[1:], share=1, seed=0) == []
+
+
+def test_held_out_trees_are_searched_once_for_each_construction(books, tmp_path, monkeypatch):
+    model = shutil.copytree(FIXTURES / "constituency-model-4", tmp_path / "old")
+    shutil.copytree(FIXTURES / "held-out-1", model / "held-out")
+    parsed, searched, search = sl.parse(books, model), [], parser_errors._search
+    monkeypatch.setattr(parser_errors, "_search", lambda *given: searched.append(1) or search(*given))
+    first, again = (sl.count(parsed, NEGATIVES, name="not").parser_errors[0] for _ in "12")
+    assert first == again and len(searched) == 2
+    reverse = sl.count(parsed, dict(reversed(NEGATIVES.items())), name="not").parser_errors[0]
+    assert "new 34 0 0" in reverse and len(searched) == 4
+
+
+def test_contexts_of_the_users_own_are_not_called_do_support():
+    def variant(**keys):
+        return Historical(treebank=["pceec2"], **keys).variant
+
+    own = {"Subjects": {"new": "you.q", "old": "ye.q"}}
+    assert variant(contexts=own) == "the new variant" and variant(contexts=own, variant="you") == "you"
+    assert variant() == variant(contexts={"Questions": {"new": "do-subj", "old": "verb-subj"}}) == "do-support"

@@ -13,9 +13,10 @@ from syntaxlab.historical.query_scores import causes, paired_hits, query_scores
 from syntaxlab.historical.reviewing import _gold
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.parsers.held_out import read_held_out
-from syntaxlab.parsers.networks.empty_categories import _linked, _phrases
+from syntaxlab.parsers.networks.empty_categories import _linked
 from syntaxlab.parsers.networks.folder import VECTORS, read_card
 from syntaxlab.parsers.networks.modern_spelling import Moderniser
+from syntaxlab.parsers.networks.phrases import phrases_of
 from syntaxlab.parsers.networks.pretrained import Reader
 from syntaxlab.parsers.training import loop
 from syntaxlab.parsers.training.data import span_data
@@ -69,7 +70,7 @@ def test_each_wh_phrase_binds_one_trace_in_each_conjunct_and_no_trace_is_unbound
         "(IP-MAT (VBP see) (CP-REL (WNP (WPRO who)) (IP-SUB (IP-SUB (VBP come)) (CONJP (CONJ and) (IP-SUB (VBP go))))))"
     )
     traces = {(0, 0): 0.9, (4, 2): 0.6, (4, 3): 0.2, (6, 4): 0.8}
-    found = _linked(sentence, _phrases(sentence), {}, {slot: (p, "(NP-SBJ *T*)") for slot, p in traces.items()})
+    found = _linked(sentence, phrases_of(sentence), {}, {slot: (p, "(NP-SBJ *T*)") for slot, p in traces.items()})
     assert line(found) == (
         "(IP-MAT (VBP see) (CP-REL (WNP-1 (WPRO who)) (IP-SUB (IP-SUB (NP-SBJ *T*-1) (VBP come)) "
         "(CONJP (CONJ and) (IP-SUB (NP-SBJ *T*-1) (VBP go))))))"

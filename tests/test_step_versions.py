@@ -12,9 +12,12 @@ import pytest
 import syntaxlab as sl
 from syntaxlab import historical, stages
 from syntaxlab._io.hashing import digest_files, digest_value
+from syntaxlab.calls.parser_errors import held_out_tokens
 from syntaxlab.historical.evidence import evidence_of
 from syntaxlab.parsers.dependency_parsing import Parsing, sentence_rows
+from syntaxlab.parsers.held_out import HeldOut
 from syntaxlab.parsers.registry import load_text_model
+from syntaxlab.query.choices import choice_of
 from syntaxlab.steps.store import Store
 from syntaxlab.steps.versions import VERSIONS
 from syntaxlab.study import open_study
@@ -52,10 +55,13 @@ def outputs(tmp_path_factory):
         evidence_of(counts := historical.Counts(early))
         next(iter(counts.reviews())).write_sheet()
         len(sl.read(FIXTURES / "mark-2.psd").dependencies)
+        index = digest_files((root / "search").iterdir())
+        choice = choice_of({"do": "do-not", "no do": "verb-not"}, bracketed=True)
+        held_out_tokens(HeldOut(FIXTURES / "held-out-1", "letters", 537), [choice])
     folders = [*(root / "shards").iterdir(), study.folder / "shards/measure"]
     folders += [*(early.folder / "shards").iterdir()]
     lines = [line.rpartition("\t")[0] or line for line in trees.path.read_text("utf-8").splitlines()]
-    found = {"trees": digest_value(lines), "index": digest_files((root / "search").iterdir())}
+    found = {"trees": digest_value(lines), "index": index}
     return found | {folder.name: digest(folder, root) for folder in folders}
 
 

@@ -91,11 +91,12 @@ def _kernel() -> Any:
 
 
 class _Lines:
-    """A file for tqdm that logs each state but the first."""
+    """A file for tqdm that logs each state but the first, and none twice."""
 
-    _begun = False
+    _last: str | None = None
 
     def write(self, text: str) -> None:
-        if text.strip() and self._begun:
-            log.info(text.strip())
-        self._begun = True
+        if state := text.strip():
+            if self._last not in (None, state):
+                log.info(state)
+            self._last = state

@@ -2,27 +2,40 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
+from syntaxlab._io.cache import cache_folder
 from syntaxlab.calls.trees import PennTrees
 from syntaxlab.parsers.held_out import HeldOut
 from syntaxlab.query.choices import Choice, Predictor
 from syntaxlab.query.counter import TokenCounter, joined
 from syntaxlab.query.rejection import exclude_verbs
+from syntaxlab.steps.store import Store, file_shards
 from syntaxlab.tokens import PARSER_ERRORS, SET_ASIDE
 from syntaxlab.trends.error_rates import error_marks
 
 
 def held_out_tokens(held_out: HeldOut, choices: Sequence[Choice], verbs: Sequence[str] = ()) -> list[pd.DataFrame]:
-    """The tokens in the gold trees, and those in the parser's, without those of the `verbs`."""
-    sides, counters = [], [TokenCounter(replace(one, predictors=_kinds_of(one))) for one in choices]
-    for path in held_out.paths:
-        trees = PennTrees(path, {}, keep_copies=True, name=f"the {held_out.title}", language="", parser="")
-        found = joined(count(part) for part in trees.suiting(choices[0]).treebanks() for count in counters)
-        found = exclude_verbs(found, verbs)
-        sides.append(found[(found.variant != SET_ASIDE) & (found.rejected == "")])
-    return sides
+    """The tokens in the gold trees, and those in the parser's, without those of the `verbs`.
+
+    They are kept in the user's cache, unless a function finds them, whose result may depend on anything.
+    """
+    choices = [replace(one, predictors=_kinds_of(one)) for one in choices]
+    store = Store(None if any(one.predicate for one in choices) else cache_folder() / "shards")
+    search = partial(_search, choices, f"the {held_out.title}")
+    found = store.map("held-out", search, file_shards(held_out.paths), recipe=[one.recipe for one in choices])
+    return [
+        own[(own.variant != SET_ASIDE) & (own.rejected == "")] for own in (exclude_verbs(own, verbs) for own in found)
+    ]
+
+
+def _search(choices: Sequence[Choice], name: str, shard: pd.DataFrame) -> pd.DataFrame:
+    trees = PennTrees(Path(shard.path.iloc[0]), {}, keep_copies=True, name=name, language="", parser="")
+    counters = list(map(TokenCounter, choices))
+    return joined(count(part) for part in trees.suiting(choices[0]).treebanks() for count in counters)
 
 
 def with_errors(

@@ -87,8 +87,7 @@ def as_treebank(sentences: Sequence[Bracketing]) -> Treebank:
 def stored_hits(study: Study, paths: Sequence[Path], *, metadata: str = "", label: str = "") -> Iterator[pd.DataFrame]:
     """`classified` for each file, with its `path`. Each is searched once for the same queries."""
     contexts = contexts_of(study)
-    choices = [as_choice(name, queries) for name, queries in contexts.items()]
-    meanings = [[one.name, one.digest, {name: own.digest for name, own in one.predictors.items()}] for one in choices]
+    meanings = [as_choice(name, queries).recipe for name, queries in contexts.items()]
     recipe = [meanings, metadata and digest_files([Path(metadata)])]
     return study.store.map("hits", partial(_search, contexts, metadata), file_shards(paths), recipe=recipe, label=label)
 

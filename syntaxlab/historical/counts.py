@@ -164,3 +164,6 @@ class Counts(Rates):
         with recording(self._table):
             write_csv(self.hits.astype({"new": int}), self._table, encoding="utf-8-sig")
         run.record("hits", written=known, table=self._table.name)
+
+    def _variant(self, context: str) -> str:
+        return self._section.variant

@@ -94,6 +94,11 @@ class Choice:
         """A fingerprint of what is counted. Comment lines and layout are left out."""
         return digest_value(self._meaning())[:12]
 
+    @property
+    def recipe(self) -> list[object]:
+        """All that its tokens depend on, beside the trees."""
+        return [self.name, self.digest, {name: own.digest for name, own in self.predictors.items()}]
+
     def _meaning(self) -> list[object]:
         searches = self.variants | ({SET_ASIDE: self.set_aside} if self.set_aside else {})
         meaning: list[object] = [self.token, [[name, list(map(_meaning, own))] for name, own in searches.items()]]

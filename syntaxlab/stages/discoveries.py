@@ -1,6 +1,7 @@
 """Notebook 10: discovery in a study's corpora, and what accounts for its metrics' trends."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -89,23 +90,14 @@ def discover(study: Study) -> Discoveries:
     results, folder = Results(study), RunFolder(study)
     tables = ("discoveries", "explanations")
     is_stored = all(folder.is_current(name) and (study.folder / f"{name}.parquet").exists() for name in tables)
-    if not is_stored or folder.facts("explanations").get("inputs") != _inputs(study):
+    if not is_stored:
         _find(results)
+    Stored(study, "discoveries").read(partial(_find, results))
     discoveries = Discoveries(study)
     for name, own in discoveries.sizes.items():
         log.info(f"{name}: tested {own['tested']:,} of {own['patterns']:,} patterns in {own['words']:,} words.")
     discoveries.save()
     return discoveries
-
-
-def _inputs(study: Study) -> list[Any]:
-    """All that the discoveries depend on."""
-    folder = RunFolder(study)
-    return [
-        Stored(study, "metrics").key,
-        folder.facts("sentences").get("sha256"),
-        folder.facts("choice").get("corpora"),
-    ]
 
 
 def _find(results: Results) -> None:
@@ -115,7 +107,8 @@ def _find(results: Results) -> None:
     explained = stacked({name: typed(list(rows), EXPLANATION) for name, rows in causes.items()}, "corpus")
     sizes = {name: corpus.sizes | _source_of(results, name) for name, corpus in corpora.items()}
     RunFolder(results.study).store("discoveries", found, sizes=sizes)
-    RunFolder(results.study).store("explanations", explained, inputs=_inputs(results.study))
+    RunFolder(results.study).store("explanations", explained)
+    Stored(results.study, "discoveries").write({}, saved=())
 
 
 def discovery_in(results: Results, name: str) -> Discovery:

@@ -25,8 +25,9 @@ class Stored:
     def __init__(self, study: Study, stage: str, files: Iterable[Path] = ()) -> None:
         self._study, self._folder = study, study.folder / "shards" / "findings" / stage
         contents = [(path.name, digest_files([path])) for path in sorted(files) if path.is_file()]
-        facts, params = RunFolder(study).facts(stage), study.params.model_dump(mode="json")
-        self.key = digest_value([__version__, _VERSION, facts, params, contents])
+        run, params = RunFolder(study), study.params.model_dump(mode="json")
+        sources = [run.facts("sentences").get("sha256"), run.facts("choice").get("corpora")]
+        self._key = digest_value([__version__, _VERSION, run.facts(stage), sources, params, contents])
 
     def write(self, tables: Tables, saved: Sequence[str]) -> None:
         """`saved` names those in the run's tables/ that go with them."""
@@ -34,14 +35,14 @@ class Stored:
         for name, table in tables.items():
             write_parquet(table, self._folder / f"{name}.parquet")
         with atomic_text(index) as file:
-            json.dump({"key": self.key, "tables": list(tables), "saved": list(saved)}, file)
+            json.dump({"key": self._key, "tables": list(tables), "saved": list(saved)}, file)
 
     def read(self, save: Callable[[], object]) -> Tables:
         """`save` is called first if they are missing or out of date, as in the run folder of an earlier release."""
         with suppress(OSError, ValueError, KeyError, pa.ArrowException):
             index = self._index()
             saved = (self._study.folder / "tables" / f"{name}.csv" for name in index["saved"])
-            if index["key"] == self.key and all(map(Path.exists, saved)):
+            if index["key"] == self._key and all(map(Path.exists, saved)):
                 return self._tables()
         save()
         return self._tables()
@@ -49,10 +50,12 @@ class Stored:
     def table(self, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         """One more table, which is slow to `make` and depends on nothing else."""
         stem = digest_value(name)[:8]
-        if not (path := self._folder / f"{stem}-{self.key[:16]}.parquet").exists():
-            for earlier in self._folder.glob(f"{stem}-*.parquet"):
-                earlier.unlink()
-            write_parquet(make(), path)
+        path = self._folder / f"{stem}-{self._key[:16]}.parquet"
+        with suppress(OSError, pa.ArrowException):  # not there, or damaged
+            return pd.read_parquet(path)
+        for earlier in self._folder.glob(f"{stem}-*.parquet"):
+            earlier.unlink()
+        write_parquet(make(), path)
         return pd.read_parquet(path)
 
     def _index(self) -> dict[str, list[str] | str]:

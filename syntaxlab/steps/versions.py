@@ -15,6 +15,7 @@ VERSIONS = {
     "books": 2,  # EEBO's files to sentences
     "treebank": 2,  # a Penn treebank, simplified for training
     "hits": 3,  # a study's queries over a file of Penn-style trees
+    "held-out": 1,  # a construction's tokens in a model's held-out trees
     "extent": 1,  # the size and the years of such a file
     "review": 2,  # the sentences of a file of Penn-style trees, from which a review draws
     "convert": 1,  # Penn-style trees to dependencies

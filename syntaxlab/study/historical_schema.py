@@ -100,7 +100,7 @@ class Historical(Section):
     """The model whose settings they use. By default, the first."""
     # Notebook 14
     variant: str = "do-support"
-    """What figures call the new variant."""
+    """What figures call the new variant. With `contexts` of your own, it is "the new variant" unless you say."""
     contexts: Annotated[dict[str, Context], Field(min_length=1)] = DO_SUPPORT
     """For each context, a construction, or the queries `new`, `old` and perhaps `set_aside`."""
     exclude_verbs: Names = []
@@ -128,6 +128,12 @@ class Historical(Section):
         return self.parser or next(iter(self.models), "")
 
     _model_names = field_validator("models")(checked_model_names)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_variant(cls, given: Any) -> Any:
+        is_own = isinstance(given, dict) and isinstance(own := given.get("contexts"), dict) and own.keys() - DO_SUPPORT
+        return {"variant": "the new variant"} | given if is_own else given
 
     @model_validator(mode="after")
     def _complete(self) -> "Historical":

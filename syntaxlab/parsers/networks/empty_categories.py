@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import groupby
 
 import numpy as np
 import torch
@@ -14,28 +13,17 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
 from syntaxlab.parsers.networks.network import IGNORED
+from syntaxlab.parsers.networks.phrases import Inside, Phrase, in_context, node_numbers, phrases_of, summed
+from syntaxlab.parsers.networks.subjects import has_empty_subject
 from syntaxlab.parsers.networks.vocabulary import Vocabulary, numbered
 from syntaxlab.penn.bracketing import Bracketing, Empty, category
 from syntaxlab.penn.empty_categories import TRACE, is_operator, without_indices
-
-#: From the sentence, the start and the stop of each phrase to its vector.
-Inside = Callable[[tuple[Tensor, ...]], Tensor]
 
 _WIDTH = 128
 _LEAST = 3  # times that a filling must occur to be learnt
 _HOSTING = 0.002  # the share of a label's phrases that must have an empty category, for its slots to be looked at
 _POSSIBLE = 0.02  # the probability of a trace that is enough if a wh-phrase has no other
-_EDGE = "(edge)"
 _OPERATOR = re.compile(r"(?:^|(?<=\t))\(W[^ ]*")
-
-
-class _Phrase(NamedTuple):
-    """`children` are the labels and tags under it, and `gaps` the places of the slots round them."""
-
-    parent: int
-    children: list[str]
-    gaps: list[int]
-    clause: int  # the nearest CP at or above it, or -1
 
 
 def slot_vocabulary(sentences: Sequence[Bracketing]) -> Vocabulary:
@@ -54,11 +42,11 @@ class SlotFiller(nn.Module):
 
     def __init__(self, vocabulary: Vocabulary, *, gap_width: int, phrase_width: int) -> None:
         super().__init__()
-        labels = sorted({label for chain in vocabulary["labels"] for label in chain.split(" ")})
-        self._names = numbered(list(dict.fromkeys([_EDGE, *labels, *vocabulary["tags"]])))
+        self._names = node_numbers(vocabulary)
         self._hosts, self._fillings = set(vocabulary["hosts"]), vocabulary["fillings"]
         self._numbers = numbered(self._fillings)
         self._traced = np.array([TRACE in text for text in self._fillings])
+        self._subjects = np.array(list(map(has_empty_subject, self._fillings)))
         self.family = nn.EmbeddingBag(5 * len(self._names), _WIDTH, mode="sum")
         self.sisters = nn.EmbeddingBag(2 * len(self._names), _WIDTH, mode="sum")
         self.inside, self.phrase = nn.Linear(phrase_width, _WIDTH), nn.Linear(_WIDTH, _WIDTH)
@@ -69,15 +57,24 @@ class SlotFiller(nn.Module):
 
     def loss(self, batch: Sequence[Bracketing], gaps: Tensor, inside: Inside) -> Tensor:
         """The sum over the slots."""
-        slots, scores = self._scores(batch, list(map(_phrases, batch)), gaps, inside)
+        slots, scores = self._scores(batch, list(map(phrases_of, batch)), gaps, inside)
         fillings = list(map(_fillings, batch))
         gold = [self._numbers.get(fillings[number].get((parent, at), ""), IGNORED) for number, parent, at in slots]
         return cross_entropy(scores, torch.tensor(gold, dtype=torch.long).to(gaps.device), reduction="sum")
 
-    def filled(self, batch: Sequence[Bracketing], gaps: Tensor, inside: Inside) -> list[Bracketing]:
-        phrases = list(map(_phrases, batch))
+    def filled(
+        self, batch: Sequence[Bracketing], gaps: Tensor, inside: Inside, subjects: Mapping[tuple[int, int], bool]
+    ) -> list[Bracketing]:
+        """`subjects` says for a sentence's clause whether its subject is empty. It then gets one, and else none."""
+        phrases = list(map(phrases_of, batch))
         slots, scores = self._scores(batch, phrases, gaps, inside)
-        chances = scores.float().softmax(-1).cpu().numpy()
+        chances, allowed = scores.float().softmax(-1).cpu().numpy(), np.ones(scores.shape, bool)
+        for clause, own in groupby(range(len(slots)), lambda row: slots[row][:2]):
+            if clause in subjects:
+                allowed[rows := list(own)] = ~self._subjects
+                if subjects[clause] and (self._subjects & ~self._traced).any():
+                    allowed[rows[(chances[rows] @ self._subjects).argmax()]] = self._subjects
+        chances = scores.float().cpu().masked_fill(torch.from_numpy(~allowed), -torch.inf).softmax(-1).numpy()
         likely: list[dict[tuple[int, int], NDArray[np.float32]]] = [{} for _ in batch]
         for row in np.flatnonzero(chances[:, 0] < 1 - _POSSIBLE).tolist():
             number, parent, at = slots[row]
@@ -85,7 +82,7 @@ class SlotFiller(nn.Module):
         return list(map(self._with_best, batch, phrases, likely))
 
     def _with_best(
-        self, sentence: Bracketing, phrases: list[_Phrase], chances: dict[tuple[int, int], NDArray[np.float32]]
+        self, sentence: Bracketing, phrases: list[Phrase], chances: dict[tuple[int, int], NDArray[np.float32]]
     ) -> Bracketing:
         fillings = {slot: self._fillings[(own * ~self._traced).argmax()] for slot, own in chances.items()}
         traces = {slot: own * self._traced for slot, own in chances.items()}
@@ -93,13 +90,13 @@ class SlotFiller(nn.Module):
         return _linked(sentence, phrases, fillings, {slot: own for slot, own in found.items() if own[0] > _POSSIBLE})
 
     def _scores(
-        self, batch: Sequence[Bracketing], phrases: Sequence[list[_Phrase]], gaps: Tensor, inside: Inside
+        self, batch: Sequence[Bracketing], phrases: Sequence[list[Phrase]], gaps: Tensor, inside: Inside
     ) -> tuple[list[tuple[int, int, int]], Tensor]:
         """Each slot's sentence, phrase and place, and the scores of its fillings."""
         names, size = self._names, len(self._names)
         slots, places, bags, rows = [], list[tuple[int, ...]](), [], []
         for number, (sentence, own) in enumerate(zip(batch, phrases, strict=True)):
-            for at, around in _hosts(sentence, own, self._hosts):
+            for at, around in in_context(sentence, own, self._hosts):
                 sisters = [0, *(names[name] for name in own[at].children), 0]
                 for order, gap in enumerate(own[at].gaps):
                     slots.append((number, at, gap))
@@ -110,11 +107,8 @@ class SlotFiller(nn.Module):
                 )
         if not slots:
             return [], gaps.new_zeros(0, len(self._fillings))
-        offsets = [0, *accumulate(map(len, bags[:-1]))]
-        table, spans, members, starts = (
-            torch.tensor(values).to(gaps.device) for values in (rows, places, [n for bag in bags for n in bag], offsets)
-        )
-        phrase = self.phrase(relu(self.inside(inside(spans.unbind(1))) + self.family(members, starts)))
+        table, spans = (torch.tensor(values).to(gaps.device) for values in (rows, places))
+        phrase = self.phrase(relu(self.inside(inside(spans.unbind(1))) + summed(self.family, bags)))
         gap = self.gap(gaps).flatten(0, 1).index_select(0, table[:, 1])
         return slots, self.choice(relu(phrase.index_select(0, table[:, 0]) + gap + self.sisters(table[:, 2:])))
 
@@ -126,37 +120,9 @@ def _fillings(sentence: Bracketing) -> dict[tuple[int, int], str]:
     return {slot: "\t".join(texts) for slot, texts in found.items()}
 
 
-def _phrases(sentence: Bracketing) -> list[_Phrase]:
-    spans, phrases, open_ = sentence.spans, list[_Phrase](), list[int]()
-
-    def add(name: str, stop: int) -> None:
-        if open_:
-            phrases[open_[-1]].children.append(name)
-            phrases[open_[-1]].gaps.append(stop)
-
-    for at, tag in enumerate(sentence.tags):
-        while open_ and spans[open_[-1]].stop <= at:
-            open_.pop()
-        while (number := len(phrases)) < len(spans) and spans[number].start == at:
-            add(spans[number].label, spans[number].stop)
-            parent, above = (open_[-1], phrases[open_[-1]].clause) if open_ else (-1, -1)
-            phrases.append(_Phrase(parent, [], [at], number if category(spans[number].label) == "CP" else above))
-            open_.append(number)
-        add(tag, at + 1)
-    return phrases
-
-
-def _hosts(sentence: Bracketing, phrases: list[_Phrase], hosts: Container[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each phrase with slots, and the labels of itself, its parent, its CP, and that CP's first child."""
-    for at, (span, (parent, _, _, clause)) in enumerate(zip(sentence.spans, phrases, strict=True)):
-        if span.label in hosts:
-            above = [sentence.spans[one].label if one >= 0 else _EDGE for one in (parent, clause)]
-            yield at, [span.label, *above, phrases[clause].children[0] if clause >= 0 else _EDGE]
-
-
 def _linked(
     sentence: Bracketing,
-    phrases: list[_Phrase],
+    phrases: list[Phrase],
     fillings: dict[tuple[int, int], str],
     traces: dict[tuple[int, int], tuple[float, str]],
 ) -> Bracketing:

@@ -118,6 +118,8 @@ class Settings(BaseModel):
     """How often in a pass it sees each question and imperative."""
     made_clauses: float = Field(0, ge=0, le=1)
     """The share of its sentences from which a question or a like rare clause is made, to learn from too."""
+    one_subject: bool = False
+    """Choose one subject for each clause, among its noun phrases and an empty one."""
     modern_spelling: bool = False
     """Give the encoder Early Modern words in today's spelling."""
     quantize: bool = False

@@ -19,6 +19,7 @@ from syntaxlab.parsers.networks.lstm import BiLstm, WordEmbedding, Words, padded
 from syntaxlab.parsers.networks.network import Storable
 from syntaxlab.parsers.networks.pretrained import PretrainedEmbedding
 from syntaxlab.parsers.networks.settings import Settings
+from syntaxlab.parsers.networks.subjects import SubjectChooser, subject_vocabulary
 from syntaxlab.parsers.networks.vocabulary import STROKES, Vocabulary, numbered, seen_forms
 from syntaxlab.penn.bracketing import Bracketing, Span
 
@@ -43,13 +44,14 @@ def span_vocabulary(sentences: Sequence[Bracketing]) -> Vocabulary:
     tags = {tag for sentence in sentences for tag in sentence.tags}
     forms = seen_forms(word for sentence in sentences for word in sentence.words)
     slots = slot_vocabulary(sentences) if any(sentence.empties for sentence in sentences) else {}
-    return forms | {"tags": sorted(tags), "labels": sorted(labels), "nesting_costs": nesting_costs(sentences)} | slots
+    phrases = {"tags": sorted(tags), "labels": sorted(labels), "nesting_costs": nesting_costs(sentences)}
+    return forms | phrases | slots | subject_vocabulary(sentences)
 
 
 class SpanParser(Storable):
     """Brackets and labels are scored apart (Zhang, Zhou and Li 2020), with function tags as part of the label.
 
-    Empty categories are then put into the finished tree.
+    Each clause of the finished tree then gets one subject, and empty categories are put in.
     """
 
     def __init__(self, vocabulary: Vocabulary, settings: Settings, *, pretrained: bool = False) -> None:
@@ -69,6 +71,7 @@ class SpanParser(Storable):
         self.labeller = nn.Linear(hidden, len(self._labels))
         self.joined = nn.Parameter(torch.zeros(self.lstm.widths[0])) if settings.tell_joined else None
         self.slots = SlotFiller(vocabulary, gap_width=width, phrase_width=hidden) if "fillings" in vocabulary else None
+        self.subjects = SubjectChooser(vocabulary, phrase_width=hidden) if settings.one_subject else None
 
     def loss(self, batch: Sequence[Bracketing]) -> Tensor:
         """The mean over the words."""
@@ -88,6 +91,8 @@ class SpanParser(Storable):
             places = self._places(phrases)
             labels = padded([[self._labels[span.label] for spans in phrases for span in spans]], self.device)[0]
             total = total - scores[places].sum() + cross_entropy(self._label(encoded, places), labels, reduction="sum")
+        if self.subjects:
+            total = total + self.subjects.loss(batch, partial(self._inside, encoded))
         if self.slots:
             total = total + self.slots.loss(batch, encoded.gaps, partial(self._inside, encoded))
         return total / sum(map(len, batch))
@@ -110,7 +115,9 @@ class SpanParser(Storable):
             numbers = tags[at][: len(words)]
             phrases = self._assembler.tree(numbers, found[at], chances[at] * own.numpy(), whole=whole)
             parsed.append(Bracketing(words=words, tags=[self.vocabulary["tags"][n] for n in numbers], spans=phrases))
-        return self.slots.filled(parsed, encoded.gaps, partial(self._inside, encoded)) if self.slots else parsed
+        inside = partial(self._inside, encoded)
+        parsed, subjects = self.subjects.chosen(parsed, inside, self.labeller) if self.subjects else (parsed, {})
+        return self.slots.filled(parsed, encoded.gaps, inside, subjects) if self.slots else parsed
 
     def _encode(self, sentences: Words, whole: Sequence[bool]) -> _Encoded:
         plain = [[word.translate(STROKES) for word in words] for words in sentences]
