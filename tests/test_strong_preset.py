@@ -13,8 +13,9 @@ from tests.letters import TINY, write_early_study
 from tests.treebank import write_encoder
 
 BRIEF = TINY | {"epochs": 1}
-#: What version 0.5.0 meant by the preset, apart from what BRIEF sets.
-FIRST = {"joined_share": 0.6, "muon": True, "repeat_rare": 1}
+#: What earlier versions meant by the preset, apart from what BRIEF sets.
+EARLIER = {"0.6": {"made_clauses": 0, "one_subject": False}}
+EARLIER["0.5"] = EARLIER["0.6"] | {"joined_share": 0.6, "muon": True, "repeat_rare": 1}
 
 
 @pytest.fixture(scope="module")
@@ -79,11 +80,12 @@ def remember_quietly(reader, batch, read, remember=Reader._remember):
     del read[count:]
 
 
-def test_a_model_of_the_first_strong_preset_is_kept_and_its_folds_are_like_it(encoder, tmp_path):
-    historical.train(study_in(tmp_path, encoder, FIRST, folds=2))
+@pytest.mark.parametrize("version", EARLIER)
+def test_a_model_of_an_earlier_strong_preset_is_kept_and_its_folds_are_like_it(encoder, tmp_path, version):
+    historical.train(study_in(tmp_path, encoder, EARLIER[version], folds=2))
     models = tmp_path / "run/models"
     before, study = digest_model(models / "one"), study_in(tmp_path, encoder, {}, folds=2)
-    assert study.params.historical.models["one"].resolved.repeat_rare == 2
+    assert study.params.historical.models["one"].resolved.one_subject
     historical.train(study)
     historical.Evaluation(study).folds()
     assert digest_model(models / "one") == before

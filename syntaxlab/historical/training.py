@@ -19,7 +19,7 @@ from syntaxlab.historical.treebank import PreparedTreebank
 from syntaxlab.names import EMODE
 from syntaxlab.parsers.early_english import trained_model
 from syntaxlab.parsers.networks.folder import VECTORS, Card, is_model, read_card
-from syntaxlab.parsers.networks.settings import CONSTITUENCY, FIRST_STRONG, Settings, settings_for
+from syntaxlab.parsers.networks.settings import CONSTITUENCY, EARLIER_STRONG, Settings
 from syntaxlab.parsers.training.measuring import measure_errors
 from syntaxlab.parsers.training.penn_treebank import common_tags, lessons_of
 from syntaxlab.penn.bracketing import Bracketing
@@ -106,10 +106,11 @@ def _settings(study: Study, name: str, wanted: Constituency) -> Settings:
     for folder in (model_folder(study.folder, own) for own in (name, name.partition(_FOLD)[0])):
         if wanted.preset == "strong" and is_model(folder):
             stored = read_card(folder, finished=False).settings
-            then = settings_for(CONSTITUENCY, FIRST_STRONG, {"epochs": stored.epochs} | wanted.settings)
-            if stored == then != wanted.resolved:
-                log.info(f"{name} has the preset strong of version 0.5. For today's, give the model another name.")
-                return stored
+            for version, preset in EARLIER_STRONG.items():
+                then = Settings.model_validate({"epochs": stored.epochs} | preset | wanted.settings)
+                if stored == then != wanted.resolved:
+                    log.info(f"{name} has the preset strong of version {version}. For today's, give it another name.")
+                    return stored
     return wanted.resolved
 
 

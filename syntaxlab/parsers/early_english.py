@@ -26,13 +26,12 @@ class Recipe(NamedTuple):
     cost: str
 
 
-_BOTH = {"made_clauses": 0.07, "one_subject": True}
 _QUICK = {"encoder_layers": 4, "epochs": 1, "checks_per_epoch": 4, "batch_words": 1000, "dropout": 0.1}
 _QUICK |= {"joined_share": 1, "tell_joined": False}
 #: The best comes first.
 PRESETS = {
-    "strong": Recipe(_BOTH | {"epochs": 4}, "about two hours of one core, and 6 GB of disk"),
-    "quick": Recipe(_BOTH | _QUICK, "about an hour of one core, and 4 GB of disk"),
+    "strong": Recipe({"epochs": 4}, "about two hours of one core, and 6 GB of disk"),
+    "quick": Recipe(_QUICK, "about an hour of one core, and 4 GB of disk"),
 }
 TREEBANK = "pceec2"
 

@@ -25,8 +25,8 @@ from syntaxlab.parsers.networks.settings import Kind, Settings
 #: Parsers of formats 1 and 2 lack what they were trained on: `TRAINING`, or in the card a constituency model's `hits`.
 #: Format 4 adds settings, and a constituency model's empty categories.
 #: Format 5 records the commit of an encoder from Hugging Face. For earlier ones `Settings` supplies the pinned commit.
-#: Format 6 adds the setting `one_subject`, and with it weights to a constituency model.
-FORMAT = 6
+#: It also adds the setting `one_subject`, with its weights.
+FORMAT = 5
 CARD, VOCABULARY, WEIGHTS, CHECKPOINT = "model.json", "vocabulary.json", "weights.safetensors", "checkpoint.pt"
 #: In a text model's folder, the vocabulary and the weights of its network for lemmas, XPOS and features.
 MORPHOLOGY, MORPHOLOGY_WEIGHTS = "morphology.json", "morphology.safetensors"

@@ -10,8 +10,6 @@ Kind = Literal["biaffine", "crf2o", "stackptr", "towerparse", "encoder", "stanza
 Preset = Literal["cpu", "gpu"]
 Pretraining = Literal["none", "modern", "adapted"]
 CONSTITUENCY: Final = "constituency"
-#: What the preset `strong` was in version 0.5, but for the epochs. Its models are still in users' run folders.
-FIRST_STRONG: Final = "strong of 0.5"
 #: The parsers that are our own networks, and those of them that give each arc a probability.
 WITH_PROBABILITIES = ("biaffine", "crf2o", "towerparse", "encoder")
 OWN_PARSERS = (*WITH_PROBABILITIES, "stackptr")
@@ -29,6 +27,15 @@ PINNED = {
 # The sizes of Dozat and Manning (2017), which SuPar, Stanza and Ma et al. (2018) follow closely.
 _FULL = {"epochs": 150, "check_every": 5, "batch_words": 5000, "learning_rate": 2e-3, "dropout": 0.33, "layers": 3}
 _FULL |= {"width": 400, "arc_width": 500, "relation_width": 100}
+#: What the preset `strong` was in earlier versions, whose models are still in users' run folders.
+EARLIER_STRONG: dict[str, dict[str, Any]] = {
+    "0.6": {"epochs": 8, "checks_per_epoch": 2, "batch_words": 1400, "learning_rate": 3e-3, "dropout": 0.15}
+    | {"arc_width": 192, "joined_share": 0.7, "tell_joined": True, "standardise": True, "repeat_rare": 2}
+    | {"encoder": "FacebookAI/roberta-base", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
+    "0.5": {"checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
+    | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True}
+    | {"encoder": "intfloat/e5-small-v2", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
+}
 
 _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "biaffine": {"cpu": {}, "gpu": _FULL},
@@ -52,12 +59,7 @@ _PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     CONSTITUENCY: {
         "cpu": {"epochs": 3, "checks_per_epoch": 3, "batch_words": 700, "learning_rate": 3e-3, "dropout": 0.12}
         | {"arc_width": 192, "encoder": "distilbert/distilbert-base-uncased", "encoder_layers": 6},
-        "strong": {"epochs": 8, "checks_per_epoch": 2, "batch_words": 1400, "learning_rate": 3e-3, "dropout": 0.15}
-        | {"arc_width": 192, "joined_share": 0.7, "tell_joined": True, "standardise": True, "repeat_rare": 2}
-        | {"encoder": "FacebookAI/roberta-base", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
-        FIRST_STRONG: {"checks_per_epoch": 2, "batch_words": 1800, "learning_rate": 3e-3, "dropout": 0.15}
-        | {"arc_width": 192, "joined_share": 0.6, "tell_joined": True, "standardise": True}
-        | {"encoder": "intfloat/e5-small-v2", "encoder_layers": 8, "modern_spelling": True, "quantize": True},
+        "strong": EARLIER_STRONG["0.6"] | {"made_clauses": 0.07, "one_subject": True},
         "gpu": _FULL
         | {"epochs": 15, "check_every": 1, "batch_words": 2500, "learning_rate": 1.5e-3, "dropout": 0.25, "layers": 2}
         | {"encoder": "FacebookAI/roberta-base", "encoder_layers": 12, "fine_tune": True, "adapt_words": 100_000_000},

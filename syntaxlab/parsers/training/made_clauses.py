@@ -32,7 +32,7 @@ def made_clauses(sentences: Sequence[Bracketing], *, share: float, seed: int) ->
     """
     if not share or not any(span.label.startswith(_QUESTION) for one in sentences for span in one.spans):
         return []
-    chance, made, has_empties = random.Random(seed), list[Bracketing](), any(one.empties for one in sentences)
+    chance, made = random.Random(seed), list[Bracketing]()
     stops = {one.words[-1]: one.tags[-1] for one in sentences}  # treebanks tag their punctuation differently
     for at in chance.sample(range(len(sentences)), len(sentences)):
         if len(made) >= share * len(sentences):
@@ -43,7 +43,6 @@ def made_clauses(sentences: Sequence[Bracketing], *, share: float, seed: int) ->
                 stops.get(word, tag) if tag == "PUNC" else tag for word, tag in zip(one.words, one.tags, strict=True)
             )
             one = replace(one, tags=list(tags))
-            one = one if has_empties else replace(one, empties=(), indices=())
             before = sentences[at - 1]
             follows = len(before) <= _LONGEST and before.words[-1] not in SENTENCE_ENDS and chance.random() < 0.7
             made.append(with_possessives(joined([before, one] if follows else [one])))

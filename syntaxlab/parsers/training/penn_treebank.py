@@ -121,6 +121,7 @@ def lessons_of(
     )
     share = settings.made_clauses * min(1, data.facts["train_words"] / rows.length.sum())
     made = made_clauses(sentences, share=share, seed=seed)
+    made = [reduced(one, contents.function_tags, empties=bool(contents.empty_categories)) for one in made]
     return replace(data, train=data.train + made, facts=data.facts | {"texts": sorted(set(rows.source))})
 
 
