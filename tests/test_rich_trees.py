@@ -115,6 +115,16 @@ def test_misses_are_sorted_by_cause_and_counted_by_the_verb():
     assert (scores.f1, scores.verb_f1) == pytest.approx((200 / 9, 600 / 9))
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"), [("VBP", "N", "tag"), ("(NEG not) (ADVP (ADV", "(ADVP (NEG not) (ADJ", "inside")]
+)
+def test_empty_categories_do_not_shift_the_words_that_explain_a_miss(right, wrong, cause):
+    clause = "(IP-MAT (CONJ and) (NP-SBJ *con*) (VBP know) (NEG not) (ADVP (ADV now)))"
+    sides = [whole(clause)], [whole(clause.replace(right, wrong))]
+    found = causes(paired_hits(*sides, {"": list(map(named_query, ["do-not", "verb-not"]))}), *sides)
+    assert found[cause].tolist() == [1]
+
+
 def test_questions_and_imperatives_can_be_repeated():
     sentences = [whole(RELATIVE), whole(QUESTION)]
     data = span_data(list(enumerate(sentences)), sentences, words=None, joined_share=0, repeat_rare=3, seed=0)

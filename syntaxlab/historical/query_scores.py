@@ -15,6 +15,7 @@ from syntaxlab.names import PUNCTUATION_TAGS
 from syntaxlab.penn.bracketing import Bracketing, category, joined
 from syntaxlab.penn.marks import Contents
 from syntaxlab.penn.trees import PennTree
+from syntaxlab.penn.words import is_empty
 from syntaxlab.query import Query
 from syntaxlab.query.corpussearch.advice import check_labels
 from syntaxlab.trends.rates import wilson
@@ -163,7 +164,7 @@ def causes(hits: pd.DataFrame, gold: Sequence[Bracketing], system: Sequence[Brac
         sentence = gold[hit.number]
         if hit.same_verb:
             found.append(DIVISION if different.intersection(range(hit.first, hit.last + 1)) else EDGES)
-        elif any(sentence.tags[at] != row.tags[hit.offset + at] for at in _matched_words(sentence, hit.matched_nodes)):
+        elif any(sentence.tags[at] != row.tags[hit.offset + at] for at in matched_words(sentence, hit.matched_nodes)):
             found.append(TAG)
         else:
             at = hit.offset + (hit.verb_at if hit.verb_at >= 0 else hit.start)
@@ -174,13 +175,15 @@ def causes(hits: pd.DataFrame, gold: Sequence[Bracketing], system: Sequence[Brac
     return table.reindex(columns=list(CAUSES), fill_value=0).rename_axis(index="query", columns=None).reset_index()
 
 
-def _matched_words(sentence: Bracketing, matched_nodes: str) -> list[int]:
+def matched_words(sentence: Bracketing, matched_nodes: str) -> list[int]:
     """The places of the words that are matched, or whose tags are. Nodes and words are numbered alike."""
     matched, found, number, at = set(map(int, matched_nodes.split())), [], 0, 0
     for node in sentence.tree().top.walk():
         if node.word and at < len(sentence):
-            found += [at] if matched & {number, number + 1} else []
-            at, number = at + 1, number + 1
+            if not is_empty(node.label, node.word):
+                found += [at] if matched & {number, number + 1} else []
+                at += 1
+            number += 1
         number += 1
     return found
 
