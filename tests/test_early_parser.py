@@ -35,7 +35,7 @@ def test_the_offer_is_taken_and_an_interrupted_training_goes_on(books, tmp_path,
     quick = early_english.PRESETS["quick"]
     changes = quick.changes | TINY | {"encoder": str(write_encoder(tmp_path / "encoder")), "quantize": False}
     monkeypatch.setitem(early_english.PRESETS, "quick", quick._replace(changes=changes | {"repeat_rare": 1}))
-    with pytest.raises(sl.UserError, match=r"Terms: be kind.*quick takes about an hour.*syntaxlab train"):
+    with pytest.raises(sl.UserError, match=r"Terms: be kind.*quick takes up to an hour.*syntaxlab train"):
         sl.parse(books)
     folder = early_english.cached_folder("quick")
     assert not folder.exists()

@@ -10,7 +10,12 @@ from syntaxlab.names import EARLY_PARSERS
 
 def add_command(command: Callable[..., Callable[..., object]]) -> None:
     add = command("train", _train, "Train a parser for Early Modern English, and measure its errors. It resumes.")
-    add("--preset", choices=EARLY_PARSERS, default="quick", help="about one hour, or four (default: %(default)s)")
+    add(
+        "--preset",
+        choices=EARLY_PARSERS,
+        default="quick",
+        help="for a first look, or to publish (default: %(default)s)",
+    )
     add("--treebank", nargs="+", default=[], metavar="PATH", help=".psd files or folders (default: pceec2, fetched)")
     add("--metadata", default="", metavar="TABLE", help="the year of each of the treebank's texts")
     add("--out", type=Path, metavar="DIR", help="the model's folder (default: in your cache, where `parse` finds it)")

@@ -30,8 +30,8 @@ _QUICK = {"encoder_layers": 4, "epochs": 1, "checks_per_epoch": 4, "batch_words"
 _QUICK |= {"joined_share": 1, "tell_joined": False}
 #: The best comes first.
 PRESETS = {
-    "strong": Recipe({"epochs": 4}, "about two hours of one core, and 6 GB of disk"),
-    "quick": Recipe(_QUICK, "about an hour of one core, and 4 GB of disk"),
+    "strong": Recipe({"epochs": 4}, "one to three hours of one core, and 6 GB of disk"),
+    "quick": Recipe(_QUICK, "up to an hour of one core, and 4 GB of disk"),
 }
 TREEBANK = "pceec2"
 
