@@ -1,8 +1,9 @@
 """A constituency model on the 31 books of EEBO: python benchmarks/printed_books.py MODEL
 
 printed_books.csv lists a random sample of the books' sentences with a question mark and at most 40 words, and of their
-cases of "not". Its labels are model-labelled, from the text alone. `word` is the place of a question's finite verb, or
-of "not". A label is the query that should find it, or none, or unclear; the unclear ones are not scored.
+cases of "not". It is model-labelled from the text alone, but for one overlooked question that a parser then found.
+`word` is the place of a question's finite verb, or of "not". A label is the query that should find it, or none, or
+unclear. The unclear ones are not scored.
 """
 
 import argparse
