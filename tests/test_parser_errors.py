@@ -1,5 +1,7 @@
 """Shares that are corrected by a parser's errors in gold trees, on simulated parsers whose errors are known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,6 +55,16 @@ def test_the_interval_covers_shares_far_from_that_of_the_gold_trees():
     assert ((shares.low < truths) & (truths < shares.high)).sum() >= 11
     assert abs((shares.share - truths).mean()) < 0.015 and (shares.parsed - truths).mean() > 0.05
     assert (shares.high - shares.low).mean() < 0.16
+
+
+@pytest.mark.parametrize("false", [25, 100, 10], ids=["by their variant", "by the context", "by running text"])
+def test_the_interval_holds_in_denser_texts_whatever_breeds_the_false_finds(false):
+    """The texts have 900 and 100 tokens in a tenth of the words, and the parser misses none."""
+    rates = ErrorRates.read("letters: new 600 0 0; old 0 400 0; false 0 100; words 100000 1.00; design 1.00")
+    rates = replace(rates, words_per_token=10_000 / (1000 + false))
+    drawn = rates.drawn(np.tile([900.0, 100 + false], (2000, 1, 1)), np.random.default_rng(0))[:, 0]
+    low, high = np.quantile(drawn[:, 0] / drawn.sum(axis=1), [0.025, 0.975])
+    assert low < 0.9 < high
 
 
 def test_fit_corrects_the_curve_and_widens_its_band(tmp_path):

@@ -1,8 +1,8 @@
 """How often a parser misses or invents each variant in gold trees, and the shares that follow in any other text.
 
 Only chances that are conditional on the true variant carry over, so the gold trees' own share does not (Rogan and
-Gladen 1978). A false find may be bred by tokens of its variant, or by any running text. The estimate takes half of
-each, and the intervals allow for either.
+Gladen 1978). A false find may be bred by tokens of its variant, by the context in either variant, or by any running
+text. The estimate takes a third of each, and the intervals allow for any.
 """
 
 import re
@@ -16,6 +16,7 @@ from syntaxlab.trends.regression import Floats
 
 _FEWEST = 10  # tokens of each variant that the parser must have found rightly
 _PRIOR = 0.5
+_ONE_SOURCE = 0.2  # a prior under which each source alone often breeds nearly all false finds
 _CELLS = ["new_as_new", "new_as_old", "new_missed", "old_as_new", "old_as_old", "old_missed", "false_new", "false_old"]
 _TEXT = "{}: new {} {} {}; old {} {} {}; false {} {}; words {:.0f} {:.2f}; design {:.2f}"
 _READ = re.compile("(.*)" + r"(\d+(?:\.\d+)?)".join(re.split(r"\{[^}]*\}", _TEXT)[1:]))
@@ -70,21 +71,20 @@ class ErrorRates:
     def corrected(self, parsed: Floats) -> Floats:
         """The true tokens of the two variants, for each row of the parser's counts of them."""
         chances = self.fates / self.fates.sum(axis=1, keepdims=True)
-        return self._solved(parsed[None], chances[None], self.false[None], np.array([0.5]))[0]
+        return self._solved(parsed[None], chances[None], self.false[None], np.full((1, 3), 1 / 3))[0]
 
     def drawn(self, parsed: Floats, chance: np.random.Generator) -> Floats:
         """`corrected` under other plausible rates of error. `parsed` has a table of counts for each draw."""
         draws = len(parsed)
         chances = np.stack([chance.dirichlet(own / self.design + _PRIOR, draws) for own in self.fates], axis=1)
         false = self.design * chance.gamma(self.false / self.design + _PRIOR, size=(draws, 2))
-        return self._solved(parsed, chances, false, chance.beta(_PRIOR, _PRIOR, draws))
+        return self._solved(parsed, chances, false, chance.dirichlet([_ONE_SOURCE] * 3, draws))
 
-    def _solved(self, parsed: Floats, chances: Floats, false: Floats, by_words: Floats) -> Floats:
-        """`by_words` is the part of the false finds that running text breeds."""
-        bred = (1 - by_words[:, None]) * false / self.fates.sum(axis=1)
-        stray = by_words[:, None] * false / self.words * self.words_per_token
-        rest = parsed - parsed.sum(axis=2, keepdims=True) * stray[:, None]
-        return np.maximum(rest @ np.linalg.inv(chances[:, :, :2] + bred[:, None] * np.eye(2)), 0)
+    def _solved(self, parsed: Floats, chances: Floats, false: Floats, sources: Floats) -> Floats:
+        """`sources` has the parts of the false finds that their variant, their context and running text breed."""
+        (own, either, text), gold = sources.T[:, :, None, None] * false[:, None], self.fates.sum(axis=1)
+        rest = parsed - parsed.sum(axis=2, keepdims=True) * text / self.words * self.words_per_token
+        return np.maximum(rest @ np.linalg.inv(chances[:, :, :2] + own / gold * np.eye(2) + either / gold.sum()), 0)
 
 
 def fates_by_text(gold: pd.DataFrame, parsed: pd.DataFrame) -> pd.DataFrame:
