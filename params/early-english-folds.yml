@@ -3,5 +3,5 @@
 historical:
   treebank: ${SYNTAXLAB_DATA:-../data}/pceec2
   models:
-    brief: {preset: strong, with_function_tags: all, with_empty_categories: true, settings: {epochs: 3}}
+    brief: {preset: strong, with_function_tags: all, with_empty_categories: true, settings: {epochs: 4}}
   folds: 2
