@@ -19,6 +19,7 @@ from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.penn.bracketing import Bracketing, clauses
 from syntaxlab.query.choices import named_query
 from syntaxlab.study.historical_schema import DO_SUPPORT
+from syntaxlab.tokens import SET_ASIDE
 
 FINITE = ("DOD", "DOP", "HVD", "HVP", "VBD", "VBP")
 SAMPLES = {"question": ("Questions", FINITE), "not": ("Negative declaratives", ("NEG",))}
@@ -29,7 +30,7 @@ def finds(row: Bracketing, sample: str) -> set[tuple[int, str]]:
     (context, tags), own = SAMPLES[sample], list(clauses(row))
     hits = classified(as_treebank(own), {context: list(map(named_query, DO_SUPPORT[context].queries))})
     found = set()
-    for hit in hits[hits.variant != "set aside"].itertuples():
+    for hit in hits[hits.variant != SET_ASIDE].itertuples():
         before, clause = sum(map(len, own[: int(hit.sent_id)])), own[int(hit.sent_id)]
         found |= {
             (before + at, hit.query) for at in matched_words(clause, hit.matched_nodes) if clause.tags[at] in tags

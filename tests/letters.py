@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from syntaxlab.penn.psd import forests_of
+from syntaxlab.penn.training_trees import normalise
 from syntaxlab.query import Treebank
 
 #: Settings with which a model learns this grammar in seconds.
@@ -75,6 +76,14 @@ def bank(text):
 
 def trees(text):
     return [tree for forest in forests_of(text, name="t.psd") for tree in forest]
+
+
+def whole(text):
+    return normalise(trees(f"( {text})")[0], keep=None)[0]
+
+
+def line(sentence):
+    return " ".join(str(sentence.tree().parts[0]).split())
 
 
 def write_early_study(folder, **changes):

@@ -28,7 +28,7 @@ from syntaxlab.query import Treebank, read_query
 from syntaxlab.query.choices import named_query
 from syntaxlab.study import open_study
 from tests.helpers import ROOT
-from tests.letters import TINY, trees, write_early_study
+from tests.letters import TINY, line, trees, whole, write_early_study
 from tests.treebank import write_encoder
 
 MARKED = ROOT / "tests/fixtures/mark-2.psd"
@@ -37,14 +37,6 @@ RELATIVE = (
     "(IP-SUB (NP-OB1 *T*-1) (NP-SBJ (PRO we)) (VBP know) (ADVP-TMP (ADV now))))) (PUNC ;))"
 )
 QUESTION = "(CP-QUE-MAT (WNP-1 (WPRO who)) (IP-SUB (NP-SBJ *T*-1) (MD will) (PP (P *) (NP *))) (PUNC ?))"
-
-
-def whole(text):
-    return normalise(trees(f"( {text})")[0], keep=None)[0]
-
-
-def line(sentence):
-    return " ".join(str(sentence.tree().parts[0]).split())
 
 
 def test_empty_categories_survive_storing_joining_and_dividing():

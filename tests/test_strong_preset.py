@@ -85,7 +85,8 @@ def test_a_model_of_an_earlier_strong_preset_is_kept_and_its_folds_are_like_it(e
     historical.train(study_in(tmp_path, encoder, EARLIER[version], folds=2))
     models = tmp_path / "run/models"
     before, study = digest_model(models / "one"), study_in(tmp_path, encoder, {}, folds=2)
-    assert study.params.historical.models["one"].resolved.one_subject
+    today = study.params.historical.models["one"].resolved
+    assert today.repeat_rare == 2 and today.one_subject
     historical.train(study)
     historical.Evaluation(study).folds()
     assert digest_model(models / "one") == before

@@ -6,9 +6,8 @@ import torch
 from syntaxlab.parsers.constituency import ConstituencyParser
 from syntaxlab.parsers.networks.settings import Settings
 from syntaxlab.parsers.networks.span_parser import SpanParser, span_vocabulary
-from syntaxlab.penn.training_trees import normalise
 from tests.helpers import ROOT
-from tests.letters import TINY, trees
+from tests.letters import TINY, line, whole
 
 INVERTED = "(IP-MAT (ADVP (ADV then)) (VBD threw) (NP-SBJ (PRO he)) (NP-OB1 (PRO it)))"
 CONJOINED = "(IP-MAT (CONJ and) (NP-SBJ *con*) (VBD threw) (NP-OB1 (PRO it)))"
@@ -16,18 +15,10 @@ IMPERATIVE = "(IP-IMP (VBI throw) (NP-OB1 (PRO it)))"
 GOLD = [INVERTED, CONJOINED, IMPERATIVE]
 
 
-def sentence(text):
-    return normalise(trees(f"( {text})")[0], keep=None)[0]
-
-
-def line(parsed):
-    return " ".join(str(parsed.tree().parts[0]).split())
-
-
 @pytest.fixture(scope="module")
 def network():
     torch.manual_seed(0)
-    batch = list(map(sentence, GOLD)) * 3
+    batch = list(map(whole, GOLD)) * 3
     network = SpanParser(span_vocabulary(batch), Settings(**TINY, one_subject=True))
     optimizer = torch.optim.Adam(network.parameters(), 0.01)
     for _ in range(80):
@@ -39,7 +30,7 @@ def network():
 
 def parsed(network):
     with torch.no_grad():
-        return list(map(line, network.predict([sentence(text).words for text in GOLD])))
+        return list(map(line, network.predict([whole(text).words for text in GOLD])))
 
 
 def test_only_phrases_that_mostly_have_a_subject_are_clauses(network):

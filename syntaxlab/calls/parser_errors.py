@@ -27,9 +27,8 @@ def held_out_tokens(held_out: HeldOut, choices: Sequence[Choice], verbs: Sequenc
     store = Store(None if any(one.predicate for one in choices) else cache_folder() / "shards")
     search = partial(_search, choices, f"the {held_out.title}")
     found = store.map("held-out", search, file_shards(held_out.paths), recipe=[one.recipe for one in choices])
-    return [
-        own[(own.variant != SET_ASIDE) & (own.rejected == "")] for own in (exclude_verbs(own, verbs) for own in found)
-    ]
+    sides = (exclude_verbs(side, verbs) for side in found)
+    return [side[(side.variant != SET_ASIDE) & (side.rejected == "")] for side in sides]
 
 
 def _search(choices: Sequence[Choice], name: str, shard: pd.DataFrame) -> pd.DataFrame:

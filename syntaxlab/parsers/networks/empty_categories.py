@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
 from syntaxlab.parsers.networks.network import IGNORED
-from syntaxlab.parsers.networks.phrases import Inside, Phrase, in_context, node_numbers, phrases_of, summed
+from syntaxlab.parsers.networks.phrases import Inside, Phrase, in_context, node_numbers, phrases_of, summed, vectors_of
 from syntaxlab.parsers.networks.subjects import has_empty_subject
 from syntaxlab.parsers.networks.vocabulary import Vocabulary, numbered
 from syntaxlab.penn.bracketing import Bracketing, Empty, category
@@ -94,21 +94,21 @@ class SlotFiller(nn.Module):
     ) -> tuple[list[tuple[int, int, int]], Tensor]:
         """Each slot's sentence, phrase and place, and the scores of its fillings."""
         names, size = self._names, len(self._names)
-        slots, places, bags, rows = [], list[tuple[int, ...]](), [], []
+        slots, places, bags, rows = [], list[tuple[int, int]](), [], []
         for number, (sentence, own) in enumerate(zip(batch, phrases, strict=True)):
             for at, around in in_context(sentence, own, self._hosts):
                 sisters = [0, *(names[name] for name in own[at].children), 0]
                 for order, gap in enumerate(own[at].gaps):
                     slots.append((number, at, gap))
                     rows.append((len(places), number * gaps.shape[1] + gap, sisters[order], size + sisters[order + 1]))
-                places.append((number, *sentence.spans[at][:2]))
+                places.append((number, at))
                 bags.append(
                     [*sorted(set(sisters)), *(role * size + names[name] for role, name in enumerate(around, 1))]
                 )
         if not slots:
             return [], gaps.new_zeros(0, len(self._fillings))
-        table, spans = (torch.tensor(values).to(gaps.device) for values in (rows, places))
-        phrase = self.phrase(relu(self.inside(inside(spans.unbind(1))) + summed(self.family, bags)))
+        table, vectors = torch.tensor(rows).to(gaps.device), vectors_of(batch, places, inside, gaps.device)
+        phrase = self.phrase(relu(self.inside(vectors) + summed(self.family, bags)))
         gap = self.gap(gaps).flatten(0, 1).index_select(0, table[:, 1])
         return slots, self.choice(relu(phrase.index_select(0, table[:, 0]) + gap + self.sisters(table[:, 2:])))
 

@@ -52,6 +52,14 @@ def in_context(sentence: Bracketing, phrases: list[Phrase], labels: Container[st
             yield at, [span.label, *above, phrases[clause].children[0] if clause >= 0 else EDGE]
 
 
+def vectors_of(
+    batch: Sequence[Bracketing], places: Sequence[tuple[int, int]], inside: Inside, device: torch.device
+) -> Tensor:
+    """Of the phrases with these numbers of a sentence and a span."""
+    spans = [(sentence, *batch[sentence].spans[at][:2]) for sentence, at in places]
+    return inside(torch.tensor(spans).to(device).unbind(1))
+
+
 def single_labels(vocabulary: Vocabulary) -> list[str]:
     return sorted({label for chain in vocabulary["labels"] for label in chain.split(" ")})
 

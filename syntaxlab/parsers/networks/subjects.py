@@ -16,7 +16,16 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
 from syntaxlab.parsers.networks.network import IGNORED
-from syntaxlab.parsers.networks.phrases import EDGE, Inside, in_context, node_numbers, phrases_of, single_labels, summed
+from syntaxlab.parsers.networks.phrases import (
+    EDGE,
+    Inside,
+    in_context,
+    node_numbers,
+    phrases_of,
+    single_labels,
+    summed,
+    vectors_of,
+)
 from syntaxlab.parsers.networks.vocabulary import Vocabulary
 from syntaxlab.penn.bracketing import Bracketing, category
 
@@ -84,7 +93,7 @@ class SubjectChooser(nn.Module):
         cells = [(row, order, at) for row, one in enumerate(clauses) for order, at in enumerate(one.nouns, _OVERT)]
         table, labels = scores.float().cpu().numpy(), np.zeros((0, len(self._nouns)))
         if cells:
-            nouns = _vectors(batch, [(clauses[row].sentence, at) for row, _, at in cells], inside, scores.device)
+            nouns = vectors_of(batch, [(clauses[row].sentence, at) for row, _, at in cells], inside, scores.device)
             labels = labeller(nouns).float().softmax(-1).cpu().numpy() @ self._in_chain
             odds = (labels @ self._is_subject + 1e-6) / (labels @ ~self._is_subject + 1e-6)
             rows, orders, _ = np.transpose(cells)
@@ -110,13 +119,13 @@ class SubjectChooser(nn.Module):
                 sisters.append(self._bag(row[:at], row[at + 1 :], *([row[at + step]] for step in (-2, -1, 1, 2))))
         if not clauses:
             return [], torch.zeros(0, _OVERT, device=device)
-        whole = self.clause(_vectors(batch, [clause[:2] for clause in clauses], inside, device))
+        whole = self.clause(vectors_of(batch, [clause[:2] for clause in clauses], inside, device))
         whole = relu(whole + summed(self.family, families))
         overt = whole.new_full((len(clauses), max(len(clause.nouns) for clause in clauses)), -torch.inf)
         if cells := [(row, order) for row, clause in enumerate(clauses) for order in range(len(clause.nouns))]:
             rows, columns = torch.tensor(cells).to(device).unbind(1)
             nouns = [(clause.sentence, noun) for clause in clauses for noun in clause.nouns]
-            own = self.noun(_vectors(batch, nouns, inside, device))
+            own = self.noun(vectors_of(batch, nouns, inside, device))
             own = relu(own + summed(self.sisters, sisters) + self.above(whole).index_select(0, rows))
             overt = overt.index_put((rows, columns), self.overt(own)[:, 0])
         return clauses, torch.cat([self.other(whole), overt], 1)
@@ -135,14 +144,6 @@ class SubjectChooser(nn.Module):
     def _bag(self, *roles: Sequence[str]) -> list[int]:
         """A number for each name in each role."""
         return sorted({role * self._size + self._names[name] for role, names in enumerate(roles) for name in names})
-
-
-def _vectors(
-    batch: Sequence[Bracketing], places: Sequence[tuple[int, int]], inside: Inside, device: torch.device
-) -> Tensor:
-    """Of the phrases with these numbers of a sentence and a span."""
-    spans = [(sentence, *batch[sentence].spans[at][:2]) for sentence, at in places]
-    return inside(torch.tensor(spans).to(device).unbind(1))
 
 
 def _subjects(sentence: Bracketing) -> dict[int, list[int | None]]:
